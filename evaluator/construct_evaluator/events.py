@@ -1,0 +1,88 @@
+"""What a host reported, in words that are the same for every host."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.effects import Effect
+
+START = "start"
+PROMPT = "prompt"
+BEFORE = "before"
+AFTER = "after"
+AGENT_START = "agent-start"
+AGENT_STOP = "agent-stop"
+STOP = "stop"
+
+
+class Event:
+    """One moment of a session.
+
+    host      The host that is really running, whichever host's file held the hook.
+    moment    One of the constants above. BEFORE and AFTER surround a tool call.
+    session   The top-level session, inside a subagent too.
+    cwd       The absolute folder that the call runs in.
+    effects   What the call does. AFTER repeats BEFORE's effects, without file contents.
+              START, PROMPT and both stops carry one effect of their own kind; AGENT_START has none.
+    agent     The acting agent's name. Empty for a plain main agent, and where the host does not say.
+    agent_id  One run of a subagent. Empty for the main agent, even a named one.
+    tool      The host's name for the tool.
+    action    The tool, its folder and its input as text: equal exactly when the same thing is tried
+              again. It may be large and hold secrets, so store only a digest.
+    call_id   Pairs BEFORE with AFTER. Empty on a host that has none: pair by `action` there.
+    delivery  Set where one event can reach the hook twice, and then equal for both arrivals.
+    status    At AFTER, the exit status: 0 for success, None when the host does not report it or the
+              command is still running.
+    can_ask   Whether the host can put a question to a person at this moment.
+    retry     At a stop, whether the host says that a hook has already sent this agent back.
+    """
+
+    __slots__ = (
+        "action",
+        "agent",
+        "agent_id",
+        "call_id",
+        "can_ask",
+        "cwd",
+        "delivery",
+        "effects",
+        "host",
+        "moment",
+        "retry",
+        "session",
+        "status",
+        "tool",
+    )
+
+    def __init__(
+        self,
+        host: str,
+        moment: str,
+        session: str,
+        cwd: str,
+        effects: list[Effect],
+        *,
+        agent: str = "",
+        agent_id: str = "",
+        tool: str = "",
+        action: str = "",
+        call_id: str = "",
+        delivery: str = "",
+        status: int | None = None,
+        can_ask: bool = False,
+        retry: bool = False,
+    ) -> None:
+        self.host = host
+        self.moment = moment
+        self.session = session
+        self.cwd = cwd
+        self.effects = effects
+        self.agent = agent
+        self.agent_id = agent_id
+        self.tool = tool
+        self.action = action
+        self.call_id = call_id
+        self.delivery = delivery
+        self.status = status
+        self.can_ask = can_ask
+        self.retry = retry
