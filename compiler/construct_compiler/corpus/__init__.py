@@ -1,0 +1,1 @@
+"""The Markdown corpus: specialists, rules, skills and commands."""
