@@ -1,0 +1,42 @@
+"""An entry of the `secrets` table: one credential format, or a list of placeholder words."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, model_validator
+
+Words = list[Annotated[str, Field(min_length=2)]]
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+    title: str = ""
+    """What a message calls it."""
+    confidence: Literal["certain", "likely", "possible"] = "certain"
+    """A `likely` value must also look random. A `possible` one is hidden in logs and never reported."""
+    prefixes: Words = []
+    """How the credential starts, in exact case."""
+    names: Words = []
+    """Endings of the names that it is assigned to, in any case."""
+    spaced: bool = False
+    """A space may stand for the `=` or `:` after a name."""
+    alphabet: Literal["hex", "upper", "alnum", "token", "dotted", "base64", "any"] = "alnum"
+    """The characters of the value: what follows the prefix, or is assigned."""
+    length: Annotated[list[NonNegativeInt], Field(min_length=1, max_length=2)] = [0]
+    """The value's least length and, optionally, its greatest."""
+    contains: str = ""
+    """Text that the value holds."""
+    pattern: re.Pattern[str] | None = None
+    """Matched from the start of the prefix or assigned value. Its first group, if any, is the secret."""
+    placeholders: Words = []
+    """A value of any format that holds one of these is an example, not a leak."""
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if self.prefixes or self.names:
+            if not self.title or not (self.length[0] or self.pattern):
+                raise ValueError("a format needs a `title`, and a `length` or a `pattern`")
+        elif not self.placeholders:
+            raise ValueError("an entry needs `prefixes`, `names` or `placeholders`")
+        return self

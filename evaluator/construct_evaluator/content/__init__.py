@@ -1,0 +1,1 @@
+"""What a text holds: secrets, comments, JSON, document structure."""

@@ -1,0 +1,1 @@
+"""The commit and CI layers: git changes as effects, and the hooks that check them."""
