@@ -1,0 +1,1 @@
+"""Times every command and interface, as ratios from one run."""

@@ -1,0 +1,1 @@
+"""Turns the corpus and the configuration into each host's own files."""

@@ -1,0 +1,1 @@
+"""The `.cx` language: grammar, typed model, checks and the merge of tiers."""

@@ -1,0 +1,43 @@
+"""The places in a user's repository that Construct knows."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from construct_compiler.diagnostics import Diagnostic, Failure
+
+CONFIG_NAME = "construct.config.json"
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+
+    @property
+    def config(self) -> Path:
+        return self.root / CONFIG_NAME
+
+    @property
+    def org(self) -> Path:
+        return self.root / ".construct" / "org"
+
+    @property
+    def generated(self) -> Path:
+        return self.root / ".construct" / "generated"
+
+    @property
+    def state(self) -> Path:
+        return self.root / ".construct" / "state"
+
+
+def nearest_project(start: Path | None = None) -> Project | None:
+    """The project that holds `start`, which is the working directory by default."""
+    folder = (start or Path.cwd()).resolve()
+    return next((Project(root) for root in (folder, *folder.parents) if (root / CONFIG_NAME).is_file()), None)
+
+
+def find_project(start: Path | None = None) -> Project:
+    project = nearest_project(start)
+    if project is None:
+        message = f"there is no {CONFIG_NAME} in this folder or above it"
+        raise Failure(Diagnostic("no-project", message, help="run `construct init` in your repository"))
+    return project

@@ -1,0 +1,1 @@
+"""One module for each kind of record, each with a pydantic `Model`."""

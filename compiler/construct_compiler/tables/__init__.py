@@ -1,0 +1,1 @@
+"""Data tables. A module named after a table has the pydantic `Entry` that checks it."""

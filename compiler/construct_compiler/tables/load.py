@@ -1,0 +1,87 @@
+"""Reads the data tables of each tier: `policy/tables/NAME.yaml` and `policy/tables/NAME/*.yaml`."""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from construct_compiler import resources
+from construct_compiler.diagnostics import Diagnostic, Failure, Source, file_span, read_source, suggest
+from construct_compiler.tiers import Tier
+
+_SUFFIXES = (".yaml", ".yml")
+
+
+def read_builtin(file: Path) -> Any:
+    return yaml.load(file.read_bytes(), yaml.CSafeLoader)
+
+
+def _files(policy: Path) -> Iterable[tuple[str, Path]]:
+    folder = policy / "tables"
+    for file in sorted(folder.rglob("*")):
+        if file.suffix.lower() in _SUFFIXES:
+            yield file.relative_to(folder).with_suffix("").parts[0], file
+
+
+@cache
+def builtin_table(name: str) -> dict[str, Any]:
+    files = [file for table, file in _files(resources.POLICY) if table == name]
+    return {key: entry for file in files for key, entry in read_builtin(file).items()}
+
+
+def load_tables(tiers: Iterable[Tier]) -> tuple[dict[str, dict[str, Any]], list[Diagnostic]]:
+    """Every table, with the entries of each later tier replacing those of the same key."""
+    tables = {name: dict(builtin_table(name)) for name, _ in _files(resources.POLICY)}
+    problems: list[Diagnostic] = []
+    for tier in tiers:
+        for name, file in _files(tier.policy) if tier.name != "builtin" else ():
+            if name not in tables:
+                advice = suggest(name, tables) or f"the tables are {', '.join(tables)}"
+                message = f"there is no table `{name}`"
+                problems.append(Diagnostic("unknown-table", message, file_span(tier.shown(file)), advice))
+                continue
+            try:
+                tables[name] |= _checked_entries(name, read_source(file, tier.shown(file)))
+            except Failure as failure:
+                problems += failure.diagnostics
+    return tables, problems
+
+
+def _checked_entries(table: str, source: Source) -> dict[str, Any]:
+    try:
+        root = yaml.compose(source.text, yaml.CSafeLoader)
+        entries = yaml.load(source.text, yaml.CSafeLoader) or {}
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        message = f"this is not valid YAML: {getattr(error, 'problem', error)}"
+        raise Failure(
+            Diagnostic("bad-table", message, source.line_span(mark.line + 1 if mark else 1))
+        ) from None
+    if not isinstance(entries, dict):
+        message = "a table is a mapping of names to entries"
+        raise Failure(Diagnostic("bad-table", message, source.line_span(1)))
+    lines = {str(key.value): key.start_mark.line + 1 for key, _ in (root.value if entries else ())}
+    problems = [
+        Diagnostic("bad-table", f"in `{key}`, {fault}", source.line_span(lines.get(str(key), 1)))
+        for key, entry in entries.items()
+        for fault in _faults(table, entry)
+    ]
+    if problems:
+        raise Failure(*problems)
+    return {str(key): entry for key, entry in entries.items()}
+
+
+def _faults(table: str, entry: Any) -> list[str]:
+    from pydantic import TypeAdapter, ValidationError
+
+    module = f"{__package__}.{table}"
+    try:
+        if find_spec(module):
+            TypeAdapter(import_module(module).Entry).validate_python(entry)
+    except ValidationError as error:
+        return [f"`{'.'.join(map(str, one['loc']))}`: {one['msg'].lower()}" for one in error.errors()]
+    return []

@@ -1,0 +1,70 @@
+"""Effects: the few things that every host event, shell command and git change is lowered to.
+
+Rules speak only of effects. `policy/facts/` declares the facts that a rule may name; any of them may be
+`Unknown`. These further facts steer matching and are not visible to rules:
+
+run          `words`: every word, the program's base name first, each a string or `Unknown`.
+             `operands`: the words after the program that are neither options nor known option values.
+             `options`: the options, unclustered, in every known spelling (`-f` and `--force`); one with
+             a value also as `--name=value`.
+             `maybe_values`: indexes of operands that may really be the value of an unlisted option.
+             `unparsed`: why the command could not be analysed, if so.
+read, write  `extent`: "file" (this path), "tree" (a folder and all in it) or "some" (files under a
+             folder that cannot be listed beforehand).
+             `names`: for a folder, globs that the names of the files meant must match.
+             `typed`: the path as it was before symlinks were resolved, where that differs.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# The fact that an `on` pattern or a fence line is matched against, by kind of effect.
+SUBJECTS = {
+    "run": "command",
+    "read": "path",
+    "write": "path",
+    "fetch": "url",
+    "call": "tool",
+    "dispatch": "target",
+    "commit": "branch",
+    "push": "branch",
+    "prompt": "",
+    "start": "",
+    "stop": "",
+}
+FILE_EFFECTS = ("read", "write")
+
+
+class Effect:
+    __slots__ = ("facts", "kind")
+
+    def __init__(self, kind: str, facts: dict[str, Any] | None = None) -> None:
+        self.kind = kind
+        self.facts = {} if facts is None else facts
+
+    @property
+    def subject(self) -> Any:
+        """What the effect acts on: a command, path, URL, tool, specialist or branch."""
+        return self.facts.get(SUBJECTS[self.kind], "")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Effect) and (other.kind, other.facts) == (self.kind, self.facts)
+
+    def __repr__(self) -> str:
+        return f"Effect({self.kind!r}, {self.facts!r})"
+
+
+class Actor:
+    """Who acts, and at which layer: "tool" (an agent's call), "commit" (a git hook) or "ci".
+
+    `agent` is the name that the host reports, or None for the main agent and for people.
+    """
+
+    __slots__ = ("agent", "layer")
+
+    def __init__(self, agent: str | None = None, layer: str = "tool") -> None:
+        self.agent = agent
+        self.layer = layer

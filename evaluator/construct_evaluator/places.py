@@ -1,0 +1,173 @@
+"""Matches globs against a read or a write, which may mean one file, a whole folder or part of one."""
+
+from __future__ import annotations
+
+from construct_evaluator.effects import Effect
+from construct_evaluator.globs import is_literal, name_matches, remainders
+from construct_evaluator.paths import location
+from construct_evaluator.truth import Unknown
+from construct_evaluator.world import below
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from construct_evaluator.truth import Truth
+    from construct_evaluator.world import World
+
+KEY_DEPTH = 3
+MAX_FOLDER_ENTRIES = 20_000
+# Installed or cached files are nobody's work, so a glob must name these folders to reach into them.
+_REBUILT = frozenset(
+    ("node_modules", ".venv", "venv", "site-packages", "__pycache__", ".tox", ".git", ".next", ".cache")
+)
+
+
+def left_after(globs: Sequence[str], absolute: str, world: World) -> list[list[str]]:
+    """What is left of each glob at a path. A glob starts at the project root, at `/` or at `~/`."""
+    rooted = [world.home + glob[1:] if glob[0] == "~" else glob for glob in globs if _is_rooted(glob)]
+    left = remainders(rooted, absolute, world.ignore_case) if rooted else []
+    local = [glob for glob in globs if not _is_rooted(glob)]
+    relative = world.relative(absolute)
+    if relative is not None:
+        return left + remainders(local, relative, world.ignore_case)
+    way_down = below(absolute, world.root)
+    if way_down:
+        left += [way_down.split("/") + rest for rest in remainders(local, ".", world.ignore_case)]
+    return left
+
+
+def _is_rooted(glob: str) -> bool:
+    return glob.startswith(("/", "~/")) or glob == "~"
+
+
+def path_matches(globs: Sequence[str], path: str, world: World) -> bool:
+    """Whether a glob matches one path, given as the `path` fact gives it."""
+    return [] in left_after(globs, path if path.startswith("/") else f"{world.root}/{path}", world)
+
+
+def touched(globs: Sequence[str], effect: Effect, world: World) -> Iterator[tuple[Effect, Truth]]:
+    """The parts of an effect that the globs match, each with whether it is certain to be touched."""
+    facts = effect.facts
+    absolute = facts["absolute"]
+    if isinstance(absolute, Unknown):
+        yield effect, absolute
+        return
+    left = left_after(globs, absolute, world)
+    if "typed" in facts:
+        left += left_after(globs, facts["typed"], world)
+    if facts["extent"] == "file":
+        if [] in left:
+            yield effect, True
+    elif _covers(left, facts.get("names")) or ([] in left and _means_folder_itself(effect)):
+        yield effect, True
+    elif any(left):
+        yield from _touched_inside([rest for rest in left if rest], effect, world)
+
+
+def _touched_inside(left: list[list[str]], effect: Effect, world: World) -> Iterator[tuple[Effect, Truth]]:
+    facts = effect.facts
+    folder = facts["absolute"].rstrip("/")
+    doubt = Unknown(f"which files under {facts['path']} are meant")
+    certain: Truth = True if facts["extent"] == "tree" else doubt
+    if _means_folder_itself(effect):
+        # A folder that a rule names is covered whether or not it is on this disk.
+        for rest in left:
+            named = "/".join(rest[:-1])
+            if rest[-1] == "**" and named and is_literal(named) and _stands_for_files(effect, world):
+                yield _member(effect, f"{folder}/{named}", world, "tree"), True
+    globs = ["/".join(rest) for rest in left]
+    for member in _files_inside(effect, world, globs):
+        if isinstance(member, Unknown):
+            yield effect, member
+        elif [] in remainders(globs, member, world.ignore_case):
+            yield _member(effect, f"{folder}/{member}", world, "file"), certain
+    if facts["extent"] == "some" and facts.get("action") == "create" and _may_name(left, facts.get("names")):
+        yield effect, doubt
+
+
+def _stands_for_files(effect: Effect, world: World) -> bool:
+    """Reading a folder reads only what is there."""
+    return effect.kind == "write" or world.kind(effect.facts["absolute"]) is None
+
+
+def within(globs: Sequence[str], effect: Effect, world: World) -> Truth:
+    """Whether the globs match everything that an effect may touch."""
+    facts = effect.facts
+    absolute = facts["absolute"]
+    if isinstance(absolute, Unknown):
+        return absolute
+    left = left_after(globs, absolute, world)
+    if facts.get("folder") and facts.get("action") == "create" and facts["extent"] == "file":
+        return bool(left)  # The way to an allowed file may be made.
+    if facts["extent"] == "file" or (world.kind(absolute) == "file" and not facts.get("names")):
+        return [] in left
+    if _covers(left, facts.get("names")):
+        return True
+    if not left:
+        return False
+    if facts.get("action") == "create":
+        return Unknown(f"which files under {facts['path']} are meant")
+    rest = ["/".join(segments) for segments in left if segments]
+    for member in _files_inside(effect, world, None):
+        if isinstance(member, Unknown):
+            return member
+        if [] not in remainders(rest, member, world.ignore_case):
+            return False
+    return world.kind(absolute) == "folder" or [] in left
+
+
+def _means_folder_itself(effect: Effect) -> bool:
+    return effect.facts["extent"] == "tree" and not effect.facts.get("names")
+
+
+def _covers(left: list[list[str]], names: Sequence[str] | None) -> bool:
+    if ["**"] in left or ["**", "*"] in left:
+        return True
+    return bool(names) and all(["**", name] in left for name in names or ())
+
+
+def _may_name(left: list[list[str]], names: Sequence[str] | None) -> bool:
+    """False only if the endings show that no new file with such a name can match."""
+    if not names:
+        return True
+    endings = [(_ending(rest[-1]), _ending(name)) for rest in left for name in names]
+    return any(ours.endswith(theirs) or theirs.endswith(ours) for ours, theirs in endings)
+
+
+def _ending(glob: str) -> str:
+    return glob[max(glob.rfind(mark) for mark in "*?]") + 1 :].lower()
+
+
+def _member(effect: Effect, absolute: str, world: World, extent: str) -> Effect:
+    facts = {name: value for name, value in effect.facts.items() if name not in ("names", "typed")}
+    return Effect(effect.kind, {**facts, **location(absolute, world), "extent": extent})
+
+
+def _files_inside(effect: Effect, world: World, globs: list[str] | None) -> Iterator[str | Unknown]:
+    """The files on disk that an effect on a folder means, from that folder; skips what `globs` rule out."""
+    top = effect.facts["absolute"].rstrip("/")
+    names = effect.facts.get("names")
+    budget = MAX_FOLDER_ENTRIES
+    pending = [("", not names)]
+    while pending:
+        prefix, meant = pending.pop()
+        entries = world.entries(f"{top}/{prefix}".rstrip("/") or "/")
+        budget -= len(entries)
+        if budget < 0:
+            yield Unknown(f"what {effect.facts['path']} holds, which is over {MAX_FOLDER_ENTRIES} files")
+            return
+        for name, is_folder in entries:
+            chosen = meant or any(name_matches(glob, name) for glob in names)
+            if not is_folder:
+                if chosen:
+                    yield prefix + name
+            elif globs is None or _worth_entering(globs, prefix + name, world):
+                pending.append((f"{prefix}{name}/", chosen))
+
+
+def _worth_entering(globs: list[str], folder: str, world: World) -> bool:
+    name = folder.rpartition("/")[2]
+    if name in _REBUILT:
+        globs = [glob for glob in globs if name in glob]
+    return bool(remainders(globs, folder, world.ignore_case))

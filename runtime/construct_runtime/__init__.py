@@ -1,0 +1,1 @@
+"""Routes work through the specialists under the compiled policy."""
