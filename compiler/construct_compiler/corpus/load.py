@@ -1,0 +1,75 @@
+"""Loads the corpus of each tier and merges the tiers."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from construct_compiler.corpus.files import Walker, group_skills, is_document
+from construct_compiler.corpus.model import Corpus, Item, Skill, SkillFile
+from construct_compiler.corpus.read import read_item
+from construct_compiler.diagnostics import Diagnostic, Failure, file_span, read_source
+from construct_compiler.emit.targets import KINDS, Kind
+from construct_compiler.tiers import Tier
+
+
+def load_corpus(tiers: Iterable[Tier]) -> Corpus:
+    """A later tier replaces an earlier one's id, except that the user tier only adds."""
+    corpus = Corpus()
+    for tier in tiers:
+        for kind in KINDS:
+            merged, seen = corpus.of_kind(kind), {}
+            for item in _items(tier, kind, corpus.diagnostics):
+                if item.id in seen:
+                    corpus.diagnostics.append(_duplicate(item, seen[item.id]))
+                elif tier.name == "user" and item.id in merged:
+                    corpus.diagnostics.append(_not_replaced(item))
+                else:
+                    merged[item.id] = seen[item.id] = item
+    return corpus
+
+
+def _items(tier: Tier, kind: Kind, problems: list[Diagnostic]) -> Iterator[Item]:
+    folder: Path = getattr(tier, f"{kind}s")
+    walker = Walker({"project": tier.root.parent.parent, "pack": tier.root}.get(tier.name))
+    try:
+        # The built-in skills and commands lie below the built-in specialists.
+        names = walker.files(folder, deep=(tier.name, kind) != ("builtin", "specialist"))
+    except OSError as error:
+        message = f"a folder cannot be read: {error.strerror}"
+        problems.append(Diagnostic("unreadable-file", message, file_span(tier.shown(folder))))
+        return
+    problems += [_link_refused(tier.shown(link)) for link in walker.refused]
+    shown = tier.shown(folder)
+    for name, files in _documents(kind, folder, names).items():
+        try:
+            source = read_source(folder / name, f"{shown}/{name}")
+        except Failure as failure:
+            problems += failure.diagnostics
+            continue
+        item, found = read_item(kind, source, name, tier.name)
+        problems += found
+        if item:
+            yield replace(item, files=files) if isinstance(item, Skill) else item
+
+
+def _documents(kind: Kind, folder: Path, names: list[str]) -> dict[str, tuple[SkillFile, ...]]:
+    if kind == "skill":
+        return group_skills(folder, names)[0]
+    return {name: () for name in names if is_document(name.rpartition("/")[2])}
+
+
+def _duplicate(item: Item, first: Item) -> Diagnostic:
+    message = f"the {item.kind} `{item.id}` is also defined in {first.span.path}"
+    return Diagnostic("duplicate-id", message, item.span, "rename or remove one of the two")
+
+
+def _not_replaced(item: Item) -> Diagnostic:
+    message = f"your own {item.kind} `{item.id}` is ignored, because the team has one of that name"
+    return Diagnostic(
+        "user-tier-replaces", message, item.span, "rename it: the user tier only adds", "warning"
+    )
+
+
+def _link_refused(path: str) -> Diagnostic:
+    message = "this link is broken or leads outside the repository, and is left out"
+    return Diagnostic("link-refused", message, file_span(path), "put the file itself here", "warning")

@@ -1,0 +1,106 @@
+"""Reads a tool list, in any host's words, into Construct's own tool names."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from construct_compiler.corpus.frontmatter import Document
+from construct_compiler.emit.targets import Target, target
+
+EDIT_TOOLS = ("Edit", "Write", "NotebookEdit")
+WRITING_TOOLS = (*EDIT_TOOLS, "Bash")
+# Hosts ignore the last two on an agent, but whoever wrote one meant it as the list.
+TOOL_KEYS = ("tools", "allowed-tools", "tool")
+
+
+@dataclass
+class ToolLimits:
+    granted: list[str] | None = None
+    denied: list[str] = field(default_factory=list)
+    foreign: list[str] = field(default_factory=list)
+    untranslated: list[str] = field(default_factory=list)
+
+
+def plain_tool(name: str) -> str:
+    """`Bash(git *)` gives `Bash`, and a retired name gives its successor."""
+    base = name.partition("(")[0].strip()
+    return target("claude").tools.retired.get(base, base)
+
+
+def mcp_parts(name: str) -> tuple[str, str] | None:
+    """The server and tool of `mcp__server__tool`; the tool is `*` for a whole server."""
+    if not name.startswith("mcp__"):
+        return None
+    server, _, tool = name.removeprefix("mcp__").partition("__")
+    return server, tool or "*"
+
+
+def read_limits(document: Document, host: Target) -> ToolLimits:
+    limits = ToolLimits()
+    if host.tools.form == "permission":
+        for key in ("tools", "permission"):
+            _read_switches(key, document.get(key), host, limits)
+    if not isinstance(document.get("tools"), dict):
+        _read_list(document, host, limits)
+    limits.denied += document.names("disallowedTools") or []
+    read_only = host.specialist.read_only
+    if read_only and all(document.get(key) == value for key, value in read_only.items()):
+        limits.denied += WRITING_TOOLS
+    return limits
+
+
+def _read_list(document: Document, host: Target, limits: ToolLimits) -> None:
+    words = next((found for key in TOOL_KEYS if (found := document.names(key)) is not None), None)
+    if words is None or "*" in words:
+        return
+    limits.granted = []
+    for word in words:
+        names = translate(word, host) if host.tools.form == "list" else [word]
+        limits.granted += names
+        if not names:
+            limits.foreign.append(word)
+
+
+def _read_switches(key: str, switches: Any, host: Target, limits: ToolLimits) -> None:
+    """A map of tool to verdict, where the last match wins."""
+    if isinstance(switches, str) and key == "permission":
+        switches = {"*": switches}
+    for word, setting in switches.items() if isinstance(switches, dict) else ():
+        verdicts = list(setting.values()) if isinstance(setting, dict) else [setting]
+        default = setting.get("*") if isinstance(setting, dict) else setting
+        names = translate(str(word), host)
+        closed = default in ("deny", False)
+        if word == "*" and closed:
+            limits.granted = []
+        elif names and closed:
+            limits.denied += names
+        elif any(verdict not in ("allow", True) for verdict in verdicts):
+            limits.untranslated.append(key)
+        if not closed and default is not None:
+            limits.denied = [name for name in limits.denied if name not in names]
+            if limits.granted is not None:
+                limits.granted += names
+
+
+def translate(word: str, host: Target) -> list[str]:
+    """What one of a host's tool words grants; nothing if only that host has the tool."""
+    tools = host.tools
+    if names := _by_lower_case(host).get(word.lower()):
+        return names
+    if word == tools.any_mcp:
+        return ["mcp__*"]
+    match = tools.form == "list" and _mcp_pattern(host).fullmatch(word)
+    if match and match["server"] not in tools.known:
+        return [f"mcp__{match['server']}__{match['tool']}".removesuffix("__*")]
+    return []
+
+
+@cache
+def _by_lower_case(host: Target) -> dict[str, list[str]]:
+    return {word.lower(): names for word, names in (host.tools.names | host.tools.aliases).items()}
+
+
+@cache
+def _mcp_pattern(host: Target) -> re.Pattern[str]:
+    return re.compile(host.tools.mcp.format(server="(?P<server>[A-Za-z0-9-]+)", tool=r"(?P<tool>[\w*.-]+)"))

@@ -1,0 +1,48 @@
+title: Codex
+tested: run
+markers: [.codex]
+fences: hook
+
+instructions:
+  file: AGENTS.md
+  limit: 32768
+
+places:
+  specialist: [{path: .codex/agents, suffix: .toml}]
+  skill: [{path: .agents/skills}, {path: .codex/skills}]
+
+keys:
+  specialist: [name, description, developer_instructions, model, model_reasoning_effort, sandbox_mode,
+    nickname_candidates, features, mcp_servers]
+  skill: [name, description, license, compatibility, metadata]
+
+specialist:
+  layout: codex/agent.toml.j2
+  body_key: developer_instructions
+  names: '[\w.-]+'
+  # Accepted, but seen to have no effect on a subagent, so it never counts as enforced.
+  read_only: {sandbox_mode: read-only}
+  limits: [features]
+
+# An agent has no tool list, and taking its shell away would also take away reading.
+tools:
+  form: none
+  others: [exec_command, apply_patch, write_stdin, spawn_agent]
+
+models:
+  key: model_reasoning_effort
+  tiers: {reasoning: high, standard: medium, fast: low}
+
+mcp:
+  file: .codex/config.toml
+  key: mcp_servers
+  # There is no substitution; a variable is passed on by name, under one of these keys.
+  by_name: {env: env_vars, headers: env_http_headers, bearer: bearer_token_env_var}
+  renames: {headers: http_headers}
+  extras: [cwd]
+
+permissions:
+  form: prefixes
+  file: .codex/rules/construct.rules
+  layout: codex/permissions.rules.j2
+  decisions: {deny: forbidden, ask: prompt}

@@ -1,0 +1,70 @@
+title: Gemini CLI
+tested: run
+markers: [.gemini, GEMINI.md]
+fences: native
+
+instructions:
+  file: GEMINI.md
+  include: "@./AGENTS.md"
+
+places:
+  specialist: [{path: .gemini/agents}]
+  skill: [{path: .gemini/skills}]
+  command: [{path: .gemini/commands, suffix: .toml}]
+reads:
+  skill: [.agents/skills]
+merges: [skill]
+
+# One unknown key or tool name drops the agent.
+keys:
+  specialist: [name, description, kind, display_name, tools, model, temperature, max_turns, timeout_mins,
+    mcpServers]
+  skill: [name, description, license, compatibility, metadata]
+  command: [description, prompt]
+
+command:
+  layout: gemini/command.toml.j2
+  body_key: prompt
+  separator: /
+  arguments: "{{args}}"
+  shell: ["!{", "}"]
+  active: ["!{", "@{"]
+
+tools:
+  form: list
+  mcp: mcp_{server}_{tool}
+  any_mcp: mcp_*
+  names:
+    read_file: [Read]
+    read_many_files: [Read]
+    grep_search: [Grep]
+    glob: [Glob]
+    list_directory: [Glob]
+    replace: [Edit]
+    write_file: [Write]
+    run_shell_command: [Bash]
+    web_fetch: [WebFetch]
+    google_web_search: [WebSearch]
+    activate_skill: [Skill]
+    write_todos: [TodoWrite]
+  aliases:
+    search_file_content: [Grep]
+  others: [ask_user, save_memory, get_internal_docs]
+
+models:
+  tiers: {reasoning: pro, fast: flash}
+  known: [inherit, auto, pro, flash, flash-lite]
+  families: {pro: reasoning, flash: fast}
+
+mcp:
+  file: .gemini/settings.json
+  key: mcpServers
+  variable: ${NAME}
+  urls: {http: httpUrl}
+  extras: [cwd, oauth]
+
+permissions:
+  form: lists
+  file: .gemini/settings.json
+  lists: {deny: [tools, exclude]}
+  tools: {Bash: run_shell_command}
