@@ -1,0 +1,1 @@
+"""Specialists, teams, profiles and contracts: their prompts, schemas and scaffolds."""
