@@ -1,0 +1,151 @@
+"""The real world: the disk, git's files, the environment, and the session's history."""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+
+from construct_evaluator.checkouts import find_checkout, project_folders
+from construct_evaluator.truth import Unknown
+from construct_evaluator.world import World, below, normalise
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from construct_evaluator.bundle import Bundle
+    from construct_evaluator.state.history import History
+    from construct_evaluator.state.outside import OutsideFacts
+    from construct_evaluator.truth import Truth
+
+MAX_TEXT_BYTES = 32 * 1024 * 1024
+
+# A hook inherits the host's API keys, so only variables that name a place or a user are ever read.
+_KNOWN_VARIABLES = ("HOME", "TMPDIR", "USER", "LOGNAME", "VIRTUAL_ENV", "CLAUDE_PROJECT_DIR")
+_NO_SESSION = Unknown("the session's history")
+
+
+class LiveWorld(World):
+    """The project at `root`, seen from `cwd`.
+
+    Every linked git worktree stands for the project. `root` becomes the one that holds `cwd`, while
+    `project` stays the folder whose state is used.
+    """
+
+    def __init__(self, root: str, bundle: Bundle, cwd: str | None = None) -> None:
+        home = os.path.realpath(os.path.expanduser("~"))
+        self.project = os.path.realpath(root)
+        super().__init__(self.project, home, _temp_folders(home))
+        self.bundle = bundle
+        self.history: History | None = None
+        self.ignore_case = _ignores_case(self.project)
+        self._outside: OutsideFacts | None = None
+        # Longest first, since a worktree may lie inside another.
+        self._trees = sorted(project_folders(self.project), key=len, reverse=True)
+        if cwd:
+            self.work_in(cwd)
+
+    def work_in(self, cwd: str) -> None:
+        if len(self._trees) > 1:
+            here = self.real(cwd)
+            self.root = next((tree for tree in self._trees if below(tree, here)), self.project)
+
+    def today(self) -> str:
+        return time.strftime("%Y-%m-%d")
+
+    def env(self, name: str) -> str | None:
+        return os.environ.get(name) if name in _KNOWN_VARIABLES or name.startswith("XDG_") else None
+
+    def kind(self, path: str) -> str | None:
+        try:
+            return "folder" if stat.S_ISDIR(os.stat(path).st_mode) else "file"
+        except (OSError, ValueError):
+            return None
+
+    def entries(self, folder: str) -> list[tuple[str, bool]]:
+        try:
+            with os.scandir(folder) as found:
+                return sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in found)
+        except (OSError, ValueError):
+            return []
+
+    def real(self, path: str) -> str:
+        try:
+            return os.path.realpath(path)
+        except (OSError, ValueError):
+            return normalise(path)
+
+    def text(self, path: str) -> str | None:
+        try:
+            status = os.stat(path)
+            # Opening a pipe or a device could wait for ever.
+            if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_TEXT_BYTES:
+                return None
+            with open(path, "rb", buffering=0) as file:
+                content = file.readall()
+        except (OSError, ValueError):
+            return None
+        return None if b"\0" in content else content.decode("utf-8", "replace").removeprefix("\ufeff")
+
+    def relative(self, path: str) -> str | None:
+        for tree in self._trees:
+            start = path[: len(tree)]
+            found = below(start if self.ignore_case and start.lower() == tree.lower() else tree, path)
+            if found:
+                return found
+        return None
+
+    def branch(self, folder: str) -> str | Unknown:
+        checkout = find_checkout(self.real(folder))
+        branch = checkout.branch() if checkout else None
+        return Unknown("the current branch") if branch is None else branch
+
+    def commit(self, folder: str, revision: str) -> str | Unknown:
+        checkout = find_checkout(self.real(folder))
+        settled = checkout and not (self.history and self.history.may_move_refs())
+        commit = checkout.commit(revision) if checkout and settled else None
+        return commit or Unknown(f"the commit at {revision}")
+
+    def changed(self) -> list[str] | Unknown:
+        """Outside a session, the files that differ from HEAD."""
+        if self.history:
+            return self.history.changed()
+        from construct_evaluator.state.snapshots import SnapshotError, WorkTree
+
+        try:
+            return sorted(WorkTree(self.root).snapshot()["files"])
+        except SnapshotError as error:
+            return Unknown(f"which files changed ({error})")
+
+    def passed(self, patterns: Sequence[str], since: Sequence[str] | None) -> Truth:
+        return self.history.passed(patterns, since) if self.history else _NO_SESSION
+
+    def was_read(self, path: str) -> Truth:
+        return self.history.was_read(path) if self.history else _NO_SESSION
+
+    def dispatched(self) -> list[str]:
+        return self.history.dispatched() if self.history else []
+
+    def outside(self, name: str) -> Any:
+        if self._outside is None:
+            from construct_evaluator.state.outside import OutsideFacts
+
+            self._outside = OutsideFacts(self)
+        return self._outside.value(name)
+
+
+def _temp_folders(home: str) -> list[str]:
+    """TMPDIR comes first, but cannot open up the home folder or the whole disk."""
+    chosen = os.environ.get("TMPDIR", "")
+    folders = [os.path.realpath(chosen)] if chosen.startswith("/") else []
+    folders = [folder for folder in folders if not below(folder, home)]
+    return list(dict.fromkeys([*folders, os.path.realpath("/tmp"), os.path.realpath("/var/tmp")]))
+
+
+def _ignores_case(root: str) -> bool:
+    try:
+        return os.path.samefile(root + "/CONSTRUCT.CONFIG.JSON", root + "/construct.config.json")
+    except OSError:
+        return False

@@ -1,0 +1,1 @@
+"""What the evaluator remembers between calls, all of it under `.construct/state/`."""

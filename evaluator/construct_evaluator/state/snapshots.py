@@ -1,0 +1,183 @@
+"""Snapshots of a work tree, and the files that differ from one.
+
+A snapshot is the commit at HEAD plus a fingerprint of each file that differs from that commit. So it
+costs one `git status`, its size follows the dirty files and not the repository, ignored files are left
+out, and it stays valid whatever is committed, staged or stashed afterwards.
+"""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from construct_evaluator.checkouts import find_checkout
+from construct_evaluator.processes import ProcessError, run
+from construct_evaluator.state.store import STATE, digest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    class Snapshot(TypedDict):
+        head: str
+        files: dict[str, list[str]]  # path -> [signature, fingerprint]; both empty for a deleted file
+
+
+GIT_SECONDS = 4.0
+# Past these, a file is known by its signature alone, so touching it counts as changing it.
+MAX_HASHED_FILES = 2000
+MAX_HASHED_BYTES = 32 * 1024 * 1024
+
+_UNHASHED = "?"
+_STATUS = ("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall")
+_HEAD_LINE = "# branch.oid "
+# Where the path starts in each kind of status line: changed, unmerged, untracked.
+_PATH_FIELD = {"1": 8, "u": 10, "?": 1}
+
+
+class SnapshotError(Exception):
+    """The work tree cannot be compared. The text says why."""
+
+
+class WorkTree:
+    """The project's files under `folder`, as they are now. Git is asked once, however many comparisons follow."""
+
+    __slots__ = ("_bytes_left", "_committed", "_entries", "_files_left", "_head", "_prefix", "folder")
+
+    def __init__(self, folder: str) -> None:
+        checkout = find_checkout(folder)
+        if checkout is None:
+            raise SnapshotError("the project is not in a git repository")
+        self.folder = folder
+        self._prefix = (folder[len(checkout.top) :] + "/").lstrip("/")
+        self._head = ""
+        self._committed: dict[str, str] = {}  # dirty path -> its fingerprint at HEAD
+        self._entries: dict[str, list[str]] = {}
+        self._files_left, self._bytes_left = MAX_HASHED_FILES, MAX_HASHED_BYTES
+        self._read_status()
+
+    def snapshot(self) -> Snapshot:
+        return {"head": self._head, "files": {path: self._entry(path) for path in self._committed}}
+
+    def changed_since(self, earlier: Snapshot) -> list[str]:
+        """The files whose content, mode or existence differs from `earlier`, sorted."""
+        was_dirty = earlier["files"]
+        was_clean = {**self._committed, **self._committed_since(earlier["head"])}
+        changed = [path for path, entry in was_dirty.items() if self._differs(path, entry)]
+        changed += [
+            path
+            for path, fingerprint in was_clean.items()
+            if path not in was_dirty and self._differs_from_commit(path, fingerprint)
+        ]
+        return sorted(changed)
+
+    def _differs(self, path: str, entry: list[str]) -> bool:
+        signature, fingerprint = entry
+        if signature == _signature(self._stat(path)) and not fingerprint.startswith("tree"):
+            return False
+        return fingerprint == _UNHASHED or fingerprint != self._entry(path)[1]
+
+    def _differs_from_commit(self, path: str, fingerprint: str) -> bool:
+        if path not in self._committed:
+            return True  # Git found it equal to HEAD, and HEAD's version is another.
+        if not fingerprint:
+            return self._stat(path) is not None
+        return fingerprint != self._entry(path)[1]
+
+    def _read_status(self) -> None:
+        for line in self._git(*_STATUS, "--", "."):
+            if line.startswith(_HEAD_LINE):
+                self._head = "" if "(" in line else line[len(_HEAD_LINE) :]
+            elif line[:1] in _PATH_FIELD:
+                fields = line.split(" ", _PATH_FIELD[line[0]])
+                path = fields[-1][len(self._prefix) :].rstrip("/")
+                if _counts(path) and not self._committed.get(path):
+                    self._committed[path] = _fingerprint_at_head(fields)
+
+    def _committed_since(self, head: str) -> dict[str, str]:
+        """The fingerprint at `head` of each file that is different at today's HEAD."""
+        if head == self._head:
+            return {}
+        nothing = _object_id(b"tree", b"", head or self._head)
+        fields = self._git("diff-tree", "-r", "-z", "--relative", head or nothing, self._head or nothing)
+        before = {path: line[1:].split(" ") for line, path in zip(fields[::2], fields[1::2]) if _counts(path)}
+        return {path: _fingerprint(mode, blob) for path, (mode, _, blob, *_) in before.items()}
+
+    def _entry(self, path: str) -> list[str]:
+        if path not in self._entries:
+            status = self._stat(path)
+            try:
+                fingerprint = self._hash(f"{self.folder}/{path}", status) if status else ""
+            except (OSError, SnapshotError):
+                fingerprint = _UNHASHED
+            self._entries[path] = [_signature(status), fingerprint]
+        return self._entries[path]
+
+    def _hash(self, file: str, status: os.stat_result) -> str:
+        """The file's mode and object id as git would record them, so that it compares with a commit."""
+        if stat.S_ISLNK(status.st_mode):
+            return _fingerprint("120000", _object_id(b"blob", os.fsencode(os.readlink(file)), self._head))
+        if stat.S_ISDIR(status.st_mode):
+            return _nested_repository(file)
+        if not stat.S_ISREG(status.st_mode) or status.st_size > self._bytes_left or not self._files_left:
+            return _UNHASHED
+        self._files_left -= 1
+        self._bytes_left -= status.st_size
+        with open(file, "rb") as opened:
+            blob = _object_id(b"blob", opened.read(), self._head)
+        return _fingerprint("100755" if status.st_mode & stat.S_IXUSR else "100644", blob)
+
+    def _stat(self, path: str) -> os.stat_result | None:
+        try:
+            return os.lstat(f"{self.folder}/{path}")
+        except OSError:
+            return None
+
+    def _git(self, *arguments: str) -> list[str]:
+        # Without optional locks, git leaves the index alone and never gets in the way of the user's own.
+        command = ["git", "--no-optional-locks", "-C", self.folder, *arguments]
+        try:
+            finished = run(command, timeout=GIT_SECONDS)
+        except ProcessError as error:
+            raise SnapshotError(str(error)) from None
+        if finished.status:
+            raise SnapshotError("git: " + os.fsdecode(finished.errors).strip().split("\n")[0])
+        return os.fsdecode(finished.output).split("\0")
+
+
+def _counts(path: str) -> bool:
+    """Our own state and Python's bytecode are nobody's work, even where no one has ignored them."""
+    return not path.startswith(STATE + "/") and "__pycache__/" not in path
+
+
+def _signature(status: os.stat_result | None) -> str:
+    if status is None:
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+def _fingerprint(mode: str, blob: str) -> str:
+    return "" if mode == "000000" else f"{mode} {blob}"
+
+
+def _fingerprint_at_head(fields: list[str]) -> str:
+    if fields[0] == "1":
+        return _fingerprint(fields[3], fields[6])
+    return _fingerprint(fields[4], fields[8]) if fields[0] == "u" else ""
+
+
+def _object_id(kind: bytes, content: bytes, sample_id: str) -> str:
+    """Git's id for an object, in the hash that `sample_id` was made with."""
+    import hashlib
+
+    algorithm = hashlib.sha256 if len(sample_id) == 64 else hashlib.sha1
+    return algorithm(b"%s %d\0%s" % (kind, len(content), content)).hexdigest()
+
+
+def _nested_repository(folder: str) -> str:
+    """A submodule or nested repository counts as one file, which changes when anything in it does."""
+    if not os.path.exists(folder + "/.git"):
+        return ""
+    inner = WorkTree(folder).snapshot()
+    files = [(path, entry[entry[1] != _UNHASHED]) for path, entry in inner["files"].items()]
+    return "tree " + digest(ascii((inner["head"], files)).encode())

@@ -1,0 +1,135 @@
+"""The few file operations that all state is kept with."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import time
+from _blake2 import blake2b
+
+from construct_evaluator import jsonio
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+STATE = ".construct/state"
+VERSION = 1
+
+
+def state_path(root: str, *names: str) -> str:
+    return "/".join((root, STATE, *names))
+
+
+def digest(data: bytes) -> str:
+    """BLAKE2b-256, the one hash that every Python offers without loading OpenSSL."""
+    return blake2b(data, digest_size=32).hexdigest()
+
+
+def key_of(*parts: str) -> str:
+    """A short file name for any text, such as the ids that a host makes up."""
+    return digest("\0".join(parts).encode("utf-8", "surrogatepass"))[:16]
+
+
+def open_file(path: str, flags: int) -> int:
+    """Open or create a file that only this user can read, making its folder if need be."""
+    try:
+        return os.open(path, flags | os.O_CREAT, 0o600)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        return os.open(path, flags | os.O_CREAT, 0o600)
+
+
+class Lock:
+    """Holds a file against other processes, and gives its descriptor. It dies with its holder."""
+
+    __slots__ = ("_descriptor",)
+
+    def __init__(self, path: str) -> None:
+        self._descriptor = open_file(path, os.O_RDWR)
+
+    def __enter__(self) -> int:
+        fcntl.flock(self._descriptor, fcntl.LOCK_EX)
+        return self._descriptor
+
+    def __exit__(self, *error: object) -> None:
+        os.close(self._descriptor)
+
+
+def read_bytes(path: str) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
+    except OSError:
+        return b""
+
+
+def load(path: str) -> Any:
+    """A saved document, or None if it is missing, damaged or of another version."""
+    stored = read_bytes(path)
+    try:
+        document = jsonio.loads(stored.decode()) if stored else None
+    except ValueError:
+        return None
+    return document if isinstance(document, dict) and document.pop("version", None) == VERSION else None
+
+
+def save(path: str, document: Any) -> None:
+    """Replace a document whole, or raise OSError and leave the old one."""
+    partial = f"{path}.{os.getpid()}.partial"
+    try:
+        with open(open_file(partial, os.O_WRONLY | os.O_TRUNC), "wb") as file:
+            file.write(jsonio.dumps({"version": VERSION, **document}).encode())
+        os.replace(partial, path)
+    except OSError:
+        remove(partial)
+        raise
+
+
+def add_line(path: str, line: bytes, limit: int) -> None:
+    """Append to a journal that keeps at least its last `limit` bytes, and at most twice that."""
+    journal = open_file(path, os.O_WRONLY | os.O_APPEND)
+    try:
+        # The newline goes first, so that a line torn by a full disk cannot spoil the next.
+        os.write(journal, b"\n" + line)
+        if os.fstat(journal).st_size > limit:
+            fcntl.flock(journal, fcntl.LOCK_EX)
+            if os.path.exists(path) and os.path.samestat(os.stat(path), os.fstat(journal)):
+                os.replace(path, path + ".old")
+    finally:
+        os.close(journal)
+
+
+def journal_text(path: str) -> bytes:
+    """A journal's lines, oldest first, each with a newline on both sides."""
+    return read_bytes(path + ".old") + read_bytes(path) + b"\n"
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return [name for name in os.listdir(folder) if not name.endswith(".partial")]
+    except OSError:
+        return []
+
+
+def remove(path: str) -> bool:
+    """Whether this call removed the file: of several that race, one does."""
+    try:
+        os.unlink(path)
+    except OSError:
+        return False
+    return True
+
+
+def sweep(folder: str, seconds: float, keep: int) -> None:
+    """Remove the files, and folders of files, that are older than `seconds` or not among the `keep` newest."""
+    try:
+        with os.scandir(folder) as entries:
+            aged = sorted(((entry.stat().st_mtime, entry.path) for entry in entries), reverse=True)
+        oldest = time.time() - seconds
+        for rank, (modified, path) in enumerate(aged):
+            if (rank >= keep or modified < oldest) and not remove(path):
+                sweep(path, 0, 0)
+                os.rmdir(path)
+    except OSError:
+        pass  # Another process is sweeping or writing here. A later sweep finishes the job.
