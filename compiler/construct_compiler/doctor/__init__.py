@@ -1,0 +1,1 @@
+"""Checks that what was installed really enforces."""

@@ -1,0 +1,116 @@
+"""Gathers what is ours from the manifest, from this machine's own notes and, when those fail, from git."""
+
+import re
+from functools import cached_property
+
+from construct_compiler.diagnostics import Diagnostic, Failure, file_span
+from construct_compiler.ownership import tracking
+from construct_compiler.ownership.conflicts import sides
+from construct_compiler.ownership.disk import MANIFEST, SYNC_STATE, Disk
+from construct_compiler.ownership.records import (
+    MANIFEST_VERSION,
+    NOTHING,
+    Manifest,
+    Record,
+    Records,
+    join,
+    parse_manifest,
+)
+from construct_compiler.ownership.text import decode
+from construct_compiler.project import Project
+from construct_evaluator import __version__
+
+# What the last sync on this machine wrote, local files included.
+APPLIED = f"{SYNC_STATE}/applied.json"
+# What a sync is about to write. If it is still there, that sync was killed.
+PENDING = f"{SYNC_STATE}/pending.json"
+
+
+class Claims:
+    """`records` is all that sync may treat as its own, where the file still matches."""
+
+    def __init__(self, disk: Disk, with_local: bool = True) -> None:
+        self._disk = disk
+        texts = self._texts(MANIFEST)
+        self._manifests = _parsed(texts)
+        self._heads = tracking.heads_being_merged(disk.root)
+        self.merging = len(texts) > 1 or bool(self._heads)
+        self.installed = bool(texts)
+        self.damaged = len(self._manifests) < len(texts)
+        # Notes that arrived through git are someone else's word, not this machine's.
+        private = not tracking.tracked(disk.root, [SYNC_STATE])
+        self._applied = _records(_parsed(self._texts(APPLIED))) if private else {}
+        self.pending = _records(_parsed(self._texts(PENDING))) if private else {}
+        accounts = [_committed(_records(self._manifests)), self.pending]
+        if self.merging:
+            accounts.append(self._from_git("HEAD", *self._heads))
+        elif not self._manifests:
+            accounts.append(_committed(self._applied) or self._from_git("HEAD") or self._from_git("HEAD^"))
+        accounts.append({path: record for path, record in self._applied.items() if record.local})
+        self.records = join(*accounts) if with_local else _committed(join(*accounts))
+
+    def of(self, path: str) -> Record:
+        return self.records.get(path, NOTHING)
+
+    def ever_wrote(self, path: str) -> Record:
+        """Also what older syncs wrote: proof enough to replace something, but never a reason to delete it."""
+        return self.of(path) | self._history.get(path, NOTHING)
+
+    def wrote_here(self, path: str) -> Record:
+        """What this machine knows first hand. Anyone who can commit can write a manifest."""
+        return self._applied.get(path, NOTHING) | self.pending.get(path, NOTHING)
+
+    def was_merged(self, path: str) -> bool:
+        """Whether both sides of a merge in progress wrote this file, so that git may have blended them."""
+        record = self.of(path)
+        rivals = (
+            len(record.whole) > 1 or len(record.block) > 1 or len(record.entries) > len(record.entry_keys)
+        )
+        return self.merging and rivals
+
+    def check_release(self, force: bool) -> list[Diagnostic]:
+        """Refuse to undo a newer release's work. Returns a note where this release replaces another's."""
+        notes = []
+        for manifest in self._manifests:
+            message = f"the generated files are from Construct {manifest.release}, and this is {__version__}"
+            unreadable = manifest.format > MANIFEST_VERSION
+            if unreadable or (_ordinal(manifest.release) > _ordinal(__version__) and not force):
+                advice = "upgrade construct-policy" + ("" if unreadable else ", or go back with `--force`")
+                raise Failure(Diagnostic("newer-version", message, file_span(MANIFEST), advice))
+            if manifest.release != __version__:
+                advice = "`construct sync` regenerates them; commit the result"
+                notes = [Diagnostic("other-version", message, help=advice, severity="note")]
+        return notes
+
+    @cached_property
+    def _history(self) -> Records:
+        return join(self._applied, self._from_git("HEAD", "HEAD^", "HEAD^2"))
+
+    def _texts(self, path: str) -> list[str]:
+        content = self._disk.read(path) if self._disk.resolve(path) == path else None
+        return sides(decode(content.data)) if content else []
+
+    def _from_git(self, *revisions: str) -> Records:
+        versions = dict.fromkeys(tracking.versions_of(self._disk.root, MANIFEST, revisions).values())
+        return _committed(_records(_parsed([side for data in versions for side in sides(decode(data))])))
+
+
+def owned(project: Project) -> Records:
+    """What sync wrote, by real path."""
+    return Claims(Disk(project.root)).records
+
+
+def _parsed(texts: list[str]) -> list[Manifest]:
+    return [manifest for manifest in map(parse_manifest, texts) if manifest]
+
+
+def _records(manifests: list[Manifest]) -> Records:
+    return join(*(manifest.records for manifest in manifests))
+
+
+def _committed(records: Records) -> Records:
+    return {path: record for path, record in records.items() if not record.local}
+
+
+def _ordinal(release: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d{1,9}", release)[:3]]
