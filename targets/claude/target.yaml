@@ -39,6 +39,7 @@ command:
   first_argument: 0
   shell: ["!`", "`"]
   delegate: {context: fork}
+  limits: [hooks]
 
 # Construct's own tool names are this host's, so its lists pass through as written.
 tools:
@@ -62,7 +63,8 @@ mcp:
   variable: ${NAME}
   defaults: true
   types: {http: http, sse: sse}
-  extras: all
+  extras: [oauth, headersHelper, description]
+  open: true
 
 permissions:
   form: lists

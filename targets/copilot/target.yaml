@@ -103,4 +103,6 @@ mcp:
   variable: ${NAME}
   defaults: true
   types: {http: http, sse: sse}
-  extras: all
+  extras: [oauth, headersHelper, description]
+  open: true
+  limits: [tools]

@@ -48,7 +48,9 @@ mcp:
   file: .cursor/mcp.json
   key: mcpServers
   variable: ${env:NAME}
+  editor: true
   extras: [envFile]
+  limits: [disabled]
 
 permissions:
   form: lists

@@ -61,7 +61,8 @@ mcp:
   key: mcpServers
   variable: ${NAME}
   urls: {http: httpUrl}
-  extras: [cwd, oauth]
+  extras: [cwd, oauth, timeout, description]
+  limits: [includeTools, excludeTools]
 
 permissions:
   form: lists

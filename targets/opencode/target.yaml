@@ -19,6 +19,7 @@ merges: [skill]
 
 settings:
   files: [opencode.json, opencode.jsonc]
+  local_file: .opencode/opencode.jsonc
   # The host rewrites a file that lacks this.
   defaults: {$schema: "https://opencode.ai/config.json"}
   instructions_key: instructions
@@ -79,7 +80,8 @@ mcp:
   types: {stdio: local, http: remote, sse: remote}
   command_list: true
   renames: {env: environment}
-  extras: [oauth]
+  extras: [oauth, timeout]
+  limits: [enabled]
 
 permissions:
   form: map

@@ -30,5 +30,6 @@ mcp:
   file: .vscode/mcp.json
   key: servers
   variable: ${env:NAME}
+  editor: true
   types: {stdio: stdio, http: http, sse: sse}
   extras: [cwd, envFile]

@@ -17,7 +17,8 @@ def load_corpus(tiers: Iterable[Tier]) -> Corpus:
     corpus = Corpus()
     for tier in tiers:
         for kind in KINDS:
-            merged, seen = corpus.of_kind(kind), {}
+            merged = corpus.of_kind(kind)
+            seen: dict[str, Item] = {}
             for item in _items(tier, kind, corpus.diagnostics):
                 if item.id in seen:
                     corpus.diagnostics.append(_duplicate(item, seen[item.id]))
@@ -25,6 +26,8 @@ def load_corpus(tiers: Iterable[Tier]) -> Corpus:
                     corpus.diagnostics.append(_not_replaced(item))
                 else:
                     merged[item.id] = seen[item.id] = item
+        if tier.name == "builtin":
+            corpus.builtin_specialists = set(corpus.specialists)
     return corpus
 
 

@@ -87,6 +87,8 @@ class Corpus:
     skills: dict[str, Skill] = field(default_factory=dict)
     commands: dict[str, Command] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    builtin_specialists: set[str] = field(default_factory=set)
+    """The ids of the built-in team, whether or not a later tier has replaced them."""
 
     def of_kind(self, kind: Kind) -> dict[str, Any]:
         items: dict[str, Any] = getattr(self, f"{kind}s")

@@ -1,18 +1,17 @@
-"""The capability tables in `targets/<host>/target.yaml`, as plain data. Lint reads them too, so no pydantic."""
+"""The tables in `targets/<host>/target.yaml`, as plain data. Lint reads them too, so no pydantic."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import yaml
 
-from construct_compiler.host_ids import HOSTS
 from construct_compiler.resources import TARGETS
 
-__all__ = ["HOSTS", "KINDS", "Format", "Kind", "Place", "Target", "target"]
-
+Host = Literal["claude", "opencode", "codex", "copilot", "vscode", "cursor", "gemini"]
+HOSTS: tuple[Host, ...] = get_args(Host)
 Kind = Literal["specialist", "rule", "skill", "command"]
 KINDS: tuple[Kind, ...] = ("specialist", "rule", "skill", "command")
 Keys = dict[str, Any]
@@ -20,10 +19,10 @@ Keys = dict[str, Any]
 
 @dataclass(frozen=True)
 class Place:
-    """A folder that holds one kind of item, and the host in whose format its files are."""
+    """A folder that holds one kind of item, or an instruction file, and the host whose format it has."""
 
     host: str
-    kind: Kind
+    kind: Kind | Literal["instructions"]
     path: str
     suffix: str = ".md"
 
@@ -34,7 +33,7 @@ class Instructions:
 
     file: str
     reads: list[str] = field(default_factory=list)  # other hosts' files that it loads as well
-    legacy: list[str] = field(default_factory=list)  # its other files, which are imported and never written
+    legacy: list[str] = field(default_factory=list)  # its other files, written only if imported from
     fallback: str = ""  # loaded only while `file` does not exist
     include: str = ""  # the line that pulls in AGENTS.md
     nested: bool = True  # a file of the same name in a folder applies to that folder
@@ -44,6 +43,7 @@ class Instructions:
 @dataclass
 class Settings:
     files: list[str] = field(default_factory=list)  # one file's possible names; the first that exists is used
+    local_file: str = ""  # merged over it, and free to be ignored by git
     defaults: Keys = field(default_factory=dict)
     instructions_key: str = ""  # a list of further files to load
 
@@ -118,12 +118,15 @@ class Mcp:
     legacy: list[str] = field(default_factory=list)
     variable: str = ""  # a reference to the environment variable NAME
     defaults: bool = False  # understands `${NAME:-default}`
+    editor: bool = False  # fills in `${workspaceFolder}` and its like
     by_name: dict[str, str] = field(default_factory=dict)
     types: dict[str, str] = field(default_factory=dict)  # transport -> value of `type`, where one is needed
     urls: dict[str, str] = field(default_factory=dict)  # transport -> key of the address, where not `url`
     command_list: bool = False  # the program and its arguments are one list
     renames: dict[str, str] = field(default_factory=dict)
-    extras: list[str] | Literal["all"] = field(default_factory=list)  # further keys that mean the same here
+    extras: list[str] = field(default_factory=list)  # further keys that it takes
+    open: bool = False  # it also takes keys that no table lists
+    limits: list[str] = field(default_factory=list)  # keys that restrict, and that no other host can hold
 
 
 @dataclass
@@ -161,11 +164,13 @@ class Target:
     mcp: Mcp
     permissions: Permissions
 
-    def format(self, kind: Kind) -> Format:
+    def format(self, kind: str) -> Format:
         formats = {"specialist": self.specialist, "rule": self.rule, "command": self.command}
         return formats.get(kind, Format())
 
     def loads(self, place: Place) -> bool:
+        if place.kind == "instructions":
+            return place.path in (self.instructions.file, *self.instructions.reads, *self.instructions.legacy)
         own = (own.path for own in self.places[place.kind])
         return place.path in own or place.path in self.reads[place.kind]
 

@@ -1,0 +1,92 @@
+"""Emits slash commands; as skills for hosts that have no commands."""
+
+import re
+from collections.abc import Container
+from typing import Any
+
+from construct_compiler.corpus.model import Command, Specialist
+from construct_compiler.emit.emission import Emission, first_places
+from construct_compiler.emit.gaps import Gap
+from construct_compiler.emit.placement import choose
+from construct_compiler.emit.skills import skill_places, summary
+from construct_compiler.emit.specialists import name_on
+from construct_compiler.emit.targets import CommandFormat, Place, Target, all_places, target
+
+_NUMBERED = re.compile(r"(?<![\w$])\$\d(?![\d,.]\d|\d)|\$ARGUMENTS\[")
+_FILE_REFERENCE = re.compile(r"(?:^|\s)@[\w./-]+\.\w+")
+# These say who may start it, and mean the same on a skill.
+_INVOCATION_KEYS = ("disable-model-invocation", "user-invocable")
+
+
+def emit_command(
+    emission: Emission, command: Command, skill_ids: Container[str], agents: dict[str, Specialist]
+) -> None:
+    """`agents` holds the roster, by id and by name."""
+    hosts, adopted = emission.hosts_for(command), emission.adopted(command)
+    without = tuple(host for host in hosts if not host.places["command"])
+    candidates = (*first_places(hosts, "command"), *skill_places(without))
+    placement = choose("command", hosts, candidates, tuple(adopted))
+    emission.report_twice(command, placement)
+    for place in placement.places:
+        owner = target(place.host)
+        form = owner.command if place.kind == "command" else CommandFormat()
+        body, exact = _translate(command.body, target(_writer(command)).command, form)
+        for host in hosts if command.tier != "builtin" else ():
+            if host.loads(place) and not exact:
+                emission.gaps.report(Gap.COMMAND_SYNTAX, host, command.id)
+            if host is owner:
+                emission.report_limits(command, host)
+        if place.kind == "skill":
+            _write_as_skill(emission, command, place, body, skill_ids)
+        else:
+            path = (
+                adopted.get(place) or f"{place.path}/{command.id.replace('/', form.separator)}{place.suffix}"
+            )
+            emission.write(command, place, path, _fields(command, owner, agents), body)
+
+
+def _writer(command: Command) -> str:
+    """Of the hosts that share a dialect, the one that has commands."""
+    sharing = (place.host for place in all_places() if place.kind == "command")
+    return next((host for host in sharing if target(host).dialect == command.written_for), "claude")
+
+
+def _fields(command: Command, host: Target, agents: dict[str, Specialist]) -> dict[str, Any]:
+    fields: dict[str, Any] = {"description": command.description, "argument-hint": command.argument_hint}
+    if host.dialect != command.written_for and command.agent in agents:
+        fields |= {"agent": name_on(host, agents[command.agent]), **host.command.delegate}
+    if host.dialect != command.written_for:
+        fields = {key: value for key, value in fields.items() if key in host.keys["command"]}
+    return fields | command.native.get(host.dialect, {})
+
+
+def _write_as_skill(
+    emission: Emission, command: Command, place: Place, body: str, taken: Container[str]
+) -> None:
+    name = command.id.replace("/", "-")
+    if name in taken:
+        name += "-command"
+    own = command.native[command.written_for]
+    fields = {"name": name, "description": summary(command)} | {key: own.get(key) for key in _INVOCATION_KEYS}
+    emission.write(command, place, f"{place.path}/{name}/SKILL.md", fields, body)
+
+
+def _translate(body: str, source: CommandFormat, form: CommandFormat) -> tuple[str, bool]:
+    """The body in another host's syntax, and whether it means exactly the same there."""
+    if source is form:
+        return body, True
+    exact = not any(mark in body for mark in (*source.active[1:], *form.active))
+    if source.first_argument is not None and source.first_argument != form.first_argument:
+        exact = exact and not _NUMBERED.search(body)
+    if source.first_argument is not None and form.first_argument is None:
+        exact = exact and not _FILE_REFERENCE.search(body)
+    if source.shell and source.shell != form.shell:
+        opening, closing = map(re.escape, source.shell)
+        inlined = re.compile(rf"(?<!\S){opening}([^{closing}\n]+){closing}")
+        if form.shell:
+            body = inlined.sub(lambda match: match[1].join(form.shell), body)
+        else:
+            exact = exact and not inlined.search(body)
+    if source.arguments and form.arguments:
+        body = body.replace(source.arguments, form.arguments)
+    return body, exact

@@ -1,0 +1,79 @@
+"""What a host cannot express. Every such loss is reported here, and each kind of loss is said once."""
+
+from collections import defaultdict
+from enum import Enum
+
+from construct_compiler.diagnostics import Diagnostic
+from construct_compiler.emit.targets import Target
+
+_SUBJECTS_SHOWN = 3
+
+
+class Gap(Enum):
+    FENCE = (
+        "the acting specialist is not named to hooks, so gates hold there, but fences only at commit",
+        "read-only specialists lose their edit tools; for the rest use `construct check --staged --as ID`",
+    )
+    READ_ONLY = (
+        "a tool list cannot keep a specialist read-only, so these can write there",
+        "give each a fence with `allow write none`",
+    )
+    TOOL_LIST = ("tool lists are not enforced, so these have more tools there", "limit them with a fence")
+    TOOL_PATTERN = (
+        "a pattern in a tool list, such as `Bash(git *)`, grants the whole tool",
+        "limit commands with `allow run` in a fence",
+    )
+    TOOL_MISSING = ("some listed tools have no counterpart, and are left out", None)
+    LIMIT = (
+        "limits written for another host do not apply",
+        "say the same in a gate or a fence, or skip the host with `hosts: {HOST: false}`",
+    )
+    MODEL = ("a model tier has no model, so these use the session's", "name one under `models` in the config")
+    PRELOAD = ("skills are not preloaded, and load when the model asks for them", None)
+    LISTED_TWICE = (
+        "other hosts' files are read too, so these are loaded twice",
+        "drop a host, or `adopted-from` in the source; in Cursor, turn off loading other tools' files",
+    )
+    NO_LOCAL_FILE = ("no git-ignored file can hold these rules of your user tier", None)
+    TOO_LONG = ("instructions are cut off at the host's size limit", "scope some rules with `folder`")
+    COMMAND_SYNTAX = (
+        "numbered arguments, `@file` or inlined shell output in these commands are read differently",
+        "use `$ARGUMENTS`, which is translated for every host",
+    )
+    MCP_KEY = ("these MCP keys are not understood, and are left out", "put them under the server's `hosts`")
+    MCP_VARIABLE = (
+        "these MCP values refer to a variable in a way that cannot be expanded",
+        "give the host its own value under the server's `hosts`",
+    )
+    PERMISSION = (
+        "these permission rules cannot be expressed",
+        "write them as gates, which hold on every host",
+    )
+    ALLOW = ("`allow` permission rules are not carried over, so its own defaults apply", None)
+
+
+class Gaps:
+    def __init__(self) -> None:
+        self._hosts: dict[Gap, dict[str, None]] = defaultdict(dict)
+        self._subjects: dict[Gap, dict[str, None]] = defaultdict(dict)
+
+    def report(self, gap: Gap, host: Target, subject: str = "") -> None:
+        self._hosts[gap][host.title] = None
+        if subject:
+            self._subjects[gap][subject] = None
+
+    def diagnostics(self) -> list[Diagnostic]:
+        return [self._diagnostic(gap) for gap in Gap if gap in self._hosts]
+
+    def _diagnostic(self, gap: Gap) -> Diagnostic:
+        message, advice = gap.value
+        subjects = [f"`{subject}`" for subject in self._subjects[gap]]
+        if len(subjects) > _SUBJECTS_SHOWN + 1:
+            subjects[_SUBJECTS_SHOWN:] = [f"{len(subjects) - _SUBJECTS_SHOWN} more"]
+        listing = f": {_listed(subjects)}" if subjects else ""
+        text = f"on {_listed(list(self._hosts[gap]))}, {message}{listing}"
+        return Diagnostic("host-gap", text, help=advice, severity="warning")
+
+
+def _listed(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

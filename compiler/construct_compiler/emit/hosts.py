@@ -1,0 +1,54 @@
+"""The one emitter: what a compiled project puts into each of its hosts' files."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from construct_compiler.corpus.model import Item
+from construct_compiler.diagnostics import Diagnostic
+from construct_compiler.emit.commands import emit_command
+from construct_compiler.emit.emission import Emission
+from construct_compiler.emit.mcp import emit_server
+from construct_compiler.emit.permissions import emit_permissions
+from construct_compiler.emit.rules import emit_rules
+from construct_compiler.emit.skills import emit_skill
+from construct_compiler.emit.specialists import emit_specialist
+from construct_compiler.emit.targets import HOSTS, target
+from construct_compiler.outputs import Output
+
+if TYPE_CHECKING:
+    from construct_compiler.compile import Compilation
+
+
+def emit_hosts(compilation: Compilation) -> tuple[list[Output], list[Diagnostic]]:
+    """The outputs, and one warning for each kind of thing that some host cannot express."""
+    config, corpus = compilation.config, compilation.corpus
+    emission = Emission(compilation.project.root, tuple(target(id) for id in HOSTS if id in config.hosts))
+    members = _members(compilation)
+    for member in members:
+        emit_specialist(emission, member, config.models, tuple(config.mcp_servers))
+
+    roster = {member.specialist.id: member.specialist for member in members}
+    has_builtin_team = any(id in roster for id in corpus.builtin_specialists)
+
+    def is_needed(item: Item) -> bool:
+        return all(id in roster for id in item.needs) and (item.tier != "builtin" or has_builtin_team)
+
+    emit_rules(emission, list(filter(is_needed, corpus.rules.values())))
+    shared = {skill for one in roster.values() if one.tier != "user" for skill in one.skills}
+    personal = {skill for one in roster.values() for skill in one.skills} - shared
+    for skill in corpus.skills.values():
+        if skill.id in shared or (skill.tier != "builtin" and is_needed(skill)):
+            emit_skill(emission, skill)
+        elif skill.id in personal:
+            emit_skill(emission, replace(skill, tier="user"))
+    skill_ids = {skill.id for skill in corpus.skills.values() if skill.tier != "user"}
+    team = {name: one for one in roster.values() if one.tier != "user" for name in (one.id, one.name)}
+    for command in filter(is_needed, corpus.commands.values()):
+        emit_command(emission, command, corpus.skills if command.tier == "user" else skill_ids, team)
+
+    for name, server in config.mcp_servers.items():
+        emit_server(emission, name, server)
+    emit_permissions(emission, config.permissions.model_dump())
+    return emission.outputs, emission.gaps.diagnostics()

@@ -1,0 +1,106 @@
+"""Which host reads which instruction file, once Construct has written its block into each."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from construct_compiler.corpus.model import Rule
+from construct_compiler.emit.emission import Emission
+from construct_compiler.emit.targets import HOSTS, Place, Target, target
+from construct_compiler.outputs import Item
+from construct_compiler.ownership.blocks import without_block
+
+SHARED_FILE = "AGENTS.md"
+
+
+@cache
+def instruction_files() -> dict[str, Place]:
+    """Every host's instruction files, each under the first host that has it."""
+    places: dict[str, Place] = {}
+    for host in map(target, HOSTS):
+        for name in (host.instructions.file, *host.instructions.legacy):
+            places.setdefault(name, Place(host.id, "instructions", name))
+    return places
+
+
+def instruction_place(name: str) -> Place:
+    return instruction_files()[name]
+
+
+def is_include(line: str) -> bool:
+    return line.strip() in (f"@{SHARED_FILE}", f"@./{SHARED_FILE}")
+
+
+@dataclass(frozen=True)
+class Reading:
+    hosts: tuple[Target, ...]
+    # (host, file): it reads this file too, through an include, a link or its settings.
+    extra: frozenset[tuple[Target, str]]
+    # Hosts whose block holds the line that includes the shared file.
+    including: frozenset[Target]
+
+    def loads(self, host: Target, place: Place) -> bool:
+        return host.loads(place) or (host, place.path) in self.extra
+
+    def loads_nested(self, host: Target, place: Place) -> bool:
+        if place.kind == "instructions":
+            return host.instructions.nested and place.path == host.instructions.file
+        return host.loads(place)
+
+    def readers(self, name: str) -> list[Target]:
+        return [host for host in self.hosts if self.loads(host, instruction_place(name))]
+
+    def files_for(self, hosts: tuple[Target, ...]) -> list[str]:
+        """The fewest instruction files that reach these hosts."""
+        names = dict.fromkeys(host.instructions.file for host in hosts)
+        reached = self.readers(SHARED_FILE) if SHARED_FILE in names else []
+        own = (host.instructions.file for host in hosts if host not in reached)
+        return list(dict.fromkeys([SHARED_FILE, *own] if reached else own))
+
+    def include_line(self, name: str) -> str:
+        return next((one.instructions.include for one in self.including if one.instructions.file == name), "")
+
+    def adopted(self, rule: Rule) -> dict[Place, str]:
+        """The instruction files that an imported rule goes back to."""
+        loads = self.loads_nested if rule.folder else self.loads
+        return {
+            place: path
+            for path in rule.adopted_from
+            if (place := instruction_files().get(path.removeprefix(f"{rule.folder}/")))
+            and any(loads(host, place) for host in self.hosts)
+        }
+
+
+def plan_reading(emission: Emission, rules: list[Rule]) -> Reading:
+    hosts, root = emission.hosts, emission.root
+    adopted = {path for rule in rules for path in rule.adopted_from}
+    written = {host.instructions.file for host in hosts}
+    # An imported file's text is a rule by now, though it stays on disk until this sync is done.
+    own = {name: "" if name in adopted else _own_text(root / name) for name in instruction_files()}
+    extra, including = set(), set()
+    for host in hosts:
+        name, fallback = host.instructions.file, host.instructions.fallback
+        linked = [other for other in written - {name} if (root / other).resolve() == (root / name).resolve()]
+        extra |= {(host, other) for other in linked}
+        # Creating the host's file would hide the one that it has been reading in its place.
+        hides = fallback and own[fallback] and not own[name] and name not in adopted and not linked
+        read_twice = SHARED_FILE in written and any(
+            one.instructions.file == SHARED_FILE and name in one.instructions.reads for one in hosts
+        )
+        if any(map(is_include, own[name].split("\n"))):
+            extra.add((host, SHARED_FILE))
+        elif host.instructions.include and not linked and (hides or (read_twice and name not in adopted)):
+            extra.add((host, SHARED_FILE))
+            including.add(host)
+        elif hides and (key := host.settings.instructions_key):
+            extra.add((host, fallback))
+            emission.outputs.append(
+                Item(emission.settings_file(host, host.settings.files[0]), (key,), fallback)
+            )
+    return Reading(hosts, frozenset(extra), frozenset(including))
+
+
+def _own_text(file: Path) -> str:
+    if not file.is_file():
+        return ""
+    return without_block(file.read_text(encoding="utf-8-sig", errors="replace")).strip()

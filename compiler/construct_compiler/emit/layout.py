@@ -1,0 +1,99 @@
+"""Lays values out as text. A user's text is only ever a value, never part of a template.
+
+The YAML and TOML here are the subsets that JSON can spell: a general dumper costs more per file than the
+whole rest of a sync, and would not keep `---` out of a value.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+
+from construct_compiler.resources import TARGETS
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
+# What JSON leaves as it is and YAML or TOML does not allow, or takes for a line break.
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_PLAIN_YAML = re.compile(r"[A-Za-z][\w .,;/()'+=?!@*-]*(?<! )")
+_YAML_WORDS = frozenset({"true", "false", "null", "yes", "no", "on", "off", "y", "n"})
+_BARE_TOML_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_TOML_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
+
+
+def _escape(match: re.Match[str]) -> str:
+    return f"\\u{ord(match[0]):04x}"
+
+
+def _json(value: Any) -> str:
+    return _UNPRINTABLE.sub(_escape, _ENCODER.encode(value))
+
+
+def _yaml_value(value: Any) -> str:
+    plain = isinstance(value, str) and _PLAIN_YAML.fullmatch(value) and value.lower() not in _YAML_WORDS
+    if plain and "---" not in value:
+        return str(value)
+    # Claude Code ends the front matter at any three dashes, and forgets the tool list below them.
+    return _json(value).replace("---", "--\\u002d")
+
+
+def yaml_block(fields: Mapping[Any, Any], indent: str = "") -> str:
+    lines = []
+    for key, value in fields.items():
+        if isinstance(value, dict) and value:
+            lines.append(f"{indent}{_yaml_value(key)}:\n{yaml_block(value, indent + '  ')}")
+        else:
+            lines.append(f"{indent}{_yaml_value(key)}: {_yaml_value(value)}\n")
+    return "".join(lines)
+
+
+def _toml_pairs(fields: Mapping[str, Any]) -> list[str]:
+    return [
+        f"{key if _BARE_TOML_KEY.fullmatch(str(key)) else _json(str(key))} = {toml_value(value)}"
+        for key, value in fields.items()
+        if value is not None
+    ]
+
+
+def toml_value(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(_toml_pairs(value)) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(toml_value(one) for one in value if one is not None) + "]"
+    return _json(value)
+
+
+def toml_block(fields: Mapping[str, Any]) -> str:
+    return "".join(f"{pair}\n" for pair in _toml_pairs(fields))
+
+
+def toml_text(text: str) -> str:
+    """A multi-line string, so that a prompt's diff can be read. Escaped only where it has to be."""
+    if "'''" not in text and not text.endswith("'") and not _TOML_CONTROL.search(text):
+        return f"'''\n{text}'''"
+    escaped = _TOML_CONTROL.sub(_escape, text.replace("\\", "\\\\").replace('"', '\\"'))
+    return f'"""\n{escaped}"""'
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TARGETS),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(yaml=yaml_block, toml=toml_block, toml_value=toml_value, toml_text=toml_text)
+    environment.globals.clear()  # each render would copy them
+    return environment
+
+
+@cache
+def _template(layout: str) -> Template:
+    return _environment().get_template(layout)
+
+
+def render(layout: str, **values: Any) -> str:
+    return _template(layout).render(values)

@@ -1,0 +1,48 @@
+"""Chooses the folders for an item so that each host loads it once, though hosts read each other's."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+from construct_compiler.emit.targets import Kind, Place, Target
+
+Loads = Callable[[Target, Place], bool]
+
+
+class Placement(NamedTuple):
+    places: tuple[Place, ...]
+    missed: tuple[Target, ...]
+    twice: tuple[Target, ...]
+
+
+def is_own(host: Target, place: Place) -> bool:
+    if place.kind == "instructions":
+        return place.path == host.instructions.file
+    return any(own.path == place.path for own in host.places[place.kind])
+
+
+@cache
+def choose(
+    kind: Kind,
+    hosts: tuple[Target, ...],
+    candidates: tuple[Place, ...],
+    fixed: tuple[Place, ...] = (),
+    loads: Loads = Target.loads,
+) -> Placement:
+    """The best set of `candidates` to add to `fixed`. Of equal sets, the one with earlier candidates wins."""
+    readers = {place: [host for host in hosts if loads(host, place)] for place in (*fixed, *candidates)}
+    free = [place for place in readers if place not in fixed]
+
+    def outcome(places: Sequence[Place]) -> tuple[tuple[int, ...], Placement]:
+        seen = {host: [place for place in places if host in readers[place]] for host in hosts}
+        missed = tuple(host for host in hosts if not seen[host])
+        twice = tuple(host for host in hosts if len(seen[host]) > 1 and kind not in host.merges)
+        foreign = sum(not any(is_own(host, place) for place in seen[host]) for host in hosts)
+        copies = sum(map(len, seen.values()))
+        # A skill is the same file in any folder; the other kinds say more in a host's own format.
+        rest = (copies, len(places), foreign) if kind == "skill" else (foreign, copies, len(places))
+        return (len(missed), len(twice), *rest), Placement(tuple(places), missed, twice)
+
+    sets = ((*fixed, *more) for size in range(len(free) + 1) for more in combinations(free, size))
+    return min(map(outcome, sets), key=lambda scored: scored[0])[1]

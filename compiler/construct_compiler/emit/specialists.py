@@ -1,0 +1,127 @@
+"""Emits specialists as each host's agent files."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from construct_compiler.corpus.model import Specialist
+from construct_compiler.corpus.tools import EDIT_TOOLS
+from construct_compiler.emit.emission import Emission, first_places
+from construct_compiler.emit.gaps import Gap
+from construct_compiler.emit.placement import choose
+from construct_compiler.emit.targets import Target, target
+from construct_compiler.emit.tools import Limits, tool_fields
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A specialist of the roster, with what the policy says about it."""
+
+    specialist: Specialist
+    appendix: str = ""
+    persona: bool = False
+    hidden: bool = False
+    fenced: bool = False
+    never_writes: bool = False
+    hooks: dict[str, Any] = field(default_factory=dict)
+
+
+def emit_specialist(
+    emission: Emission, member: Member, models: dict[str, dict[str, str]], servers: tuple[str, ...]
+) -> None:
+    item = member.specialist
+    hosts, adopted = emission.hosts_for(item), emission.adopted(item)
+    placement = choose("specialist", hosts, first_places(hosts, "specialist"), tuple(adopted))
+    emission.report_twice(item, placement)
+    body = item.body
+    if member.appendix:
+        body += ("\n" if body.endswith("\n") else "\n\n") + member.appendix.lstrip("\n")
+    for place in placement.places:
+        owner = target(place.host)
+        readers = [host for host in hosts if host.dialect == owner.dialect]
+        chosen = next((models[host.id] for host in readers if host.id in models), {})
+        fields, gaps = _fields(member, owner, servers)
+        gaps += _add_model(fields, item, owner, chosen)
+        for host in readers:
+            emission.report_limits(item, host)
+            _report(emission, member, host, gaps)
+        path = adopted.get(place) or f"{place.path}/{item.id}{place.suffix}"
+        emission.write(item, place, path, fields, body)
+
+
+def name_on(host: Target, item: Specialist) -> str:
+    return item.name if re.fullmatch(host.specialist.names, item.name) else item.id
+
+
+def _fields(member: Member, host: Target, servers: tuple[str, ...]) -> tuple[dict[str, Any], list[Gap]]:
+    item, form = member.specialist, host.specialist
+    at_home = host.dialect == item.written_for
+    native = item.native.get(host.dialect, {})
+    fields: dict[str, Any] = {
+        "name": name_on(host, item),
+        "description": item.description,
+    }
+    if not at_home:
+        fields |= form.defaults
+    fields |= form.persona if member.persona else form.hidden if member.hidden else {}
+    gaps: list[Gap] = []
+    limits = Limits(item.tools, item.denied_tools)
+    # At home, its limits are as a rule among the keys that were kept.
+    if (
+        not at_home
+        or not native.keys() & {"tools", "permission", *form.read_only}
+        or host.tools.form == "verbatim"
+    ):
+        tools, found = tool_fields(host, limits, servers)
+        fields |= tools
+        gaps += found
+    fields |= native
+    if member.never_writes and host.fences == "native":
+        fields |= _without_writing(host, fields, limits, servers)
+    if member.hooks and form.hooks_key:
+        own = fields.get(form.hooks_key)
+        hooks = dict(own) if isinstance(own, dict) else {}
+        for event, entries in member.hooks.items():
+            hooks[event] = [*hooks.get(event, ()), *entries]
+        fields[form.hooks_key] = hooks
+    if not at_home and item.foreign_tools:
+        gaps.append(Gap.TOOL_MISSING)
+    if not at_home and item.skills and "skills" not in native:
+        gaps.append(Gap.PRELOAD)
+    return fields, gaps
+
+
+def _without_writing(
+    host: Target, fields: dict[str, Any], limits: Limits, servers: tuple[str, ...]
+) -> dict[str, Any]:
+    """The nearest thing to `allow write none` on a host whose hooks cannot tell who is acting."""
+    if host.specialist.read_only:
+        return host.specialist.read_only
+    words = fields.get("tools")
+    if not isinstance(words, list) or "*" in words:
+        return tool_fields(host, limits.without_edits(), servers)[0]
+    editing = {word for word, names in host.tools.names.items() if set(names) & set(EDIT_TOOLS)}
+    return {"tools": [word for word in words if word not in editing]}
+
+
+def _add_model(fields: dict[str, Any], item: Specialist, host: Target, chosen: dict[str, str]) -> list[Gap]:
+    tier, tiers = item.model_tier, host.models.tiers
+    if tier is None or "model" in fields:
+        return []
+    if tier in chosen:
+        fields["model"] = chosen[tier]
+    if tier in tiers:
+        fields.setdefault(host.models.key, tiers[tier])
+    return [] if tier in chosen or tier in tiers or tier == "standard" else [Gap.MODEL]
+
+
+def _report(emission: Emission, member: Member, host: Target, gaps: list[Gap]) -> None:
+    item = member.specialist
+    if member.fenced and host.fences == "native":
+        emission.gaps.report(Gap.FENCE, host)
+    # The built-in team rests on its fences; its tool lists and tiers are only hints.
+    if item.tier == "builtin":
+        return
+    for gap in gaps:
+        if not (member.never_writes and gap is Gap.READ_ONLY):
+            emission.gaps.report(gap, host, item.id)

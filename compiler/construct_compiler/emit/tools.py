@@ -1,0 +1,86 @@
+"""Writes a specialist's tool limits in a host's own form, and finds what that form cannot hold."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from construct_compiler.corpus.tools import EDIT_TOOLS, WRITING_TOOLS, mcp_parts, plain_tool
+from construct_compiler.emit.gaps import Gap
+from construct_compiler.emit.targets import Target
+
+
+class Limits(NamedTuple):
+    granted: tuple[str, ...] | None
+    denied: tuple[str, ...]
+
+    def allows(self, *names: str) -> bool:
+        """Whether a host's tool that does all of `names` may be used: one is granted, and none denied."""
+        granted = self.granted is None or any(plain_tool(name) in names for name in self.granted)
+        return granted and not any(plain_tool(name) in names for name in self.denied)
+
+    @property
+    def read_only(self) -> bool:
+        return not self.allows("Edit") and not self.allows("Write") and not self.allows("Bash")
+
+    def without_edits(self) -> "Limits":
+        return Limits(self.granted, (*self.denied, *EDIT_TOOLS))
+
+
+@cache
+def tool_fields(host: Target, limits: Limits, servers: tuple[str, ...]) -> tuple[dict[str, Any], list[Gap]]:
+    """The front matter that says `limits` on a host. Callers must not change it."""
+    if limits.granted is None and not limits.denied:
+        return {}, []
+    gaps = []
+    if any(name.startswith("Bash(") for name in limits.granted or ()):
+        gaps.append(Gap.TOOL_PATTERN)
+    form = host.tools.form
+    if form == "verbatim":
+        granted = limits.granted and ", ".join(limits.granted)
+        return {"tools": [] if granted == () else granted, "disallowedTools": ", ".join(limits.denied)}, gaps
+    if form in ("list", "permission"):
+        held = {name for names in host.tools.names.values() for name in names} | set(WRITING_TOOLS)
+        if any(plain_tool(name) not in held and not mcp_parts(name) for name in limits.granted or ()):
+            gaps.append(Gap.TOOL_MISSING)
+        if form == "list":
+            return {"tools": _list(host, limits, servers)}, gaps
+        return {"permission": _permission(host, limits)}, gaps
+    if not limits.read_only:
+        return {}, [Gap.TOOL_LIST]
+    return host.specialist.read_only, [Gap.READ_ONLY] if form == "none" else []
+
+
+def mcp_word(host: Target, server: str, tool: str) -> str:
+    return host.tools.any_mcp if server == "*" else host.tools.mcp.format(server=server, tool=tool)
+
+
+def _mcp(names: tuple[str, ...] | None) -> list[tuple[str, str]]:
+    return [parts for name in names or () if (parts := mcp_parts(name))]
+
+
+def _list(host: Target, limits: Limits, servers: tuple[str, ...]) -> list[str]:
+    words = [word for word, names in host.tools.names.items() if limits.allows(*names)]
+    denied = _mcp(limits.denied)
+    granted = [("*", "*")] if limits.granted is None else _mcp(limits.granted)
+    if ("*", "*") in granted and (denied or not host.tools.any_mcp):
+        granted = [(server, "*") for server in servers]
+    # A list cannot say "all but one", so one denied tool takes its server's wildcard with it.
+    return words + [
+        mcp_word(host, server, tool)
+        for server, tool in granted
+        if not any(other in (server, "*") and (one == tool or "*" in (one, tool)) for other, one in denied)
+    ]
+
+
+def _permission(host: Target, limits: Limits) -> dict[str, str]:
+    """An agent's `allow` would cancel the project's own rules, so built-in tools are only ever denied."""
+    tools = host.tools
+    rules = {word: "deny" for word, names in tools.names.items() if not limits.allows(*names)}
+    granted, denied = _mcp(limits.granted), _mcp(limits.denied)
+    if ("*", "*") in denied or (limits.granted is not None and ("*", "*") not in granted):
+        rules |= {tools.any_mcp: "deny", **tools.not_mcp}
+        if ("*", "*") not in denied:
+            rules |= {mcp_word(host, *parts): "allow" for parts in granted}
+    for word in [mcp_word(host, *parts) for parts in denied if parts[0] != "*"]:
+        rules.pop(word, None)  # the last match wins
+        rules[word] = "deny"
+    return rules
