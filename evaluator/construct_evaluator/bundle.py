@@ -91,12 +91,15 @@ class Bundle:
     def all_gates(self, kind: str) -> list[dict[str, Any]]:
         return [gate for gate in self.section("gates") if any(on["effect"] == kind for on in gate["on"])]
 
+    def specialist_id(self, name: str) -> str:
+        """The id that policy uses for a name that a host reports, in whatever letter case."""
+        return self.table("aliases").get(name.lower(), name)  # type: ignore[no-any-return]
+
     def fences(self, agent: str) -> list[dict[str, Any]]:
-        """Hosts resolve a specialist's name in any letter case, so these do too."""
-        return self._group("fences").get(agent.lower(), [])  # type: ignore[no-any-return]
+        return self._group("fences").get(self.specialist_id(agent).lower(), [])  # type: ignore[no-any-return]
 
     def contracts(self, producer: str) -> list[dict[str, Any]]:
-        return self._group("contracts").get(producer.lower(), [])  # type: ignore[no-any-return]
+        return self._group("contracts").get(self.specialist_id(producer).lower(), [])  # type: ignore[no-any-return]
 
 
 def shard(key: str) -> int:

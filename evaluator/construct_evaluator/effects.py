@@ -8,7 +8,11 @@ run          `words`: every word, the program's base name first, each a string o
              `options`: the options, unclustered, in every known spelling (`-f` and `--force`); one with
              a value also as `--name=value`.
              `maybe_values`: indexes of operands that may really be the value of an unlisted option.
-             `unparsed`: why the command could not be analysed, if so.
+             `unparsed`: why the command could not be analysed, if so; `over_limit` if that is its size.
+             `wrapper`: it only runs another command, which is an effect of its own.
+             `inert`: it only changes the shell's own state, as `cd` does.
+             `decisive`: exit status 0 of the whole call proves that this command succeeded.
+stop         `subagent`: whether a subagent is finishing, and not the main agent.
 read, write  `extent`: "file" (this path), "tree" (a folder and all in it) or "some" (files under a
              folder that cannot be listed beforehand).
              `names`: for a folder, globs that the names of the files meant must match.

@@ -45,13 +45,13 @@ def pack(document: Any, user_document: Any) -> tuple[str, dict[str, bytes]]:
 
 
 def _verified_digest(document: Any) -> str:
-    if not isinstance(document, dict) or not all(isinstance(document.get(name), list) for name in _RULES):
-        if not isinstance(document, dict) or document.get("format") in (None, FORMAT):
-            raise BundleError("the bundle is damaged: it holds no rules")
-    if document.get("format") != FORMAT:
+    found = document.get("format") if isinstance(document, dict) else None
+    if found is not None and found != FORMAT:
         raise BundleError(
-            f"the bundle has format {document.get('format')}, and this version of Construct reads {FORMAT}"
+            f"the bundle has format {found}, and this version of Construct reads format {FORMAT}"
         )
+    if found is None or not all(isinstance(document.get(name), list) for name in _RULES):
+        raise BundleError("the bundle is damaged: it holds no rules")
     digest = digest_of(document)
     # A textual merge or a hand edit can leave valid JSON that no policy compiles to.
     if document.get("hash", digest) != digest:

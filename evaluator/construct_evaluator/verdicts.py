@@ -79,7 +79,9 @@ class Finding:
         subject = effect.facts.get("program", "") if effect.kind == "run" else effect.subject
         shown = subject.what if isinstance(subject, Unknown) else subject
         if effect.kind == "fetch":
-            shown = shown.partition("://")[2].partition("/")[0].partition("?")[0].rpartition("@")[2]
+            from construct_evaluator.triggers import split_url
+
+            shown = split_url(shown)[1]
         return f"{effect.kind} {shown}" if shown else ""
 
     def as_json(self) -> dict[str, Any]:
@@ -88,10 +90,13 @@ class Finding:
 
 
 class Decision:
-    __slots__ = ("findings",)
+    """`facts` has, for each effect in turn, what the conditions read, whether or not a rule matched."""
+
+    __slots__ = ("facts", "findings")
 
     def __init__(self, findings: list[Finding] | None = None) -> None:
         self.findings = findings or []
+        self.facts: list[dict[str, Any]] = []
 
     @property
     def verdict(self) -> str:

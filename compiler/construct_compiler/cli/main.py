@@ -111,4 +111,4 @@ def _explain(error: Exception) -> str:
     descriptor, log = tempfile.mkstemp(prefix="construct-crash-", suffix=".log")
     with os.fdopen(descriptor, "w", encoding="utf-8") as file:
         traceback.print_exception(error, file=file)
-    return f"error[internal]: Construct crashed with {type(error).__name__}\n  help: please report it, with {log}"
+    return f"error[internal]: Construct crashed with {type(error).__name__}\n  help: report it, with {log}"

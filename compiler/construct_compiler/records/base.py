@@ -31,7 +31,7 @@ class Adds:
 
 @dataclass(frozen=True)
 class IsCondition:
-    """Marks an expression, which is stored in the bundle's form. `variables` are the names that it may use."""
+    """Marks an expression, which is stored in the bundle's form. It may name only `variables`."""
 
     variables: tuple[str, ...] = ()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from construct_evaluator.globs import text_matches
 from construct_evaluator.places import path_matches
+from construct_evaluator.triggers import split_url
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
@@ -52,15 +53,7 @@ def added(scope: Scope) -> str | Unknown:
 
 def domain(scope: Scope) -> str | Unknown:
     url = scope.effect.subject
-    return url if isinstance(url, Unknown) else domain_of(url)
-
-
-def domain_of(url: str) -> str:
-    authority = url.partition("://")[2] if "://" in url.partition("?")[0] else url
-    for mark in "/\\?#":
-        authority = authority.partition(mark)[0]
-    host = authority.rpartition("@")[2].lower()
-    return host[: host.find("]") + 1] if host.startswith("[") else host.partition(":")[0].rstrip(".")
+    return url if isinstance(url, Unknown) else split_url(url)[1]
 
 
 def files(scope: Scope) -> Unknown:

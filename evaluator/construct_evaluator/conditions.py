@@ -1,0 +1,193 @@
+"""Evaluates a condition, in the bundle's form, to true, false or unknown.
+
+["const", value]            ["fact", name]          ["outside", name]       ["var", name]
+["list", item...]           ["get", value, field]   ["not", a]              ["and" | "or", a, b...]
+[comparison, a, b]          ["all" | "any", variable, list, condition]
+["call", name, [argument...], {name: argument}, label]
+"""
+
+from __future__ import annotations
+
+import sys
+
+from construct_evaluator.truth import Unknown, all_of, any_of, negate
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from construct_evaluator.bundle import Bundle
+    from construct_evaluator.effects import Actor, Effect
+    from construct_evaluator.truth import Truth
+    from construct_evaluator.world import World
+
+
+class Scope:
+    """What a condition sees of one effect, and a record of what it looked at."""
+
+    __slots__ = ("_computed", "actor", "bundle", "effect", "evidence", "used", "variables", "world")
+
+    def __init__(self, effect: Effect, actor: Actor, world: World, bundle: Bundle) -> None:
+        self.effect = effect
+        self.actor = actor
+        self.world = world
+        self.bundle = bundle
+        self.variables: dict[str, Any] = {}
+        self.used: dict[str, Any] = {}
+        self.evidence: list[str] = []
+        self._computed: dict[str, Any] = {}
+
+    def fact(self, name: str) -> Any:
+        for known in (self.world.given, self.effect.facts, self._computed):
+            if name in known:
+                return known[name]
+        declared = self.bundle.table("facts").get(name, {})
+        value = _provider(name, declared)(self) if "module" in declared else declared.get("empty", False)
+        self._computed[name] = value
+        return value
+
+
+def _provider(name: str, declared: dict[str, Any]) -> Callable[..., Any]:
+    module = f"construct_evaluator.facts.{declared['module']}"
+    __import__(module)
+    return getattr(sys.modules[module], name.replace("-", "_"))  # type: ignore[no-any-return]
+
+
+def holds(condition: list[Any] | None, scope: Scope) -> Truth:
+    if condition is None:
+        return True
+    value = evaluate(condition, scope)
+    return value if isinstance(value, Unknown) else value is True
+
+
+def evaluate(node: list[Any], scope: Scope) -> Any:
+    return _OPERATIONS[node[0]](node, scope)
+
+
+def _fact(node: list[Any], scope: Scope) -> Any:
+    return _noted(node[1], scope.fact(node[1]), scope.bundle.table("facts")[node[1]], scope)
+
+
+def _noted(label: str, value: Any, declared: dict[str, Any], scope: Scope) -> Any:
+    if not declared.get("private"):
+        scope.used[label] = value
+    if declared.get("evidence") and isinstance(value, (list, tuple)):
+        scope.evidence += value
+    return value
+
+
+def _outside(node: list[Any], scope: Scope) -> Any:
+    given = scope.world.given
+    return given[node[1]] if node[1] in given else scope.world.outside(node[1])
+
+
+def _call(node: list[Any], scope: Scope) -> Any:
+    _, name, positional, named, label = node
+    declared = scope.bundle.table("facts")[name]
+    for key in (label, name):
+        if key in scope.world.given:
+            return _noted(label, scope.world.given[key], declared, scope)
+    arguments: list[Any] = []
+    fixed = declared["params"]
+    for argument, kind in zip(positional, fixed):
+        arguments.append(_as_type(evaluate(argument, scope), kind))
+    rest = _as_type([evaluate(argument, scope) for argument in positional[len(fixed) :]], "strings")
+    options = {key: _as_type(evaluate(value, scope), declared["named"][key]) for key, value in named.items()}
+    checked = [*arguments, *options.values(), rest if len(positional) > len(fixed) else []]
+    unknown = next((value for value in checked if isinstance(value, Unknown)), None)
+    if unknown is not None:
+        return unknown
+    if _MISSING in checked:
+        return declared["empty"]
+    value = _provider(name, declared)(scope, *arguments, *checked[-1], **options)
+    return _noted(label, value, declared, scope)
+
+
+_MISSING = object()
+
+
+def _as_type(value: Any, kind: str) -> Any:
+    """An argument as its function expects it. A packet's field may be absent or of any type."""
+    if isinstance(value, Unknown) or kind not in ("string", "strings"):
+        return value
+    if kind == "string":
+        return value if isinstance(value, str) else _MISSING
+    strings = _flattened(value)
+    return next((one for one in strings if isinstance(one, Unknown)), strings or _MISSING)
+
+
+def _flattened(value: Any) -> list[Any]:
+    if isinstance(value, (list, tuple)):
+        return [one for item in value for one in _flattened(item)]
+    return [value] if isinstance(value, Unknown) or (isinstance(value, str) and value) else []
+
+
+def _get(node: list[Any], scope: Scope) -> Any:
+    return _field(evaluate(node[1], scope), node[2])
+
+
+def _field(value: Any, name: str) -> Any:
+    """A field of a list of objects is the list of that field."""
+    if isinstance(value, list):
+        return [_field(item, name) for item in value]
+    if isinstance(value, dict):
+        return value.get(name)
+    return value if isinstance(value, Unknown) else None
+
+
+def each_item(node: list[Any], scope: Scope) -> list[tuple[Any, Truth]]:
+    """Each item that `all` or `any` ranges over, with whether the condition holds of it."""
+    _, variable, listed, condition = node
+    items = evaluate(listed, scope)
+    if isinstance(items, Unknown):
+        return [(items, items)]
+    outer, used = scope.variables, scope.used
+    results = []
+    scope.used = {}  # What is read here differs from item to item.
+    for item in items if isinstance(items, (list, tuple)) else ():
+        scope.variables = {**outer, variable: item}
+        results.append((item, holds(condition, scope)))
+    scope.variables, scope.used = outer, used
+    return results
+
+
+def _equal(left: Any, right: Any) -> Truth:
+    for side in (left, right):
+        if isinstance(side, Unknown):
+            return side
+    if isinstance(left, (list, tuple)) and isinstance(right, (list, tuple)):
+        return len(left) == len(right) and all_of(map(_equal, left, right))
+    return bool(left == right) and isinstance(left, bool) == isinstance(right, bool)
+
+
+def _compare(node: list[Any], scope: Scope) -> Truth:
+    operator, left, right = node[0], evaluate(node[1], scope), evaluate(node[2], scope)
+    if operator in ("==", "!="):
+        return _equal(left, right) if operator == "==" else negate(_equal(left, right))
+    if isinstance(right, Unknown):
+        return right
+    if operator == "in":
+        return isinstance(right, (list, tuple)) and any_of(_equal(left, item) for item in right)
+    if isinstance(left, Unknown):
+        return left
+    if type(left) not in (int, float) or type(right) not in (int, float):
+        return False
+    return bool({"<": left < right, "<=": left <= right, ">": left > right, ">=": left >= right}[operator])
+
+
+_OPERATIONS: dict[str, Callable[[list[Any], Scope], Any]] = {
+    "const": lambda node, scope: node[1],
+    "var": lambda node, scope: scope.variables.get(node[1]),
+    "fact": _fact,
+    "outside": _outside,
+    "call": _call,
+    "get": _get,
+    "list": lambda node, scope: [evaluate(item, scope) for item in node[1:]],
+    "not": lambda node, scope: negate(holds(node[1], scope)),
+    "and": lambda node, scope: all_of(holds(part, scope) for part in node[1:]),
+    "or": lambda node, scope: any_of(holds(part, scope) for part in node[1:]),
+    "all": lambda node, scope: all_of(truth for _, truth in each_item(node, scope)),
+    "any": lambda node, scope: any_of(truth for _, truth in each_item(node, scope)),
+    **dict.fromkeys(("==", "!=", "<", "<=", ">", ">=", "in"), _compare),
+}

@@ -1,0 +1,101 @@
+"""Contracts: `input` and `require` before a producer starts, `output` and `ensure` when it finishes."""
+
+from __future__ import annotations
+
+from construct_evaluator import jsonio
+from construct_evaluator.conditions import each_item, evaluate, holds
+from construct_evaluator.packets import PacketError, packet_in, reports_unfinished, shape_faults
+from construct_evaluator.truth import Unknown
+from construct_evaluator.verdicts import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from construct_evaluator.conditions import Scope
+
+_SIDES = {"dispatch": ("input", "require"), "stop": ("output", "ensure")}
+_HINTS = {
+    "dispatch": "Put this right, then dispatch again.",
+    "stop": "Put this right and end with the packet again. If you cannot, give `status` BLOCKED and say why.",
+}
+_MAX_CAUSES = 20
+_MAX_VALUE_SHOWN = 120
+
+
+def check_contract(contract: dict[str, Any], scope: Scope) -> Iterator[Finding]:
+    """A finding's `facts` name the failed `check`: `input`, `output`, or the id of a condition."""
+    side, conditions = _SIDES[scope.effect.kind]
+    text = scope.fact("text")
+    if isinstance(text, Unknown):
+        packet, faults = text, []
+    else:
+        packet, faults = _read_packet(text, contract.get(side))
+        if side == "output" and not isinstance(packet, Unknown) and reports_unfinished(packet, text):
+            return
+    scope.variables = {side: packet}
+    applies = holds(contract.get("when"), scope)
+    if applies is False:
+        return
+    unsure = isinstance(applies, Unknown)
+    if faults:
+        message = f"The {side} packet does not have the agreed form."
+        yield _finding(contract, {**contract, "id": side, "message": message}, faults, unsure, scope)
+        return
+    for check in contract.get(conditions, ()):
+        scope.evidence = []
+        truth = holds(check["when"], scope)
+        if isinstance(truth, Unknown):
+            yield _finding(contract, check, [f"cannot tell: {truth.what}"], True, scope)
+        elif not truth:
+            evidence = list(scope.evidence)
+            yield _finding(contract, check, evidence or _causes(check["when"], scope), unsure, scope)
+
+
+def _read_packet(text: str, shape: dict[str, Any] | None) -> tuple[Any, list[str]]:
+    try:
+        packet = packet_in(text)
+    except PacketError as error:
+        return None, [str(error)] if shape else []
+    faults = list(shape_faults(packet or {}, shape)) if shape else []
+    if faults and packet is None:
+        faults.insert(0, "the message must end with a fenced `json` block")
+    return packet, faults
+
+
+def _finding(
+    contract: dict[str, Any], check: dict[str, Any], causes: list[str], unsure: bool, scope: Scope
+) -> Finding:
+    kind = scope.effect.kind
+    return Finding(
+        contract["id"],
+        "contract",
+        # Unknown never satisfies a requirement, but at a stop it only warns.
+        "warn" if unsure and kind == "stop" else "deny",
+        f"{check['id']}: {check['message']}",
+        scope.effect,
+        "" if unsure else contract.get("hint") or _HINTS[kind],
+        check["source"],
+        {"check": check["id"]},
+        causes[:_MAX_CAUSES],
+        contract.get("final", False),
+    )
+
+
+def _causes(node: list[Any], scope: Scope) -> list[str]:
+    """Which parts of a false condition are false, and for which values."""
+    if node[0] in ("and", "or"):
+        return [cause for part in node[1:] if holds(part, scope) is False for cause in _causes(part, scope)]
+    if node[0] == "all":
+        label = f"`{node[3][4]}` is false" if node[3][0] == "call" else "not true"
+        return [f"{label} for {_shown(item)}" for item, truth in each_item(node, scope) if truth is False]
+    if node[0] == "call":
+        values = [_shown(evaluate(argument, scope)) for argument in node[2] if argument[0] in ("get", "var")]
+        return [f"`{node[4]}` is false" + (f" for {', '.join(values)}" if values else "")]
+    return []
+
+
+def _shown(value: Any) -> str:
+    text = value if isinstance(value, str) else jsonio.dumps(value)
+    return f"`{text[:_MAX_VALUE_SHOWN]}`"

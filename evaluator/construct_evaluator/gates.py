@@ -1,0 +1,94 @@
+"""Gates: prohibitions that hold for everyone."""
+
+from __future__ import annotations
+
+from construct_evaluator.conditions import Scope, holds
+from construct_evaluator.effects import FILE_EFFECTS
+from construct_evaluator.places import KEY_DEPTH
+from construct_evaluator.triggers import triggered
+from construct_evaluator.truth import Unknown, all_of
+from construct_evaluator.verdicts import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from construct_evaluator.truth import Truth
+
+_MAX_FINDINGS = 20
+
+
+def candidate_gates(scope: Scope) -> list[dict[str, Any]]:
+    """The gates that could match, found by the keys that `packing.gate_keys` filed them under."""
+    kind, facts = scope.effect.kind, scope.effect.facts
+    keys = [""]
+    if kind == "run":
+        program = facts.get("program", "")
+        if isinstance(program, Unknown):
+            return scope.bundle.all_gates(kind)
+        keys.append(program.lower())
+    elif kind in FILE_EFFECTS:
+        if facts["extent"] != "file" or isinstance(facts["path"], Unknown):
+            return scope.bundle.all_gates(kind)
+        for path in (facts["path"], "typed" in facts and scope.world.relative(facts["typed"])):
+            names = path.lower().split("/")[:KEY_DEPTH] if path else []
+            keys += ["/".join(names[: count + 1]) for count in range(len(names))]
+    found = {(gate["id"], gate["source"]): gate for key in keys for gate in scope.bundle.gates(kind, key)}
+    return list(found.values())
+
+
+def check_gate(gate: dict[str, Any], scope: Scope) -> Iterator[Finding]:
+    if gate.get("agents") and scope.actor.layer != "tool":
+        return
+    for trigger in gate["on"]:
+        if trigger["effect"] == scope.effect.kind:
+            yield from prohibited(gate, "gate", gate, trigger["patterns"], scope)
+
+
+def prohibited(
+    rule: dict[str, Any], kind: str, line: dict[str, Any], patterns: list[str] | None, scope: Scope
+) -> Iterator[Finding]:
+    """What a gate, or one `deny`, `ask` or `warn` line of a fence, says of an effect."""
+    certain = doubtful = 0
+    for part, matched in triggered(patterns, scope):
+        inner = scope if part is scope.effect else Scope(part, scope.actor, scope.world, scope.bundle)
+        before, inner.used, inner.evidence = inner.used, {}, []
+        truth = all_of([matched, holds(line.get("when"), inner)])
+        used, inner.used = inner.used, {**before, **inner.used}
+        verdict = _verdict(rule, line["verdict"], truth, scope)
+        if verdict == "pass" or (truth is not True and doubtful >= _MAX_FINDINGS):
+            continue
+        details = inner.evidence
+        if isinstance(truth, Unknown):
+            details = [*details, f"cannot tell beforehand: {truth.what}"]
+            doubtful += 1
+        else:
+            certain += 1
+        yield Finding(
+            rule["id"],
+            kind,
+            verdict,
+            line["message"],
+            part,
+            rule.get("hint", ""),
+            line["source"],
+            used,
+            details,
+            rule.get("final", False),
+        )
+        if certain >= _MAX_FINDINGS:
+            return
+
+
+def _verdict(rule: dict[str, Any], verdict: str, truth: Truth, scope: Scope) -> str:
+    if not isinstance(truth, Unknown):
+        return verdict if truth else "pass"
+    chosen: str = rule.get("unknown", "ask")
+    if chosen == "pass":
+        return chosen
+    if scope.effect.kind == "stop":
+        return "warn"  # Nobody is there to ask, and a block could never be lifted.
+    if scope.effect.kind == "commit" and scope.actor.layer == "tool" and not rule.get("agents"):
+        return "pass"  # The git hook is about to judge this commit knowing everything.
+    return "warn" if chosen == "ask" and verdict == "warn" else chosen

@@ -1,0 +1,76 @@
+"""Matches the patterns of an `on` line or a fence line against an effect."""
+
+from __future__ import annotations
+
+from construct_evaluator.effects import FILE_EFFECTS
+from construct_evaluator.globs import text_matches
+from construct_evaluator.patterns import command_matches
+from construct_evaluator.places import touched
+from construct_evaluator.truth import Unknown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from construct_evaluator.conditions import Scope
+    from construct_evaluator.effects import Effect
+    from construct_evaluator.truth import Truth
+
+
+def triggered(patterns: Sequence[str] | None, scope: Scope) -> Iterable[tuple[Effect, Truth]]:
+    """The parts of the scope's effect that the patterns match. With no patterns, that is all of it."""
+    effect = scope.effect
+    if patterns is None:
+        return [(effect, True)]
+    if effect.kind in FILE_EFFECTS:
+        return touched(patterns, effect, scope.world)
+    matched = subject_matches(patterns, scope)
+    return [] if matched is False else [(effect, matched)]
+
+
+def subject_matches(patterns: Sequence[str], scope: Scope) -> Truth:
+    """For every effect but reads and writes."""
+    effect = scope.effect
+    if effect.kind == "run":
+        return command_matches(patterns, effect.facts)
+    subject = scope.fact("branch") if effect.kind in ("commit", "push") else effect.subject
+    if isinstance(subject, Unknown):
+        return subject if patterns else False
+    if effect.kind == "fetch":
+        return _url_matches(patterns, subject)
+    if effect.kind == "call":
+        return text_matches(map(_tool_pattern, patterns), _tool_name(subject))
+    if effect.kind == "dispatch":
+        return text_matches((pattern.lower() for pattern in patterns), subject.lower())
+    return text_matches(patterns, subject)
+
+
+def split_url(url: str) -> tuple[str, str, str]:
+    """Scheme, host name and the rest, read as a client would read them."""
+    scheme, _, rest = url.partition("://") if "://" in url.partition("?")[0] else ("", "", url)
+    end = min((rest.index(mark) for mark in "/\\?#" if mark in rest), default=len(rest))
+    host = rest[:end].rpartition("@")[2].lower()
+    host = host[: host.find("]") + 1] if host.startswith("[") else host.partition(":")[0].rstrip(".")
+    return scheme.lower(), host, rest[end:]
+
+
+def _url_matches(patterns: Sequence[str], url: str) -> bool:
+    """Host and path are matched apart, so that `*.example.com` never matches another host's path."""
+    scheme, host, path = split_url(url)
+    return any(
+        text_matches([wanted_scheme or "*"], scheme or wanted_scheme)
+        and text_matches([wanted_host], host)
+        and text_matches([wanted_path or "*"], path or "/")
+        for wanted_scheme, wanted_host, wanted_path in map(split_url, patterns)
+    )
+
+
+def _tool_name(name: str) -> str:
+    """Hosts rewrite the punctuation in server and tool names, each in its own way."""
+    return name.lower().replace("-", "_").replace(".", "_")
+
+
+def _tool_pattern(pattern: str) -> str:
+    if pattern.startswith("mcp__"):
+        pattern = pattern[5:].replace("__", "/", 1)
+    return _tool_name(pattern if "/" in pattern else f"{pattern}/*")
