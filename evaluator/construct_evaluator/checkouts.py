@@ -40,6 +40,9 @@ class Checkout:
                 return found
         return self._ask_git("rev-parse", "--quiet", "--verify", "--end-of-options", name + "^{commit}")
 
+    def ignores(self, path: str) -> bool:
+        return self._ask_git("check-ignore", "--quiet", "--", path) is not None
+
     def work_trees(self) -> list[str]:
         """The top folder of each of the repository's work trees that is still on disk."""
         tops = [self.top]
@@ -56,7 +59,7 @@ class Checkout:
         from construct_evaluator.processes import ProcessError, run
 
         try:
-            finished = run(["git", "--git-dir", self.git_dir, *arguments], timeout=2)
+            finished = run(["git", "-C", self.top, *arguments], timeout=2)
         except ProcessError:
             return None
         return os.fsdecode(finished.output).strip() if finished.status == 0 else None

@@ -97,6 +97,10 @@ class LiveWorld(World):
                 return found
         return None
 
+    def ignored(self, path: str) -> bool:
+        checkout = find_checkout(os.path.dirname(path))
+        return checkout is not None and checkout.ignores(path)
+
     def branch(self, folder: str) -> str | Unknown:
         checkout = find_checkout(self.real(folder))
         branch = checkout.branch() if checkout else None
@@ -121,6 +125,12 @@ class LiveWorld(World):
 
     def passed(self, patterns: Sequence[str], since: Sequence[str] | None) -> Truth:
         return self.history.passed(patterns, since) if self.history else _NO_SESSION
+
+    def ran(self, patterns: Sequence[str]) -> Truth:
+        return self.history.ran(patterns) if self.history else _NO_SESSION
+
+    def created(self) -> list[str] | Unknown:
+        return self.history.created() if self.history else _NO_SESSION
 
     def was_read(self, path: str) -> Truth:
         return self.history.was_read(path) if self.history else _NO_SESSION

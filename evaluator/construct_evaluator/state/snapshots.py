@@ -40,7 +40,7 @@ class SnapshotError(Exception):
 
 
 class WorkTree:
-    """The project's files under `folder`, as they are now. Git is asked once, however many comparisons follow."""
+    """The files under `folder`, as they are now. One `git status` serves every comparison."""
 
     __slots__ = ("_bytes_left", "_committed", "_entries", "_files_left", "_head", "_prefix", "folder")
 
@@ -62,14 +62,23 @@ class WorkTree:
     def changed_since(self, earlier: Snapshot) -> list[str]:
         """The files whose content, mode or existence differs from `earlier`, sorted."""
         was_dirty = earlier["files"]
-        was_clean = {**self._committed, **self._committed_since(earlier["head"])}
         changed = [path for path, entry in was_dirty.items() if self._differs(path, entry)]
         changed += [
             path
-            for path, fingerprint in was_clean.items()
+            for path, fingerprint in self._clean_at(earlier).items()
             if path not in was_dirty and self._differs_from_commit(path, fingerprint)
         ]
         return sorted(changed)
+
+    def absent_from(self, earlier: Snapshot, changed: list[str]) -> list[str]:
+        """Those of the changed files that did not exist at `earlier`."""
+        before = self._clean_at(earlier)
+        before.update((path, entry[1]) for path, entry in earlier["files"].items())
+        return [path for path in changed if not before[path]]
+
+    def _clean_at(self, earlier: Snapshot) -> dict[str, str]:
+        """The fingerprint in `earlier`'s commit of each file that may differ from it now."""
+        return {**self._committed, **self._committed_since(earlier["head"])}
 
     def _differs(self, path: str, entry: list[str]) -> bool:
         signature, fingerprint = entry

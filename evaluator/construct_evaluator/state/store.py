@@ -122,7 +122,7 @@ def remove(path: str) -> bool:
 
 
 def sweep(folder: str, seconds: float, keep: int) -> None:
-    """Remove the files, and folders of files, that are older than `seconds` or not among the `keep` newest."""
+    """Remove the files and folders that are older than `seconds` or not among the `keep` newest."""
     try:
         with os.scandir(folder) as entries:
             aged = sorted(((entry.stat().st_mtime, entry.path) for entry in entries), reverse=True)

@@ -1,0 +1,140 @@
+"""`construct audit log` and `construct audit verify`."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import click
+
+from construct_compiler.project import find_project
+from construct_evaluator.effects import SUBJECTS
+from construct_evaluator.state.approve import printable
+from construct_evaluator.state.audit import AuditLog
+from construct_evaluator.state.audit_check import verify
+from construct_evaluator.verdicts import VERDICTS
+
+_COLOURS = {"deny": "red", "ask": "yellow", "warn": "yellow", "granted": "green"}
+_SUMMARY_WIDTH = 100
+_FAULTS_SHOWN = 20
+
+
+@click.group()
+def command() -> None:
+    """Read or verify the log of decisions."""
+
+
+@command.command("log")
+@click.option(
+    "-n",
+    "--limit",
+    type=click.IntRange(0),
+    help="Show the last N records; 0 for all.  [default: 50; all in JSON]",
+)
+@click.option("--verdict", "verdicts", type=click.Choice(VERDICTS), multiple=True, help="Only this verdict.")
+@click.option("--rule", help="Only where this gate, fence or contract spoke.")
+@click.option("--agent", help="Only this specialist, or `main`.")
+@click.option("--session", help="Only sessions whose id starts so.")
+@click.option("--violations", is_flag=True, help="Only contract violations.")
+@click.option("--json", "as_json", is_flag=True, help="Print the records as a JSON array.")
+def show(
+    limit: int | None,
+    verdicts: tuple[str, ...],
+    rule: str | None,
+    agent: str | None,
+    session: str | None,
+    violations: bool,
+    as_json: bool,
+) -> None:
+    """Show recorded decisions, oldest first."""
+
+    def wanted(record: dict[str, Any]) -> bool:
+        findings = record.get("findings", [])
+        return (
+            (not verdicts or record.get("verdict") in verdicts)
+            and (not rule or any(finding["rule"] == rule for finding in findings))
+            and (not agent or (record.get("agent") or "main").lower() == agent.lower())
+            and (not session or record.get("session", "").startswith(session))
+            and (not violations or any(finding["kind"] == "contract" for finding in findings))
+        )
+
+    if limit is None:
+        limit = 0 if as_json else 50
+    log = AuditLog(str(find_project().root))
+    if limit:
+        records = iter(list(islice(filter(wanted, log.records(newest_first=True)), limit))[::-1])
+    else:
+        records = filter(wanted, log.records())
+    if as_json:
+        _print_array(records)
+    elif not sum(_print_record(record) for record in records):
+        click.echo("No decision matches." if log.kept() else "No decision has been recorded yet.")
+
+
+@command.command("verify")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def check(as_json: bool) -> None:
+    """Check that no record was edited, removed or reordered. Exits 1 if one was."""
+    result = verify(AuditLog(str(find_project().root)))
+    faults = [(os.path.relpath(fault.path), fault.line, fault.message) for fault in result.faults]
+    if as_json:
+        listed = [dict(zip(("path", "line", "message"), fault, strict=True)) for fault in faults]
+        click.echo(
+            json.dumps({"ok": not faults, "records": result.records, "hash": result.hash, "faults": listed})
+        )
+    elif faults:
+        for path, line, message in faults[:_FAULTS_SHOWN]:
+            click.echo(f"{path}:{line}: {message}" if line else f"{path}: {message}")
+        click.echo(f"The audit log is broken in {_counted(len(faults), 'place')}.")
+    elif result.records:
+        click.echo(f"The audit log is whole: {_counted(result.records, 'record')}, ending in {result.hash}")
+    else:
+        click.echo("No decision has been recorded yet.")
+    sys.exit(1 if faults else 0)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _print_array(records: Iterator[dict[str, Any]]) -> None:
+    sys.stdout.write("[")
+    for index, record in enumerate(records):
+        sys.stdout.write(("," if index else "") + "\n" + json.dumps(record))
+    sys.stdout.write("\n]\n")
+
+
+def _print_record(record: dict[str, Any]) -> bool:
+    approval = record.get("approval")
+    if approval:
+        verdict, who, what = "granted", record["user"], f"approval {approval['id']}: {approval['action']}"
+    else:
+        verdict, who, what = record.get("verdict", "?"), record.get("agent") or "main", _summary(record)
+    line = printable(f"{who}  {what if len(what) <= _SUMMARY_WIDTH else what[:_SUMMARY_WIDTH] + '...'}")
+    styled = click.style(verdict.ljust(7), fg=_COLOURS.get(verdict))
+    click.echo(f"{record['seq']:>6}  {record.get('time', '')[:19]}Z  {styled} {line}")
+    for reason in dict.fromkeys(map(_reason, record.get("findings", []))):
+        click.echo(" " * 8 + printable(reason))
+    return True
+
+
+def _summary(record: dict[str, Any]) -> str:
+    """A shell call by its commands, and any other by its effects."""
+    effects = [effect for effect in record.get("effects", []) if isinstance(effect["facts"], dict)]
+    shown = []
+    for effect in [effect for effect in effects if effect["kind"] == "run"] or effects:
+        subject = effect["facts"].get(SUBJECTS.get(effect["kind"], ""), "")
+        shown.append(
+            f"{effect['kind']} {subject['unknown'] if isinstance(subject, dict) else subject}".strip()
+        )
+    return "; ".join(shown) or record.get("tool") or str(record.get("moment", ""))
+
+
+def _reason(finding: dict[str, Any]) -> str:
+    blocked = "BLOCKED_CONTRACT " if finding["kind"] == "contract" and finding["verdict"] == "deny" else ""
+    text = f"{blocked}{finding['kind']} {finding['rule']}: {finding.get('message', '')}"
+    if finding.get("withheld"):
+        text += f" [{finding['withheld']} withheld{': ' + finding['waiver'] if 'waiver' in finding else ''}]"
+    return text + (f" ({finding['action']})" if finding.get("action") else "")

@@ -1,0 +1,240 @@
+"""Judges one event of a live session: the pure decision, and all that must be remembered around it.
+
+No failure to write state makes a verdict looser. The verdict stands, and a notice tells the person.
+"""
+
+from __future__ import annotations
+
+import os
+
+from construct_evaluator.decide import decide
+from construct_evaluator.effects import Actor, Effect
+from construct_evaluator.events import AFTER, AGENT_START, AGENT_STOP, BEFORE, PROMPT, START, STOP
+from construct_evaluator.state.audit import AuditLog
+from construct_evaluator.state.history import History, is_opaque
+from construct_evaluator.state.store import STATE, load, remove, state_path, sweep
+from construct_evaluator.verdicts import Decision, Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.bundle import Bundle
+    from construct_evaluator.events import Event
+    from construct_evaluator.live_world import LiveWorld
+
+SESSION_SECONDS = 14 * 24 * 3600
+SESSIONS_KEPT = 200
+
+
+def judge(event: Event, bundle: Bundle, world: LiveWorld) -> Decision:
+    """The answer to a host's event. A finding of kind "notice" is for the person."""
+    world.work_in(event.cwd)
+    history = world.history = History(event, world)
+    if event.moment in (START, PROMPT, AGENT_START, BEFORE):
+        try:
+            history.note_start()
+        except OSError:
+            pass  # `changed` is then unknown, and the audit log's notice names the cause.
+    if event.moment in (AFTER, AGENT_START):
+        decision = Decision()
+    else:
+        decision = decide(bundle, event.effects, world, Actor(event.agent or None))
+    if not event.delivery:
+        return _conclude(history, decision)
+    from construct_evaluator.state.deliveries import once
+
+    return once(world.project, event, decision.verdict, lambda: _conclude(history, decision))
+
+
+def _conclude(history: History, decision: Decision) -> Decision:
+    """Everything that must happen only once for an event."""
+    moment = history.event.moment
+    try:
+        if moment == BEFORE:
+            _before_call(history, decision)
+        elif moment == AFTER:
+            _after_call(history, decision)
+        elif moment in (STOP, AGENT_STOP):
+            _at_stop(history, decision)
+        if moment in (START, STOP):
+            _tidy(history)
+    except OSError as error:
+        decision.findings.append(_unwritable(error))
+    if moment not in (AFTER, AGENT_START) or decision.findings:
+        _log(history, decision)
+    return decision
+
+
+def _before_call(history: History, decision: Decision) -> None:
+    event = history.event
+    if any(finding.kind == "fence" for finding in decision.findings):
+        from construct_evaluator.state.strays import without_undoing
+
+        decision.findings = without_undoing(history, decision.findings)
+    if decision.verdict == "ask":
+        _ask(history, decision)
+    if decision.verdict == "deny":
+        return
+    held = _is_fenced(history) and any(map(_may_hide_writes, event.effects))
+    if held or _tracked_runs(history):
+        _watch(history, decision, held)
+    if decision.verdict != "deny":
+        history.note_call()
+
+
+def _ask(history: History, decision: Decision) -> None:
+    """Use a person's approval if there is one. Else, where the host cannot ask, deny and request one."""
+    from construct_evaluator.state import approvals
+
+    event, world = history.event, history.world
+    asks = [finding for finding in decision.findings if finding.verdict == "ask"]
+    identity = approvals.approval_id(event, asks)
+    if approvals.spend(world.project, identity):
+        for finding in asks:
+            finding.verdict, finding.withheld, finding.waiver = "pass", "ask", f"approval {identity}"
+    elif not event.can_ask:
+        hint = (
+            f"Stop and ask the person to run {approvals.approve_command(identity)} in their own terminal. "
+            "Then repeat exactly this action."
+        )
+        message = "This needs a person's approval, and this host cannot ask for it."
+        decision.findings.append(Finding("approval", "check", "deny", message, Effect("start"), hint))
+        approvals.request(world.project, identity, approvals.describe(event, asks, world.bundle))
+
+
+def _watch(history: History, decision: Decision, held: bool) -> None:
+    from construct_evaluator.state import watches
+    from construct_evaluator.state.snapshots import SnapshotError
+
+    try:
+        watches.begin(history)
+    except SnapshotError as error:
+        if held:
+            decision.findings.append(_not_compared(history, error))
+    except OSError:
+        if held:
+            message = "What this command writes could not be held to the fence."
+            decision.findings.append(Finding("hidden-writes", "check", "deny", message, Effect("start")))
+        raise
+
+
+def _after_call(history: History, decision: Decision) -> None:
+    watch, indexes = load(history.watch_path()), _tracked_runs(history)
+    if indexes:
+        from construct_evaluator.state import runs
+
+        runs.record(history, indexes, watch)
+    # A command that goes on in the background keeps its watch until the actor stops.
+    if watch and not (history.event.running and _is_fenced(history)):
+        if _is_fenced(history):
+            from construct_evaluator.state.snapshots import SnapshotError
+            from construct_evaluator.state.strays import after_call
+
+            try:
+                decision.findings += after_call(history, watch)
+            except SnapshotError as error:
+                decision.findings.append(_not_compared(history, error))
+        remove(history.watch_path())
+    history.note_activity()
+
+
+def _at_stop(history: History, decision: Decision) -> None:
+    from construct_evaluator.state import stops
+
+    try:
+        if _is_fenced(history):
+            from construct_evaluator.state.snapshots import SnapshotError
+            from construct_evaluator.state.strays import at_stop
+
+            try:
+                decision.findings += at_stop(history)
+            except SnapshotError as error:
+                decision.findings.append(_not_compared(history, error))
+    finally:
+        blocked = decision.verdict == "deny" and stops.may_block(history)
+        _settle_stop(history, decision, blocked)
+    if not blocked:
+        stops.reset(history)
+        history.note_activity()
+
+
+def _settle_stop(history: History, decision: Decision, blocked: bool) -> None:
+    unmet = [finding for finding in decision.findings if finding.verdict == "deny"]
+    if unmet and not blocked:
+        who = history.event.agent or "The agent"
+        details = Decision(unmet).text().split("\n")
+        decision.findings.append(
+            _notice("stop-limit", f"{who} has stopped with the policy still unmet.", details)
+        )
+        for finding in unmet:
+            finding.verdict, finding.withheld = "pass", finding.verdict
+        if _is_fenced(history):
+            from construct_evaluator.state.strays import release
+
+            release(history)
+
+
+def _tidy(history: History) -> None:
+    if os.path.isdir(history.folder):
+        os.utime(history.folder)
+    sweep(state_path(history.world.project, "sessions"), SESSION_SECONDS, SESSIONS_KEPT)
+
+
+def _log(history: History, decision: Decision) -> None:
+    from construct_evaluator.state.entries import entry
+
+    event, world = history.event, history.world
+    try:
+        AuditLog(world.project).append(entry(event, world, decision))
+    except OSError as error:
+        # An approval is an exception on the record. With no record, there is none.
+        for finding in decision.findings:
+            if finding.waiver:
+                finding.verdict = "deny"
+        if not any(finding.rule == "unwritable-state" for finding in decision.findings):
+            decision.findings.append(_unwritable(error))
+
+
+def _is_fenced(history: History) -> bool:
+    """Whether a fence limits what this actor writes."""
+    agent = history.event.agent
+    fences = history.world.bundle.fences(agent) if agent else []
+    return any(line["effect"] == "write" for fence in fences for line in fence["lines"])
+
+
+def _may_hide_writes(effect: Effect) -> bool:
+    if effect.kind == "write":
+        return not isinstance(effect.subject, str) or effect.facts["extent"] != "file"
+    return effect.kind == "call" or (effect.kind == "run" and is_opaque(effect.facts))
+
+
+def _tracked_runs(history: History) -> list[int]:
+    """Where the call runs a command whose success the policy can ask about."""
+    commands = [(index, e.facts) for index, e in enumerate(history.event.effects) if e.kind == "run"]
+    if not history.patterns or not commands:
+        return []
+    from construct_evaluator.patterns import command_matches
+
+    named = [pattern for pattern in history.patterns if pattern != "*"]
+    return [
+        index
+        for index, facts in commands
+        if isinstance(facts.get("program"), str)
+        and (command_matches(named, facts) is True or ("*" in history.patterns and is_opaque(facts)))
+    ]
+
+
+def _not_compared(history: History, error: Exception) -> Finding:
+    return _notice(
+        "hidden-writes", f"What the scripts of {history.event.agent} write cannot be checked: {error}."
+    )
+
+
+def _unwritable(error: OSError) -> Finding:
+    cause = error.strerror or str(error)
+    return _notice(
+        "unwritable-state", f"{STATE} cannot be written ({cause}), so history and the audit log have gaps."
+    )
+
+
+def _notice(rule: str, message: str, details: list[str] | None = None) -> Finding:
+    return Finding(rule, "notice", "warn", message, Effect("start"), details=details or ())

@@ -1,0 +1,113 @@
+"""`approve [ID]`: a person lets through, once, an action that a host could not ask about."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from construct_evaluator import jsonio
+from construct_evaluator.bundle import BUNDLE_PATH, BundleError, load_bundle
+from construct_evaluator.checkouts import project_folders
+from construct_evaluator.state import approvals
+from construct_evaluator.state.audit import AuditLog
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from construct_evaluator.bundle import Bundle
+
+_USAGE = "usage: approve [--json] [ID]\nWithout an ID, lists the actions that wait for approval."
+
+
+class Refusal(Exception):
+    """The approval cannot be given. The text says why, and `status` is the exit status."""
+
+    def __init__(self, message: str, status: int = 2) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def main(argv: list[str]) -> int:
+    words = [word for word in argv if word != "--json"]
+    if len(words) > 1 or (words and words[0].startswith("-")):
+        asked = words[0] in ("-h", "--help")
+        print(_USAGE, file=sys.stdout if asked else sys.stderr)
+        return 0 if asked else 2
+    return run(words[0] if words else None, as_json="--json" in argv)
+
+
+def run(identity: str | None, as_json: bool) -> int:
+    """Grant one approval or list those that wait, print the outcome and return the exit status."""
+    try:
+        waiting = [
+            (root, found) for root in project_folders(_find_root()) for found in approvals.pending(root)
+        ]
+        if identity is None:
+            listed = [approval for _, approval in waiting]
+            text = "\n\n".join(map(_describe, listed)) or "Nothing waits for approval."
+            print(jsonio.dumps({"pending": listed}) if as_json else text)
+        else:
+            approval = _grant(waiting, identity.strip("`").lower())
+            text = f"{_describe(approval)}\nApproved. The agent may do exactly this once, within the hour."
+            print(jsonio.dumps({"approved": approval}) if as_json else text)
+    except (Refusal, BundleError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return error.status if isinstance(error, Refusal) else 2
+    return 0
+
+
+def _grant(waiting: list[tuple[str, dict[str, Any]]], identity: str) -> dict[str, Any]:
+    for root, approval in waiting:
+        if approval["id"] == identity:
+            bundle = load_bundle(root)
+            _require_person(bundle)
+            record = {"bundle": bundle.hash, "moment": "approve", "user": _user(), "approval": approval}
+            AuditLog(root).append(record)
+            approvals.grant(root, approval)
+            return approval
+    raise Refusal(
+        f"nothing waits for approval under `{identity}`: it is mistyped, already approved or over a day old\n"
+        "  help: run `approve` without an ID to list what waits"
+    )
+
+
+def _require_person(bundle: Bundle) -> None:
+    """The policy denies an agent this command. This also stops one that runs it from a script."""
+    for host in bundle.table("hosts").values():
+        for marker in host.get("shell_markers", ()):
+            if os.environ.get(marker):
+                raise Refusal(
+                    f"only a person can approve, and this is an agent's shell ({marker} is set)\n"
+                    "  help: run the command in a terminal of your own",
+                    status=1,
+                )
+
+
+def _find_root() -> str:
+    folder = os.getcwd()
+    while not os.path.exists(f"{folder}/{BUNDLE_PATH}"):
+        if folder == "/":
+            raise Refusal(f"there is no {BUNDLE_PATH} in this folder or above it")
+        folder = os.path.dirname(folder)
+    return folder
+
+
+def _user() -> str:
+    return os.environ.get("USER") or f"uid {os.getuid()}"
+
+
+def _describe(approval: dict[str, Any]) -> str:
+    asked = time.strftime("%Y-%m-%d %H:%M", time.localtime(approval["time"]))
+    lines = [
+        f"{approval['id']}  {asked}  {approval['agent'] or 'main agent'} on {approval['host']}",
+        *(f"  {line}" for line in approval["action"].split("\n")),
+        *(f"  asked by {rule}: {reason}" for rule, reason in approval["rules"].items()),
+    ]
+    return "\n".join(map(printable, lines))
+
+
+def printable(text: str) -> str:
+    """An agent's text must not move the cursor or recolour the person's terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

@@ -1,0 +1,67 @@
+"""Makes an event count once when a host delivers it to the hook twice, even both at the same time."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from construct_evaluator import jsonio
+from construct_evaluator.effects import Effect
+from construct_evaluator.state.store import Lock, key_of, state_path, sweep
+from construct_evaluator.verdicts import Decision, Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from construct_evaluator.events import Event
+
+WINDOW_SECONDS = 30
+# Without a call id, a real repeat can look like a copy. A copy comes at once; a model needs longer.
+UNNAMED_WINDOW_SECONDS = 2
+KEPT = 1000
+
+
+def once(root: str, event: Event, verdict: str, conclude: Callable[[], Decision]) -> Decision:
+    """Call `conclude` for the first arrival, and give its copies the same answer."""
+    folder = state_path(root, "deliveries")
+    key = key_of(event.session, event.moment, event.delivery, event.agent.lower(), verdict)
+    try:
+        lock = Lock(f"{folder}/{key}")
+    except OSError:
+        return conclude()
+    with lock as memo:
+        earlier = _recall(memo, WINDOW_SECONDS if event.call_id else UNNAMED_WINDOW_SECONDS)
+        if earlier is not None:
+            return earlier
+        decision = conclude()
+        _leave(memo, decision)
+    if key.endswith("0"):
+        sweep(folder, WINDOW_SECONDS, KEPT)
+    return decision
+
+
+def _recall(memo: int, seconds: float) -> Decision | None:
+    status = os.fstat(memo)
+    if not status.st_size or time.time() - status.st_mtime > seconds:
+        return None
+    stored = os.pread(memo, status.st_size, 0)
+    try:
+        return Decision(
+            [Finding(effect=Effect("start"), **fields) for fields in jsonio.loads(stored.decode())]
+        )
+    except (ValueError, TypeError):
+        return None
+
+
+def _leave(memo: int, decision: Decision) -> None:
+    names = ("rule", "kind", "verdict", "message", "hint", "source")
+    findings = [
+        {**{name: getattr(finding, name) for name in names}, "details": [finding.action, *finding.details]}
+        for finding in decision.findings
+    ]
+    try:
+        os.ftruncate(memo, 0)
+        os.pwrite(memo, jsonio.dumps(findings).encode(), 0)
+    except OSError:
+        pass  # The second arrival is then judged afresh, which is never looser.

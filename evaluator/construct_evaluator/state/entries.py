@@ -1,0 +1,120 @@
+"""What the audit log keeps of a decision: enough to judge it again, and no secret or file content."""
+
+from __future__ import annotations
+
+from construct_evaluator.content.secrets import redact
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from construct_evaluator.bundle import Bundle
+    from construct_evaluator.effects import Effect
+    from construct_evaluator.events import Event
+    from construct_evaluator.live_world import LiveWorld
+    from construct_evaluator.verdicts import Decision, Finding
+
+MAX_TEXT = 1000
+MAX_ITEMS = 40
+MAX_DEPTH = 6
+MAX_CHARACTERS = 32_000  # in one record
+
+# Searched for secrets before a text is cut, so that the cut cannot leave half of one unrecognised.
+_MARGIN = 4000
+_CUT = "[cut]"
+_NEVER_KEPT = ("content", "added", "text", "arguments", "input", "stdin")
+# The pieces of a command, where a password stands apart from the option that gives it away.
+_PIECES = ("words", "operands", "options", "maybe_values")
+
+
+def entry(event: Event, world: LiveWorld, decision: Decision) -> dict[str, Any]:
+    cleaner = Cleaner(world.bundle)
+    findings = sorted(decision.findings, key=lambda finding: finding.verdict != decision.verdict)
+    used = decision.facts or [{}] * len(event.effects)
+    record = {
+        "bundle": world.bundle.hash,
+        "host": event.host,
+        "session": event.session[:100],
+        "agent": event.agent[:100],
+        "agent_id": event.agent_id[:100],
+        "moment": event.moment,
+        "tool": event.tool[:100],
+        "call": event.call_id[:100],
+        "root": world.root,
+        "cwd": event.cwd[:MAX_TEXT],
+        "verdict": decision.verdict,
+        "findings": [_finding(finding, cleaner) for finding in findings[:MAX_ITEMS]],
+        "effects": [_effect(*pair, cleaner) for pair in zip(event.effects[:MAX_ITEMS], used)],
+    }
+    if cleaner.cut or len(event.effects) > MAX_ITEMS or len(findings) > MAX_ITEMS:
+        record["cut"] = True
+    return record
+
+
+class Cleaner:
+    """Copies values with their secrets hidden and their size bounded."""
+
+    __slots__ = ("_left", "_table", "cut")
+
+    def __init__(self, bundle: Bundle) -> None:
+        self._table = bundle.table("secrets")
+        self._left = MAX_CHARACTERS
+        self.cut = False
+
+    def holds_secret(self, value: Any) -> bool:
+        """One search of all the texts together, since nearly every call has none."""
+        joined = "\n".join(_texts(value, MAX_DEPTH + 1))
+        return redact(joined, self._table) != joined
+
+    def copy(self, value: Any, hide: bool, depth: int = MAX_DEPTH) -> Any:
+        if isinstance(value, str):
+            text = redact(value[: MAX_TEXT + _MARGIN], self._table) if hide else value
+            room = max(min(MAX_TEXT, self._left), 0)
+            self._left -= min(len(text), room) + 4
+            return text if len(text) <= room else text[:room] + self._cut()
+        if not isinstance(value, (dict, list, tuple)):
+            what = getattr(value, "what", None)
+            return value if what is None else {"unknown": self.copy(what, hide)}
+        if not depth or self._left <= 0:
+            return self._cut()
+        if len(value) > MAX_ITEMS:
+            self._cut()
+        if isinstance(value, dict):
+            items = list(value.items())[:MAX_ITEMS]
+            return {self.copy(key, hide): self.copy(item, hide, depth - 1) for key, item in items}
+        return [self.copy(item, hide, depth - 1) for item in value[:MAX_ITEMS]]
+
+    def _cut(self) -> str:
+        self.cut = True
+        return _CUT
+
+
+def _effect(effect: Effect, used: dict[str, Any], cleaner: Cleaner) -> dict[str, Any]:
+    facts = {name: value for name, value in effect.facts.items() if name not in _NEVER_KEPT}
+    computed = {name: value for name, value in used.items() if name not in facts}
+    hide = cleaner.holds_secret([facts, computed])
+    if hide:
+        facts = {name: value for name, value in facts.items() if name not in _PIECES}
+    kept = {"kind": effect.kind, "facts": cleaner.copy(facts, hide)}
+    if computed:
+        kept["used"] = cleaner.copy(computed, hide)
+    return {**kept, "redacted": True} if hide else kept
+
+
+def _finding(finding: Finding, cleaner: Cleaner) -> dict[str, Any]:
+    said = {name: value for name, value in finding.as_json().items() if value and name != "hint"}
+    named = {name: said.pop(name) for name in ("rule", "kind", "verdict")}
+    copied = cleaner.copy(said, cleaner.holds_secret(said))
+    return {**named, **copied} if isinstance(copied, dict) else named
+
+
+def _texts(value: Any, depth: int) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value[: MAX_TEXT + _MARGIN]
+    elif isinstance(value, (dict, list, tuple)) and depth:
+        for items in (value, value.values()) if isinstance(value, dict) else (value,):
+            for item in list(items)[:MAX_ITEMS]:
+                yield from _texts(item, depth - 1)
+    elif hasattr(value, "what"):
+        yield value.what

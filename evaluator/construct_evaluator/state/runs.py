@@ -1,0 +1,134 @@
+"""Evidence for `passed`: how each command that the policy names ended, and the work tree it ended on."""
+
+from __future__ import annotations
+
+import time
+
+from construct_evaluator.content.secrets import redact
+from construct_evaluator.patterns import command_matches
+from construct_evaluator.places import path_matches
+from construct_evaluator.state import watches
+from construct_evaluator.state.history import MAIN, is_opaque
+from construct_evaluator.state.snapshots import SnapshotError
+from construct_evaluator.state.store import key_of, load, names_in, save, sweep
+from construct_evaluator.truth import Unknown
+from construct_evaluator.world import below
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from construct_evaluator.effects import Effect
+    from construct_evaluator.state.history import History
+    from construct_evaluator.truth import Truth
+
+KEPT = 50
+PASSED, FAILED, MASKED, UNREPORTED = "passed", "failed", "masked", "unreported"
+# With one of these, a program exits 0 without doing its work.
+_ONLY_TELLS = ("--help", "--version", "--collect-only", "--co", "--dry-run", "--no-run", "--listTests")
+
+
+def record(history: History, indexes: Sequence[int], watch: dict[str, Any] | None) -> None:
+    """Note the end of the commands at `indexes` among the call's effects."""
+    event, folder = history.event, history.folder + "/runs"
+    for index in indexes:
+        facts = event.effects[index].facts
+        command = _without_secrets(facts, history)
+        run = {"time": time.time(), "tree": history.world.root, "command": command}
+        run["result"] = _result(facts, history)
+        if run["result"] in (PASSED, UNREPORTED):
+            try:
+                run["snapshot"] = history.tree().snapshot()
+                run["stale"] = _changed_behind(history, event.effects[index + 1 :], watch)
+            except SnapshotError as error:
+                run["cause"] = str(error)
+        # A masked run says nothing either way, so it does not replace one that does.
+        name = key_of(history.world.root, repr(command), str(run["result"] == MASKED))
+        save(f"{folder}/{name}", run)
+    sweep(folder, float("inf"), KEPT)
+
+
+def matching(history: History, patterns: Sequence[str]) -> list[dict[str, Any]]:
+    """The matching runs in this work tree since the actor's start, oldest first."""
+    start = history.start() if history.actor != MAIN else None
+    folder = history.folder + "/runs"
+    runs = [
+        run
+        for run in (load(f"{folder}/{name}") for name in names_in(folder))
+        if run and run["tree"] == history.world.root and run["time"] >= (start["time"] if start else 0)
+        if command_matches(patterns, run["command"]) is True
+    ]
+    return sorted(runs, key=lambda run: run["time"])
+
+
+def passed(history: History, patterns: Sequence[str], since: Sequence[str] | None) -> Truth:
+    """The last run whose status can be seen decides, so a failure cancels an earlier pass."""
+    runs = [run for run in matching(history, patterns) if run["result"] != MASKED]
+    if not runs or runs[-1]["result"] == FAILED:
+        return False
+    run = runs[-1]
+    if since:
+        try:
+            if "cause" in run:
+                raise SnapshotError(run["cause"])
+            changed = run["stale"] + history.tree().changed_since(run["snapshot"])
+        except SnapshotError as error:
+            return Unknown(f"which files changed ({error})")
+        if any(path_matches(since, path, history.world) for path in changed):
+            return False
+    if run["result"] == UNREPORTED:
+        return Unknown(f"the exit status of `{run['command']['program']}`, which this host does not report")
+    return True
+
+
+def _result(facts: dict[str, Any], history: History) -> str:
+    event = history.event
+    if (
+        facts.get("decisive") is not True
+        or event.running
+        or any(o in _ONLY_TELLS for o in facts.get("options", ()))
+    ):
+        return MASKED
+    if event.status is None:
+        return UNREPORTED
+    return FAILED if event.status else PASSED
+
+
+def _changed_behind(history: History, later: Sequence[Effect], watch: dict[str, Any] | None) -> list[str]:
+    """Files that changed during the call and that the command may not have seen.
+
+    What the command itself or an earlier part of the call wrote is part of what passed.
+    """
+    written = [e.facts["path"] for e in later if e.kind == "write" and e.facts["zone"] == "project"]
+    if watch is None:
+        return written
+    during = watches.changes(history, watch)
+    unforeseen = any(
+        is_opaque(e.facts) if e.kind == "run" else e.kind == "write" and isinstance(e.subject, Unknown)
+        for e in later
+    )
+    if not during or unforeseen or "." in written or history.overlapped(watch):
+        return during
+    return [path for path in during if any(below(target, path) for target in written)]
+
+
+def _without_secrets(facts: dict[str, Any], history: History) -> dict[str, Any]:
+    """What a pattern is matched against. An unknown word becomes one that no pattern names."""
+    text = facts.get("command")
+    hidden = set()
+    if isinstance(text, str):
+        hidden = set(text.split()) - set(redact(text, history.world.bundle.table("secrets")).split())
+
+    def kept(word: str | Unknown) -> str:
+        if isinstance(word, Unknown):
+            return "?"
+        value = word.partition("=")[2] or word
+        return "?" if any(value in secret or secret in value for secret in hidden) else word
+
+    return {
+        "program": facts["program"],
+        "operands": [kept(word) for word in facts.get("operands", ())],
+        "options": [kept(word) for word in facts.get("options", ())],
+        "maybe_values": list(facts.get("maybe_values", ())),
+    }

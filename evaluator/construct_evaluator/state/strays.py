@@ -1,0 +1,142 @@
+"""Hidden writes: what a fenced specialist's scripts changed outside its fence.
+
+The work tree is compared around each such command. A stray file holds the specialist back from finishing
+until it is again as it was. Nothing is ever reverted for it, but its fence opens for the undoing.
+"""
+
+from __future__ import annotations
+
+import os
+
+from construct_evaluator.decide import decide
+from construct_evaluator.effects import Actor, Effect
+from construct_evaluator.paths import file_effect
+from construct_evaluator.state import watches
+from construct_evaluator.state.store import load, names_in, remove, save
+from construct_evaluator.verdicts import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from construct_evaluator.state.history import History
+
+_STRAYED = "A command changed files that this specialist may not write."
+_SHARED = "Files outside the fence changed during a command, while another agent was also at work."
+_UNDO = "Before you finish, put each file back as it was; the fence allows that. Report what needs changing."
+_SHARED_HINT = "If your command changed them, say so in your report. Do not undo another agent's work."
+
+
+def after_call(history: History, watch: dict[str, Any]) -> list[Finding]:
+    """Compare the work tree with the watch, remember the strays and warn of them. Raises SnapshotError."""
+    world = history.world
+    held = _held(history)
+    known = {path for _, group in held for path in group["paths"]}.union(watch["foreseen"])
+    effects = [
+        file_effect("write", f"{watch['tree']}/{path}", world, follow=False)
+        for path in watches.changes(history, watch)
+        if path not in known
+    ]
+    objections = decide(world.bundle, effects, world, Actor(history.event.agent)).findings
+    rules = {
+        found.effect.subject: [found.rule, found.source]
+        for found in objections
+        if found.kind == "fence" and found.verdict in ("ask", "deny")
+    }
+    _forget_undone(history, held)
+    if not rules:
+        return []
+    before = watch["snapshot"]
+    group = {
+        "tree": watch["tree"],
+        "snapshot": {
+            **before,
+            "files": {path: before["files"][path] for path in rules.keys() & before["files"]},
+        },
+        "paths": rules,
+    }
+    if history.overlapped(watch):
+        return list(_findings(history, group, "warn", _SHARED, _SHARED_HINT))
+    save(f"{_folder(history)}/{watch['time']:.6f}-{watch['call']}", group)
+    return list(_findings(history, group, "warn", _STRAYED, _UNDO))
+
+
+def at_stop(history: History) -> list[Finding]:
+    """Settle the commands whose end was never seen, then deny for each stray that is still there."""
+    findings = []
+    folder = os.path.dirname(history.watch_path())
+    unsettled = [load(f"{folder}/{name}") for name in names_in(folder)]
+    for watch in sorted(filter(None, unsettled), key=lambda watch: watch["time"]):
+        findings += [found for found in after_call(history, watch) if found.message == _SHARED]
+        remove(f"{folder}/{watch['call']}")
+    for group in _forget_undone(history, _held(history)):
+        findings += _findings(history, group, "deny", _STRAYED, _UNDO)
+    return findings
+
+
+def release(history: History) -> None:
+    """The person has been told, so these files no longer hold the actor."""
+    for name in names_in(_folder(history)):
+        remove(f"{_folder(history)}/{name}")
+
+
+def without_undoing(history: History, findings: list[Finding]) -> list[Finding]:
+    """Drop the fence's objections to writes that touch nothing but the actor's own strays."""
+    runs_git = any(effect.facts.get("program") == "git" for effect in history.event.effects)
+    open_files = {
+        f"{group['tree']}/{path}"
+        for _, group in _held(history)
+        for path in group["paths"]
+        # Git would take such a file back to a commit, and lose work that was never committed.
+        if not (runs_git and path in group["snapshot"]["files"])
+    }
+    return [found for found in findings if found.kind != "fence" or not _undoes(found.effect, open_files)]
+
+
+def _undoes(effect: Effect, open_files: set[str]) -> bool:
+    path = effect.facts.get("absolute")
+    if effect.kind != "write" or not isinstance(path, str):
+        return False
+    if path in open_files:
+        return True
+    if not any(file.startswith(path + "/") for file in open_files):
+        return False
+    # Making a stray's folder again, or removing a folder that holds only strays.
+    inside = (f"{folder}/{name}" for folder, _, names in os.walk(path) for name in names)
+    return all(file in open_files for file in inside)
+
+
+def _folder(history: History) -> str:
+    return f"{history.folder}/strays.{history.actor}"
+
+
+def _held(history: History) -> list[tuple[str, dict[str, Any]]]:
+    files = [f"{_folder(history)}/{name}" for name in sorted(names_in(_folder(history)))]
+    return [(file, group) for file, group in zip(files, map(load, files)) if group]
+
+
+def _forget_undone(history: History, held: list[tuple[str, dict[str, Any]]]) -> list[dict[str, Any]]:
+    """The groups of strays, cut down to the files that still differ."""
+    left = []
+    for file, group in held:
+        paths = {
+            path: group["paths"][path] for path in watches.changes(history, group) if path in group["paths"]
+        }
+        if not paths:
+            remove(file)
+            continue
+        left.append({**group, "paths": paths})
+        if len(paths) < len(group["paths"]):
+            save(file, left[-1])
+    return left
+
+
+def _findings(
+    history: History, group: dict[str, Any], verdict: str, message: str, hint: str
+) -> Iterator[Finding]:
+    for path, (rule, source) in group["paths"].items():
+        effect = file_effect("write", f"{group['tree']}/{path}", history.world, follow=False)
+        dirty = path in group["snapshot"]["files"] and message == _STRAYED
+        details = [f"{path} held uncommitted work: undo your change by hand, not with git"] if dirty else []
+        yield Finding(rule, "fence", verdict, message, effect, hint, source, details=details)

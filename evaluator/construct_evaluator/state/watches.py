@@ -1,0 +1,43 @@
+"""A watch is a snapshot from just before a call, kept until the call's real changes can be told."""
+
+from __future__ import annotations
+
+import time
+
+from construct_evaluator.state.snapshots import WorkTree
+from construct_evaluator.state.store import save, sweep
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from construct_evaluator.state.history import History
+
+KEPT = 100
+
+
+def begin(history: History) -> None:
+    """Raises SnapshotError or OSError."""
+    watch = {
+        "time": time.time(),
+        "call": history.call_key(),
+        "tree": history.world.root,
+        "snapshot": history.tree().snapshot(),
+        # These were judged beforehand, and a person may have said yes to them.
+        "foreseen": [
+            effect.facts["path"]
+            for effect in history.event.effects
+            if effect.kind == "write"
+            and effect.facts["zone"] == "project"
+            and effect.facts["extent"] == "file"
+        ],
+    }
+    path = history.watch_path()
+    save(path, watch)
+    sweep(path.rpartition("/")[0], float("inf"), KEPT)
+
+
+def changes(history: History, watch: dict[str, Any]) -> list[str]:
+    """The files that differ from when the watch began. Raises SnapshotError."""
+    tree = history.tree() if watch["tree"] == history.world.root else WorkTree(watch["tree"])
+    return tree.changed_since(watch["snapshot"])
