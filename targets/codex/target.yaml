@@ -40,7 +40,7 @@ mcp:
   by_name: {env: env_vars, headers: env_http_headers, bearer: bearer_token_env_var}
   renames: {headers: http_headers}
   extras: [cwd]
-  limits: [enabled, enabled_tools, disabled_tools]
+  limits: {enabled: true, enabled_tools: null, disabled_tools: []}
 
 permissions:
   form: prefixes

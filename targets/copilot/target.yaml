@@ -36,6 +36,9 @@ specialist:
   limits: [hooks, agents]
   hooks_key: hooks
 
+command:
+  top_level_only: true
+
 rule:
   globs_key: applyTo
   joined: true
@@ -105,4 +108,4 @@ mcp:
   types: {http: http, sse: sse}
   extras: [oauth, headersHelper, description]
   open: true
-  limits: [tools]
+  limits: {tools: ["*"]}

@@ -50,7 +50,7 @@ mcp:
   variable: ${env:NAME}
   editor: true
   extras: [envFile]
-  limits: [disabled]
+  limits: {disabled: false}
 
 permissions:
   form: lists

@@ -5,7 +5,6 @@ fences: native
 
 instructions:
   file: GEMINI.md
-  include: "@./AGENTS.md"
 
 places:
   specialist: [{path: .gemini/agents}]
@@ -62,7 +61,8 @@ mcp:
   variable: ${NAME}
   urls: {http: httpUrl}
   extras: [cwd, oauth, timeout, description]
-  limits: [includeTools, excludeTools]
+  limits: {includeTools: null, excludeTools: []}
+  bare: true
 
 permissions:
   form: lists

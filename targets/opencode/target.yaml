@@ -81,7 +81,7 @@ mcp:
   command_list: true
   renames: {env: environment}
   extras: [oauth, timeout]
-  limits: [enabled]
+  limits: {enabled: true}
 
 permissions:
   form: map

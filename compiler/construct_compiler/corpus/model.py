@@ -28,7 +28,7 @@ class Item:
     untranslated: tuple[str, ...] = ()
     """Keys that limit it on the host it was written for, and that the model holds only in part."""
     needs: tuple[str, ...] = ()
-    """Specialists without which it is not emitted."""
+    """Specialists without which a built-in item is not emitted."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

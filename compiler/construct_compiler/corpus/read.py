@@ -11,7 +11,7 @@ from construct_compiler.diagnostics import Diagnostic, Severity, Source, Span, e
 from construct_compiler.emit.targets import HOSTS, Kind, Target, all_places, target
 
 GLOB_KEYS = ("paths", "globs", "applyTo")
-_COMMON_KEYS = ("description", "written-for", "adopted-from", "hosts", "needs")
+_COMMON_KEYS = ("description", "written-for", "adopted-from", "hosts")
 # The keys that the model holds in full. Any other is kept for the host that the file was written for.
 MODELLED_KEYS: dict[Kind, tuple[str, ...]] = {
     "specialist": (*_COMMON_KEYS, "name", "tier"),
@@ -29,9 +29,11 @@ def split_suffix(name: str) -> tuple[str, str | None]:
     return name.rpartition(".")[0] or name, None
 
 
-def read_item(kind: Kind, source: Source, name: str, tier: str) -> tuple[Item | None, list[Diagnostic]]:
+def read_item(
+    kind: Kind, source: Source, name: str, tier: str, host: str | None = None
+) -> tuple[Item | None, list[Diagnostic]]:
     """`name` is the file's path within the folder of its kind. There is no item if there is an error."""
-    reader = _Reader(kind, source, name, tier)
+    reader = _Reader(kind, source, name, tier, host)
     readers = {
         "specialist": reader.specialist,
         "rule": reader.rule,
@@ -43,13 +45,13 @@ def read_item(kind: Kind, source: Source, name: str, tier: str) -> tuple[Item | 
 
 
 class _Reader:
-    def __init__(self, kind: Kind, source: Source, name: str, tier: str) -> None:
+    def __init__(self, kind: Kind, source: Source, name: str, tier: str, host: str | None) -> None:
         self.kind, self.tier = kind, tier
         self.document: Document = parse(source.text)
         self.source = Source(source.path, self.document.text)
         self.problems: list[Diagnostic] = []
         self.stem, by_suffix = split_suffix(name)
-        self.host = self._written_for(by_suffix)
+        self.host = self._written_for(host or by_suffix)
         self._check_block()
 
     def specialist(self) -> Specialist:
@@ -105,6 +107,9 @@ class _Reader:
     def _common(self, id: str, held: list[str] | None = None, partial: list[str] | None = None) -> Any:
         document = self.document
         modelled = {*MODELLED_KEYS[self.kind], *(held or ())}
+        needs = document.names("needs") if self.tier == "builtin" else None
+        if needs:
+            modelled.add("needs")
         kept = {key: one.value for key, one in document.fields.items() if key not in modelled}
         limits = [key for key in self.host.format(self.kind).limits if key in kept]
         native, skipped = {self.host.dialect: kept}, []
@@ -128,7 +133,7 @@ class _Reader:
             "skipped_hosts": tuple(skipped),
             "native": native,
             "untranslated": tuple(dict.fromkeys([*limits, *(partial or ())])),
-            "needs": tuple(document.names("needs") or ()),
+            "needs": tuple(needs or ()),
         }
 
     def _check_block(self) -> None:
@@ -145,12 +150,12 @@ class _Reader:
             advice = "start the file with `---`, `name:`, `description:` and `---`, or move it elsewhere"
             self._report("missing-front-matter", "the specialist has no front matter", "", advice)
 
-    def _written_for(self, by_suffix: str | None) -> Target:
+    def _written_for(self, by_location: str | None) -> Target:
         named = self.document.string("written-for")
         if named and self._is_host(named, "written-for"):
             return target(named)
-        if by_suffix:
-            return target(by_suffix)
+        if by_location:
+            return target(by_location)
         tools = self.document.get("tools")
         if self.kind == "specialist" and not isinstance(tools, str | list):
             for host in map(target, HOSTS):

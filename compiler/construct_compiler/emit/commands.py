@@ -5,7 +5,7 @@ from collections.abc import Container
 from typing import Any
 
 from construct_compiler.corpus.model import Command, Specialist
-from construct_compiler.emit.emission import Emission, first_places
+from construct_compiler.emit.emission import Emission, adopted_places, first_places
 from construct_compiler.emit.gaps import Gap
 from construct_compiler.emit.placement import choose
 from construct_compiler.emit.skills import skill_places, summary
@@ -22,10 +22,11 @@ def emit_command(
     emission: Emission, command: Command, skill_ids: Container[str], agents: dict[str, Specialist]
 ) -> None:
     """`agents` holds the roster, by id and by name."""
-    hosts, adopted = emission.hosts_for(command), emission.adopted(command)
+    hosts, adopted = emission.hosts_for(command), adopted_places(command)
     without = tuple(host for host in hosts if not host.places["command"])
     candidates = (*first_places(hosts, "command"), *skill_places(without))
-    placement = choose("command", hosts, candidates, tuple(adopted))
+    loads = _loads_namespaced if "/" in command.id else Target.loads
+    placement = choose("command", hosts, candidates, tuple(adopted), loads)
     emission.report_twice(command, placement)
     for place in placement.places:
         owner = target(place.host)
@@ -43,6 +44,10 @@ def emit_command(
                 adopted.get(place) or f"{place.path}/{command.id.replace('/', form.separator)}{place.suffix}"
             )
             emission.write(command, place, path, _fields(command, owner, agents), body)
+
+
+def _loads_namespaced(host: Target, place: Place) -> bool:
+    return host.loads(place) and not (place.kind == "command" and host.command.top_level_only)
 
 
 def _writer(command: Command) -> str:

@@ -11,6 +11,8 @@ from construct_compiler.emit.layout import render
 from construct_compiler.emit.placement import Placement
 from construct_compiler.emit.targets import Kind, Place, Target, place_holding, target
 from construct_compiler.outputs import Entry, File, Output
+from construct_compiler.ownership.json_document import JsonDocument
+from construct_compiler.ownership.text import DocumentError
 
 
 @dataclass
@@ -24,16 +26,6 @@ class Emission:
         if not item.skipped_hosts:
             return self.hosts
         return tuple(host for host in self.hosts if host.id not in item.skipped_hosts)
-
-    def adopted(self, item: Item) -> dict[Place, str]:
-        """The files that an imported item goes back to, where a host in use still loads them."""
-        return {
-            place: path
-            for path in item.adopted_from
-            if (place := place_holding(path))
-            and place.kind == item.kind
-            and any(host.loads(place) for host in self.hosts_for(item))
-        }
 
     def report_twice(self, item: Item, placement: Placement) -> None:
         for host in placement.twice:
@@ -51,6 +43,13 @@ class Emission:
         text = render(target(place.host).format(place.kind).layout, fields=fields, body=body, origin=shown)
         self.outputs.append(File(path, text.encode(), local=item.tier == "user", origin=origin))
 
+    def settings(self, path: str) -> dict[str, Any]:
+        """What a JSON file of the project holds now."""
+        try:
+            return dict(JsonDocument((self.root / path).read_text(encoding="utf-8-sig")).data)
+        except (OSError, UnicodeDecodeError, DocumentError):
+            return {}  # absent, or in a state that sync will name
+
     def settings_file(self, host: Target, path: str, local: bool = False) -> str:
         """The name under which the project keeps a settings file that is about to get an entry."""
         names = host.settings.files
@@ -60,6 +59,12 @@ class Emission:
             for key, value in host.settings.defaults.items():
                 self.outputs.append(Entry(path, (key,), value, local, default=True))
         return path
+
+
+def adopted_places(item: Item) -> dict[Place, str]:
+    """The files that an imported item goes back to, whichever hosts are in use: they were the user's."""
+    places = ((place_holding(path), path) for path in item.adopted_from)
+    return {place: path for place, path in places if place and place.kind == item.kind}
 
 
 @cache

@@ -45,11 +45,16 @@ class Gap(Enum):
         "these MCP values refer to a variable in a way that cannot be expanded",
         "give the host its own value under the server's `hosts`",
     )
+    MCP_HIDDEN = (".mcp.json hides the servers in this file", "adopt them with `construct import`")
     PERMISSION = (
         "these permission rules cannot be expressed",
         "write them as gates, which hold on every host",
     )
     ALLOW = ("`allow` permission rules are not carried over, so its own defaults apply", None)
+
+
+# These lose a convenience. The others lose a limit, or break something.
+_NOTES = frozenset({Gap.TOOL_MISSING, Gap.MODEL, Gap.PRELOAD, Gap.LISTED_TWICE, Gap.ALLOW})
 
 
 class Gaps:
@@ -72,7 +77,7 @@ class Gaps:
             subjects[_SUBJECTS_SHOWN:] = [f"{len(subjects) - _SUBJECTS_SHOWN} more"]
         listing = f": {_listed(subjects)}" if subjects else ""
         text = f"on {_listed(list(self._hosts[gap]))}, {message}{listing}"
-        return Diagnostic("host-gap", text, help=advice, severity="warning")
+        return Diagnostic("host-gap", text, help=advice, severity="note" if gap in _NOTES else "warning")
 
 
 def _listed(words: list[str]) -> str:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from construct_compiler.corpus.model import Item
 from construct_compiler.diagnostics import Diagnostic
 from construct_compiler.emit.commands import emit_command
 from construct_compiler.emit.emission import Emission
-from construct_compiler.emit.mcp import emit_server
+from construct_compiler.emit.mcp import emit_servers
 from construct_compiler.emit.permissions import emit_permissions
 from construct_compiler.emit.rules import emit_rules
 from construct_compiler.emit.skills import emit_skill
@@ -48,7 +49,48 @@ def emit_hosts(compilation: Compilation) -> tuple[list[Output], list[Diagnostic]
     for command in filter(is_needed, corpus.commands.values()):
         emit_command(emission, command, corpus.skills if command.tier == "user" else skill_ids, team)
 
-    for name, server in config.mcp_servers.items():
-        emit_server(emission, name, server)
+    emit_servers(emission, config.mcp_servers)
     emit_permissions(emission, config.permissions.model_dump())
     return emission.outputs, emission.gaps.diagnostics()
+
+
+def _members(compilation: Compilation) -> list[Member]:
+    corpus, persona = compilation.corpus, compilation.policy.profile.persona
+    # A committed file must not depend on the user tier, so a fence from there shows only in its own files.
+    shared, personal = _fences(compilation.bundle), _fences(compilation.user_bundle or {})
+    members = []
+    for id in compilation.roster:
+        specialist = corpus.specialists[id]
+        fences = shared.get(id)
+        if specialist.tier == "user" and id in personal:
+            fences = [*(fences or ()), *personal[id]]
+        members.append(
+            Member(
+                specialist,
+                appendix=prompt_appendix(compilation, id),
+                persona=id == persona,
+                hidden=bool(persona) and id != persona and id in corpus.builtin_specialists,
+                fenced=fences is not None,
+                never_writes=any(map(_forbids_writing, fences or ())),
+                hooks={} if fences is None else agent_hooks(id),
+            )
+        )
+    return members
+
+
+def _fences(bundle: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
+    fences = defaultdict(list)
+    for fence in bundle.get("fences", ()):
+        for id in fence["specialists"]:
+            fences[id].append(fence)
+    return dict(fences)
+
+
+def _forbids_writing(fence: dict[str, Any]) -> bool:
+    lines = [line for line in fence["lines"] if line["effect"] == "write"]
+    if any(line["verdict"] == "deny" and line["patterns"] in (None, ["**"]) for line in lines):
+        return True
+    opening = [line for line in lines if line["verdict"] != "deny"]
+    return any(line["verdict"] == "allow" for line in lines) and all(
+        line["patterns"] == [] for line in opening
+    )

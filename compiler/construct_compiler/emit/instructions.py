@@ -9,6 +9,7 @@ from construct_compiler.emit.emission import Emission
 from construct_compiler.emit.targets import HOSTS, Place, Target, target
 from construct_compiler.outputs import Item
 from construct_compiler.ownership.blocks import without_block
+from construct_compiler.ownership.text import DocumentError
 
 SHARED_FILE = "AGENTS.md"
 
@@ -36,8 +37,10 @@ class Reading:
     hosts: tuple[Target, ...]
     # (host, file): it reads this file too, through an include, a link or its settings.
     extra: frozenset[tuple[Target, str]]
-    # Hosts whose block holds the line that includes the shared file.
-    including: frozenset[Target]
+    # Files whose block starts with a line that includes another.
+    includes: tuple[tuple[str, str], ...]
+    # Files kept equal to the shared one: a host that reads several loads equal files once.
+    mirrors: tuple[str, ...]
 
     def loads(self, host: Target, place: Place) -> bool:
         return host.loads(place) or (host, place.path) in self.extra
@@ -53,22 +56,18 @@ class Reading:
     def files_for(self, hosts: tuple[Target, ...]) -> list[str]:
         """The fewest instruction files that reach these hosts."""
         names = dict.fromkeys(host.instructions.file for host in hosts)
-        reached = self.readers(SHARED_FILE) if SHARED_FILE in names else []
+        shared = SHARED_FILE in names or any(name in self.mirrors for name in names)
+        reached = self.readers(SHARED_FILE) if shared else []
         own = (host.instructions.file for host in hosts if host not in reached)
         return list(dict.fromkeys([SHARED_FILE, *own] if reached else own))
 
-    def include_line(self, name: str) -> str:
-        return next((one.instructions.include for one in self.including if one.instructions.file == name), "")
 
-    def adopted(self, rule: Rule) -> dict[Place, str]:
-        """The instruction files that an imported rule goes back to."""
-        loads = self.loads_nested if rule.folder else self.loads
-        return {
-            place: path
-            for path in rule.adopted_from
-            if (place := instruction_files().get(path.removeprefix(f"{rule.folder}/")))
-            and any(loads(host, place) for host in self.hosts)
-        }
+def adopted_files(rule: Rule) -> dict[Place, str]:
+    """The instruction files that an imported rule goes back to."""
+    places = (
+        (instruction_files().get(path.removeprefix(f"{rule.folder}/")), path) for path in rule.adopted_from
+    )
+    return {place: path for place, path in places if place}
 
 
 def plan_reading(emission: Emission, rules: list[Rule]) -> Reading:
@@ -77,30 +76,34 @@ def plan_reading(emission: Emission, rules: list[Rule]) -> Reading:
     written = {host.instructions.file for host in hosts}
     # An imported file's text is a rule by now, though it stays on disk until this sync is done.
     own = {name: "" if name in adopted else _own_text(root / name) for name in instruction_files()}
-    extra, including = set(), set()
+    read_too = {name for host in hosts for name in host.instructions.reads}
+    extra: set[tuple[Target, str]] = set()
+    includes, mirrors = [], []
     for host in hosts:
         name, fallback = host.instructions.file, host.instructions.fallback
         linked = [other for other in written - {name} if (root / other).resolve() == (root / name).resolve()]
-        extra |= {(host, other) for other in linked}
         # Creating the host's file would hide the one that it has been reading in its place.
-        hides = fallback and own[fallback] and not own[name] and name not in adopted and not linked
-        read_twice = SHARED_FILE in written and any(
-            one.instructions.file == SHARED_FILE and name in one.instructions.reads for one in hosts
-        )
-        if any(map(is_include, own[name].split("\n"))):
+        hides = fallback and own[fallback] and not own[name] and name not in adopted
+        if linked:
+            extra |= {(host, other) for other in linked}
+        elif any(map(is_include, own[name].split("\n"))):
             extra.add((host, SHARED_FILE))
-        elif host.instructions.include and not linked and (hides or (read_twice and name not in adopted)):
-            extra.add((host, SHARED_FILE))
-            including.add(host)
-        elif hides and (key := host.settings.instructions_key):
+        elif hides:
             extra.add((host, fallback))
-            emission.outputs.append(
-                Item(emission.settings_file(host, host.settings.files[0]), (key,), fallback)
-            )
-    return Reading(hosts, frozenset(extra), frozenset(including))
+            if key := host.settings.instructions_key:
+                settings = emission.settings_file(host, host.settings.files[0])
+                emission.outputs.append(Item(settings, (key,), fallback))
+            else:
+                includes.append((name, host.instructions.include))
+        elif name in read_too and not any(own[one] or one in adopted for one in (name, SHARED_FILE)):
+            extra.add((host, SHARED_FILE))
+            mirrors.append(name)
+    return Reading(hosts, frozenset(extra), tuple(includes), tuple(mirrors))
 
 
 def _own_text(file: Path) -> str:
-    if not file.is_file():
-        return ""
-    return without_block(file.read_text(encoding="utf-8-sig", errors="replace")).strip()
+    """What the user wrote in an instruction file, outside Construct's block."""
+    try:
+        return without_block(file.read_text(encoding="utf-8-sig", errors="replace")).strip()
+    except (OSError, DocumentError):
+        return ""  # absent, or in a state that sync will name

@@ -1,20 +1,26 @@
 """Emits MCP servers. A variable stays a reference, in the host's spelling; its value is never read."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
+from construct_compiler.diagnostics import Diagnostic, Failure, file_span
 from construct_compiler.emit.emission import Emission
-from construct_compiler.emit.gaps import Gap
+from construct_compiler.emit.gaps import Gap, Gaps
 from construct_compiler.emit.targets import HOSTS, Mcp, Target, target
 from construct_compiler.outputs import Entry
+from construct_compiler.project import CONFIG_NAME
 
 VARIABLE = re.compile(r"\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}")
 # Editors fill these in themselves.
 EDITOR_VARIABLES = frozenset({"workspaceFolder", "workspaceFolderBasename", "userHome", "pathSeparator"})
-MODELLED_KEYS = ("type", "command", "args", "env", "url", "headers", "hosts")
-_BEARER = "Bearer "
+_TEXT, _MAP = (str, "a string"), (dict, "an object")
+_SHAPES = dict(
+    type=_TEXT, command=_TEXT, args=(list, "a list"), env=_MAP, url=_TEXT, headers=_MAP, hosts=_MAP
+)
+MODELLED_KEYS = tuple(_SHAPES)
+BEARER = "Bearer "
 
 
 @cache
@@ -31,23 +37,51 @@ def map_text(value: Any, change: Callable[[str], str]) -> Any:
     return change(value) if isinstance(value, str) else value
 
 
-def emit_server(emission: Emission, name: str, server: dict[str, Any]) -> None:
-    entries: dict[tuple[str, str], dict[str, Any]] = {}
-    for host in emission.hosts:
-        setting = server.get("hosts", {}).get(host.id)
-        if setting is not False:
-            entry = entries.setdefault((emission.settings_file(host, host.mcp.file), host.mcp.key), {})
-            own = setting if isinstance(setting, dict) else {}
-            translated = _Translation(emission, host, name, own).entry(server)
-            entry |= (translated | entry) | own
-    for (path, key), entry in entries.items():
-        kept = {field: value for field, value in entry.items() if value is not None}
-        emission.outputs.append(Entry(path, (key, name), kept))
+def emit_servers(emission: Emission, servers: dict[str, dict[str, Any]]) -> None:
+    if problems := [problem for name, server in servers.items() for problem in server_problems(name, server)]:
+        raise Failure(*problems)
+    for name, server in servers.items():
+        settings = server.get("hosts", {})
+        entries: dict[tuple[str, str], dict[str, Any]] = {}
+        # A file that two hosts share gets the server only if neither is excluded.
+        barred = {host.mcp.file for host in emission.hosts if settings.get(host.id) is False}
+        for host in emission.hosts:
+            if host.mcp.file not in barred:
+                entry = entries.setdefault((emission.settings_file(host, host.mcp.file), host.mcp.key), {})
+                own = settings.get(host.id) if isinstance(settings.get(host.id), dict) else {}
+                entry |= Translation(emission.gaps, host, name, own).entry(server) | entry | own
+        for (path, key), entry in entries.items():
+            kept = {field: value for field, value in entry.items() if value is not None}
+            emission.outputs.append(Entry(path, (key, name), kept))
+    for host in emission.hosts if servers else ():
+        for path in host.mcp.legacy:
+            hidden = emission.settings(path).get(host.mcp.key)
+            if isinstance(hidden, dict) and hidden.keys() - servers.keys():
+                emission.gaps.report(Gap.MCP_HIDDEN, host, path)
 
 
-class _Translation:
-    def __init__(self, emission: Emission, host: Target, name: str, own: dict[str, Any]) -> None:
-        self.gaps, self.host, self.name, self.own = emission.gaps, host, name, own
+def server_problems(name: str, server: dict[str, Any]) -> Iterator[Diagnostic]:
+    """No message shows a value, since one may be a credential."""
+    causes = [
+        f"its `{key}` must be {wanted}"
+        for key, (kind, wanted) in _SHAPES.items()
+        if not isinstance(server.get(key, kind()), kind)
+    ]
+    if not causes and bool(server.get("command")) == bool(server.get("url")):
+        causes.append("it needs either `command` or `url`")
+    if not causes:
+        causes = [f"there is no host `{host}`" for host in server.get("hosts", ()) if host not in HOSTS]
+    for cause in causes:
+        yield Diagnostic(
+            "bad-mcp-server", f"the MCP server `{name}` is not valid: {cause}", file_span(CONFIG_NAME)
+        )
+
+
+class Translation:
+    """One server in one host's words. `own` holds the keys that the project has set for that host itself."""
+
+    def __init__(self, gaps: Gaps, host: Target, name: str, own: dict[str, Any]) -> None:
+        self.gaps, self.host, self.name, self.own = gaps, host, name, own
         self.form: Mcp = host.mcp
 
     def entry(self, server: dict[str, Any]) -> dict[str, Any]:
@@ -93,9 +127,10 @@ class _Translation:
         keys = self.form.by_name
         for part in ("env", "headers"):
             literal = {}
-            for key, value in fields.pop(part, {}).items():
-                is_bearer = key.lower() == "authorization" and value.startswith(_BEARER)
-                match = VARIABLE.fullmatch(value.removeprefix(_BEARER) if is_bearer else value)
+            for key, given in fields.pop(part, {}).items():
+                value = str(given)
+                is_bearer = key.lower() == "authorization" and value.startswith(BEARER)
+                match = VARIABLE.fullmatch(value.removeprefix(BEARER) if is_bearer else value)
                 if not VARIABLE.search(value):
                     literal[key] = value
                 elif match and is_bearer:

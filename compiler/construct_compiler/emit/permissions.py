@@ -11,7 +11,9 @@ from construct_compiler.emit.layout import render
 from construct_compiler.emit.targets import Target
 from construct_compiler.emit.tools import mcp_word
 from construct_compiler.outputs import Entry, File, Item
-from construct_compiler.ownership.json_document import DocumentError, JsonDocument
+from construct_compiler.ownership.claims import owned
+from construct_compiler.ownership.records import NOTHING, Record
+from construct_compiler.project import Project
 
 _PATH_TOOLS = ("Read", *EDIT_TOOLS)
 
@@ -107,11 +109,14 @@ def _tool_words(host: Target, rule: Permission) -> list[str]:
 
 def _as_map(emission: Emission, host: Target, rules: list[Permission]) -> list[Permission]:
     path = emission.settings_file(host, host.permissions.file)
-    present, left = _present(emission, path), []
+    present, left = (
+        users_permissions(emission.settings(path), owned(Project(emission.root)).get(path, NOTHING)),
+        [],
+    )
     by_word: dict[str, dict[str, str]] = {}
     for rule in rules:
         words, patterns = _tool_words(host, rule), _map_patterns(rule)
-        if not words or not patterns or _would_loosen(rule, patterns, present.get(words[0])):
+        if not words or not patterns or any(_clashes(rule, patterns, present.get(word)) for word in words):
             left.append(rule)
             continue
         for word in words:
@@ -136,22 +141,27 @@ def _map_patterns(rule: Permission) -> list[str]:
     return [rule.pattern] if rule.tool in ("Bash", "Agent", "Skill") else []
 
 
-def _would_loosen(rule: Permission, patterns: list[str], present: Any) -> bool:
-    """Whether a new `ask`, written last, would win over a denial that the file already holds."""
-    if rule.verdict != "ask" or not isinstance(present, dict):
-        return False
-    denied = [pattern for pattern, verdict in present.items() if verdict == "deny"]
-    new = [pattern for pattern in patterns if pattern not in present]
+def _clashes(rule: Permission, patterns: list[str], theirs: Any) -> bool:
+    """Whether the user's own setting is in the way, or is a denial that a later `ask` would win over."""
+    if not isinstance(theirs, dict):
+        return theirs is not None and (theirs, patterns) != (rule.verdict, ["*"])
+    if any(theirs.get(pattern, rule.verdict) != rule.verdict for pattern in patterns):
+        return True
+    denied = [pattern for pattern, verdict in theirs.items() if verdict == "deny" and rule.verdict == "ask"]
+    new = [pattern for pattern in patterns if pattern not in theirs]
     return any(fnmatchcase(one, other) or fnmatchcase(other, one) for one in new for other in denied)
 
 
-def _present(emission: Emission, path: str) -> dict[str, Any]:
-    try:
-        settings = JsonDocument((emission.root / path).read_text(encoding="utf-8-sig")).data
-    except (OSError, UnicodeDecodeError, DocumentError):
-        return {}  # sync names a file that it cannot read
-    permission = settings.get("permission")
-    return permission if isinstance(permission, dict) else {}
+def users_permissions(settings: dict[str, Any], ours: Record) -> dict[str, Any]:
+    """The map of tool to verdicts in a settings file, without the entries that sync wrote."""
+    permission, keys = settings.get("permission"), ours.entry_keys
+    theirs = {}
+    for word, setting in permission.items() if isinstance(permission, dict) else ():
+        if isinstance(setting, dict):
+            setting = {one: setting[one] for one in setting if ("permission", word, one) not in keys}
+        if setting and ("permission", word) not in keys:
+            theirs[word] = setting
+    return theirs
 
 
 def _as_prefixes(emission: Emission, host: Target, rules: list[Permission]) -> list[Permission]:

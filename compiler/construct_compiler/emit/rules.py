@@ -6,9 +6,15 @@ from typing import Any
 
 from construct_compiler.corpus.model import Rule
 from construct_compiler.corpus.precedence import precedence_note
-from construct_compiler.emit.emission import Emission, first_places
+from construct_compiler.emit.emission import Emission, adopted_places, first_places
 from construct_compiler.emit.gaps import Gap
-from construct_compiler.emit.instructions import Reading, instruction_place, plan_reading
+from construct_compiler.emit.instructions import (
+    SHARED_FILE,
+    Reading,
+    adopted_files,
+    instruction_place,
+    plan_reading,
+)
 from construct_compiler.emit.layout import render
 from construct_compiler.emit.placement import choose
 from construct_compiler.emit.targets import Place, Target, target
@@ -31,8 +37,9 @@ def emit_rules(emission: Emission, rules: list[Rule]) -> None:
     roots = list(pages)
     for rule in rules:
         _place(emission, rule, reading, pages)
+    pages |= dict.fromkeys(reading.mirrors, pages[SHARED_FILE])
     for path, page in pages.items():
-        include = reading.include_line(path)
+        include = dict(reading.includes).get(path)
         text = render("instructions.j2", include=include, notice=path in roots, **vars(page))
         emission.outputs.append(Block(path, text.rstrip("\n") + "\n"))
         for host in emission.hosts:
@@ -41,14 +48,16 @@ def emit_rules(emission: Emission, rules: list[Rule]) -> None:
 
 
 def _place(emission: Emission, rule: Rule, reading: Reading, pages: dict[str, _Page]) -> None:
-    hosts, adopted = emission.hosts_for(rule), emission.adopted(rule)
+    hosts, adopted = emission.hosts_for(rule), adopted_places(rule)
     conditional = bool(rule.globs) or rule.on_request
     folders = tuple(place for place in first_places(hosts, "rule") if _can_hold(target(place.host), rule))
     files: tuple[Place, ...] = ()
     if rule.tier != "user" and not conditional:
         names = (host.instructions.file for host in hosts if host.instructions.nested or not rule.folder)
+        if not rule.folder:
+            names = (SHARED_FILE if name in reading.mirrors else name for name in names)
         files = tuple(dict.fromkeys(map(instruction_place, names)))
-        adopted |= reading.adopted(rule)
+        adopted |= adopted_files(rule)
     loads = reading.loads_nested if rule.folder else reading.loads
     placement = choose("rule", hosts, (*files, *folders), tuple(adopted), loads)
     emission.report_twice(rule, placement)

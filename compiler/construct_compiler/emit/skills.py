@@ -4,7 +4,7 @@ from functools import cache
 
 from construct_compiler.corpus.model import Item, Skill, SkillFile
 from construct_compiler.diagnostics import Diagnostic, Failure, file_span
-from construct_compiler.emit.emission import Emission, first_places
+from construct_compiler.emit.emission import Emission, adopted_places, first_places
 from construct_compiler.emit.placement import choose
 from construct_compiler.emit.targets import Place, Target, target
 from construct_compiler.outputs import File
@@ -26,7 +26,7 @@ def summary(item: Item) -> str:
 
 
 def emit_skill(emission: Emission, skill: Skill) -> None:
-    hosts, adopted = emission.hosts_for(skill), emission.adopted(skill)
+    hosts, adopted = emission.hosts_for(skill), adopted_places(skill)
     placement = choose("skill", hosts, skill_places(hosts), tuple(adopted))
     emission.report_twice(skill, placement)
     contents = [_read(skill, file) for file in skill.files]

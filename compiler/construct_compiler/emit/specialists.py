@@ -6,7 +6,7 @@ from typing import Any
 
 from construct_compiler.corpus.model import Specialist
 from construct_compiler.corpus.tools import EDIT_TOOLS
-from construct_compiler.emit.emission import Emission, first_places
+from construct_compiler.emit.emission import Emission, adopted_places, first_places
 from construct_compiler.emit.gaps import Gap
 from construct_compiler.emit.placement import choose
 from construct_compiler.emit.targets import Target, target
@@ -30,7 +30,7 @@ def emit_specialist(
     emission: Emission, member: Member, models: dict[str, dict[str, str]], servers: tuple[str, ...]
 ) -> None:
     item = member.specialist
-    hosts, adopted = emission.hosts_for(item), emission.adopted(item)
+    hosts, adopted = emission.hosts_for(item), adopted_places(item)
     placement = choose("specialist", hosts, first_places(hosts, "specialist"), tuple(adopted))
     emission.report_twice(item, placement)
     body = item.body

@@ -35,7 +35,7 @@ class Instructions:
     reads: list[str] = field(default_factory=list)  # other hosts' files that it loads as well
     legacy: list[str] = field(default_factory=list)  # its other files, written only if imported from
     fallback: str = ""  # loaded only while `file` does not exist
-    include: str = ""  # the line that pulls in AGENTS.md
+    include: str = ""  # the line that pulls in `fallback`
     nested: bool = True  # a file of the same name in a folder applies to that folder
     limit: int = 0  # bytes after which the host stops reading
 
@@ -82,6 +82,7 @@ class CommandFormat(Format):
     first_argument: int | None = None  # whether the first is `$0` or `$1`
     shell: list[str] = field(default_factory=list)  # what surrounds a command whose output is inlined
     active: list[str] = field(default_factory=list)  # text that this host alone would act on
+    top_level_only: bool = False  # in another host's folder, it does not look into namespaces
     delegate: Keys = field(default_factory=dict)  # needed beside `agent` to run it in that specialist
 
 
@@ -126,7 +127,8 @@ class Mcp:
     renames: dict[str, str] = field(default_factory=dict)
     extras: list[str] = field(default_factory=list)  # further keys that it takes
     open: bool = False  # it also takes keys that no table lists
-    limits: list[str] = field(default_factory=list)  # keys that restrict, and that no other host can hold
+    limits: Keys = field(default_factory=dict)  # keys that restrict it, each with the value that does not
+    bare: bool = False  # `$NAME` is a reference too
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""`construct import`: takes what a project or a collection already has into `.construct/org/`."""

@@ -1,0 +1,128 @@
+"""Imports specialists, rules, skills and commands. Nothing that exists is ever overwritten."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from construct_compiler.adopt.discover import Finder, Found
+from construct_compiler.adopt.drafts import Draft, draft
+from construct_compiler.adopt.report import Imported, Report
+from construct_compiler.corpus.load import load_corpus
+from construct_compiler.corpus.names import safe_id
+from construct_compiler.diagnostics import Failure
+from construct_compiler.emit.targets import HOSTS, place_holding, target
+from construct_compiler.ownership.disk import Content, Disk
+from construct_compiler.ownership.records import NOTHING, Records
+from construct_compiler.project import Project
+from construct_compiler.tiers import project_tier
+
+
+@dataclass
+class ItemPlan:
+    files: dict[str, Content]
+    originals: list[str]
+
+
+def plan_items(project: Project, finder: Finder, found: Iterable[Found], ours: Records) -> ItemPlan:
+    report, disk = finder.report, Disk(project.root)
+    existing = load_corpus([project_tier(project)])
+    plan = ItemPlan({}, [])
+    for one in _settled(list(_drafts(finder, found, ours, disk)), report):
+        if one.originals:
+            one.added["adopted-from"] = one.originals[0] if len(one.originals) == 1 else one.originals
+        files = _files(one)
+        row = Imported(one.item.kind, one.item.id, one.path, one.destination)
+        namesake = existing.of_kind(one.item.kind).get(one.item.id)
+        present = {path: content for path in files if (content := disk.read(disk.resolve(path)))}
+        if present == files:
+            report.unchanged.append(row)
+        elif namesake or any(files[path] != content for path, content in present.items()):
+            where = namesake.span.path if namesake else one.destination
+            message = f"left out: {where} already holds a different {one.item.kind} `{one.item.id}`"
+            report.say("error", "already-exists", one.path, message, "merge the two by hand, or rename one")
+            continue
+        else:
+            report.imported.append(row)
+            report.diagnostics += one.warnings
+            plan.files |= files
+        plan.originals += one.originals
+        folders = [path.rpartition("/")[0] for path in one.originals]
+        plan.originals += [f"{folder}/{file.path}" for folder in folders for file in one.found.files]
+    return plan
+
+
+def _files(one: Draft) -> dict[str, Content]:
+    """The main file comes last, so that a skill is never seen without the rest."""
+    folder = one.destination.rpartition("/")[0]
+    files = {
+        f"{folder}/{file.path}": Content(file.source.read_bytes(), file.executable)
+        for file in one.found.files
+    }
+    return files | {one.destination: Content(one.text().encode())}
+
+
+def _drafts(finder: Finder, found: Iterable[Found], ours: Records, disk: Disk) -> Iterator[Draft]:
+    for one in {one.file: one for one in found}.values():
+        shown = finder.shown(one.file)
+        inside = one.file.is_relative_to(finder.root)
+        if inside and ours.get(disk.resolve(shown), NOTHING).whole:
+            continue
+        try:
+            made = draft(one, shown)
+        except Failure as failure:
+            finder.report.diagnostics += failure.diagnostics
+            continue
+        if made is None:
+            continue
+        if inside and one.place and (one.place.kind == "instructions" or place_holding(shown)):
+            made.originals.append(shown)
+        yield made
+
+
+def _settled(drafts: list[Draft], report: Report) -> Iterator[Draft]:
+    """One draft for each id: copies are merged, and namesakes are told apart or left out."""
+    drafts = _without_copies(drafts, report)
+    for namesakes in _by_id(drafts):
+        kind = namesakes[0].item.kind
+        # A host's own command keeps its name, which people type.
+        renamable = kind == "rule" or (kind == "command" and not any(one.originals for one in namesakes))
+        for one in namesakes if renamable and namesakes[1:] else ():
+            one.rename(("-" if kind == "rule" else "/").join([safe_id(one.found.group) or kind, one.item.id]))
+    for first, *others in _by_id(drafts):
+        for other in others:
+            message = (
+                f"left out: {first.path} is a different {first.item.kind} of the same name, `{first.item.id}`"
+            )
+            report.say("error", "duplicate-id", other.path, message, "rename one of them, and import again")
+            # It stays where it is, so its hosts must not be given the first one as well.
+            for host in HOSTS if other.originals and other.found.place else ():
+                if any(own.path == other.found.place.path for own in target(host).places[other.item.kind]):
+                    first.set_for_host(host, False)
+        yield first
+
+
+def _by_id(drafts: list[Draft]) -> list[list[Draft]]:
+    groups = defaultdict(list)
+    for one in drafts:
+        groups[one.item.kind, one.item.id].append(one)
+    return list(groups.values())
+
+
+def _without_copies(drafts: list[Draft], report: Report) -> list[Draft]:
+    kept: dict[object, Draft] = {}
+    for one in drafts:
+        item = one.item
+        # The same text in CLAUDE.md and AGENTS.md is one rule, though the names differ.
+        name = "" if item.kind == "rule" and one.originals else item.id
+        first = kept.setdefault((item.kind, name, one.substance), one)
+        if first is one:
+            continue
+        if one.found.place and any(place_holding(path) == one.found.place for path in first.originals):
+            kept[id(one)] = one  # one folder holds both, so they are two things
+        elif one.originals:
+            first.originals += one.originals
+            if item.written_for != first.item.written_for and (keys := item.native[item.written_for]):
+                first.set_for_host(item.written_for, keys)
+        else:
+            report.say("note", "not-imported", one.path, f"left out: it is a copy of {first.path}")
+    return list(kept.values())

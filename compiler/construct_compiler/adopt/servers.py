@@ -1,0 +1,106 @@
+"""Reads a host's MCP server into the configuration's shape, so that sync gives that host the same back."""
+
+import re
+from typing import Any
+
+from construct_compiler.emit.gaps import Gaps
+from construct_compiler.emit.mcp import (
+    BEARER,
+    EDITOR_VARIABLES,
+    MODELLED_KEYS,
+    VARIABLE,
+    Translation,
+    map_text,
+    shared_keys,
+)
+from construct_compiler.emit.targets import HOSTS, Mcp, Target, target
+from construct_compiler.tables.load import builtin_table
+from construct_evaluator.content import secrets
+
+_BARE_VARIABLE = re.compile(r"\$([A-Z_][A-Z0-9_]*)")
+_HOST_REFERENCE = re.compile(r"\$\{(?:input|command|config):|\{file:")
+_SECRET_NAME = re.compile(
+    r"token|secret|passw|credential|authorization|cookie|(?:api|access|private)[_-]?key", re.I
+)
+_STAND_IN = re.compile(r"\$|\{\w+:|<.*>|your|example|placeholder|changeme|xxx|\.\.\.|^[/~.]|^https?://", re.I)
+_SHORTEST_SECRET = 8
+
+
+def read_server(host: Target, entry: dict[str, Any]) -> dict[str, Any]:
+    form = host.mcp
+    canonical = {spelt: key for key, spelt in form.renames.items()} | dict.fromkeys(form.urls.values(), "url")
+    fields = {canonical.get(key, key): _canonical_variables(value, form) for key, value in entry.items()}
+    if form.command_list and isinstance(words := fields.get("command"), list) and words:
+        fields |= {"command": words[0], "args": words[1:]}
+    _read_named_variables(fields, form)
+    if fields.get("type") not in ("stdio", "http", "sse"):
+        fields.pop("type", None)
+    if form.urls and "url" in entry and "type" not in fields:
+        fields["type"] = "sse"  # this host has another key for HTTP
+    known = {*MODELLED_KEYS, *shared_keys()} - {"hosts"}
+    return {key: value for key, value in fields.items() if key in known and value not in ([], {}, None)}
+
+
+def settings_for(host: Target, name: str, server: dict[str, Any], entry: dict[str, Any]) -> dict[str, Any]:
+    """What must be set for this host alone, for `server` to come out as `entry`. None removes a key."""
+    emitted = Translation(Gaps(), host, name, {}).entry(server)
+    return {key: entry.get(key) for key in entry | emitted if entry.get(key) != emitted.get(key)}
+
+
+def bound_to_host(host: Target, entry: dict[str, Any]) -> str | None:
+    """Why another host would get more of this server than its own does, or a broken one."""
+    for key, harmless in host.mcp.limits.items():
+        if entry.get(key, harmless) != harmless:
+            return f"only that host knows `{key}`"
+    text = repr(entry)
+    if _HOST_REFERENCE.search(text) or any(f"${{{name}}}" in text for name in EDITOR_VARIABLES):
+        return "it uses a variable that only that host fills in"
+    return None
+
+
+def other_hosts(host: Target) -> list[str]:
+    return [other for other in HOSTS if target(other).mcp.file != host.mcp.file]
+
+
+def holds_secret(value: Any, key: str = "") -> bool:
+    if isinstance(value, dict):
+        return any(holds_secret(one, str(name)) for name, one in value.items())
+    if isinstance(value, list):
+        # An option's value follows its name.
+        return any(holds_secret(one, str(name)) for name, one in zip(["", *value], value, strict=False))
+    if not isinstance(value, str):
+        return False
+    table = builtin_table("secrets")
+    if secrets.find(value, table):
+        return True
+    if "://" in value and not VARIABLE.search(value) and not re.search("<.*>|{env:", value):
+        return secrets.redact(value, table) != value
+    if value.startswith("-"):
+        key, _, value = value.partition("=")
+    is_name = key.endswith("env_var") or (" " in key or "/" in key)
+    named = bool(_SECRET_NAME.search(key)) and not is_name
+    return named and len(value) >= _SHORTEST_SECRET and not _STAND_IN.search(value)
+
+
+def _canonical_variables(value: Any, form: Mcp) -> Any:
+    if form.bare:
+        value = map_text(value, lambda text: _BARE_VARIABLE.sub(r"${\1}", text))
+    if not form.variable:
+        return value
+    reference = re.compile(re.escape(form.variable).replace("NAME", r"(\w+)"))
+    return map_text(value, lambda text: reference.sub(r"${\1}", text))
+
+
+def _read_named_variables(fields: dict[str, Any], form: Mcp) -> None:
+    if not form.by_name:
+        return
+    names, headers, bearer = (fields.pop(form.by_name[part], None) for part in ("env", "headers", "bearer"))
+    given = {key: f"${{{name}}}" for key, name in headers.items()} if isinstance(headers, dict) else {}
+    if bearer:
+        given["Authorization"] = f"{BEARER}${{{bearer}}}"
+    passed = (
+        {name: f"${{{name}}}" for name in names if isinstance(name, str)} if isinstance(names, list) else {}
+    )
+    for part, more in (("headers", given), ("env", passed)):
+        if isinstance(fields.get(part, {}), dict):
+            fields[part] = fields.get(part, {}) | more

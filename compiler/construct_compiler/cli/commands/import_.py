@@ -1,0 +1,60 @@
+"""`construct import`."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from construct_compiler.adopt.report import Report
+from construct_compiler.adopt.run import import_into
+from construct_compiler.diagnostics import errors_in, render
+from construct_compiler.project import Project, nearest_project
+from construct_evaluator.git.repository import GitError, git
+
+
+@click.command()
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--dry-run", is_flag=True, help="List what would be imported, and write nothing.")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+def command(paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None:
+    """Adopt existing agents, rules, skills, commands, MCP servers and permission rules.
+
+    Without PATH, takes them from this project's host folders. A PATH is a file, a host folder, another
+    project or a plain collection. Nothing is overwritten; exit status 1 means that something was left out.
+    """
+    report = import_into(nearest_project() or Project(_top()), paths, write=not dry_run)
+    if as_json:
+        document = {
+            "imported": [row._asdict() for row in report.imported],
+            "unchanged": [row._asdict() for row in report.unchanged],
+            "diagnostics": [diagnostic.as_json() for diagnostic in report.diagnostics],
+        }
+        click.echo(json.dumps(document, indent=2))
+    else:
+        _print(report, dry_run)
+    raise SystemExit(1 if errors_in(report.diagnostics) else 0)
+
+
+def _top() -> Path:
+    try:
+        return Path(git(".", "rev-parse", "--show-toplevel").decode().rstrip("\n"))
+    except GitError:
+        return Path.cwd().resolve()
+
+
+def _print(report: Report, dry_run: bool) -> None:
+    for row in report.imported if dry_run else ():
+        click.echo(f"{row.kind} {row.id}: {row.source} -> {row.destination}")
+    for diagnostic in report.diagnostics:
+        click.echo(render(diagnostic), err=True)
+    counts = Counter(row.kind for row in report.imported)
+    listing = ", ".join(f"{count} {kind}{'s' * (count != 1)}" for kind, count in counts.items())
+    parts = [f"{'Would import' if dry_run else 'Imported'} {listing or 'nothing'}"]
+    if report.unchanged:
+        parts.append(f"{len(report.unchanged)} already here")
+    if left := {error.span.path for error in errors_in(report.diagnostics) if error.span}:
+        parts.append(f"left out all or part of {len(left)} file{'s' * (len(left) != 1)}")
+    click.echo("; ".join(parts) + ".")
+    if report.imported and not dry_run:
+        click.echo("The sources are in .construct/org/. Run `construct sync` to write them to every host.")
