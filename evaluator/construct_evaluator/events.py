@@ -31,8 +31,8 @@ class Event:
               again. It may be large and hold secrets, so store only a digest.
     call_id   Pairs BEFORE with AFTER. Empty on a host that has none: pair by `action` there.
     delivery  Set where one event can reach the hook twice, and then equal for both arrivals.
-    status    At AFTER, the exit status: 0 for success, None when the host does not report it or the
-              command is still running.
+    status    At AFTER, the exit status: 0 for success, None when the host does not report it.
+    running   At AFTER, whether the command goes on in the background. It then has no status.
     can_ask   Whether the host can put a question to a person at this moment.
     retry     At a stop, whether the host says that a hook has already sent this agent back.
     """
@@ -49,6 +49,7 @@ class Event:
         "host",
         "moment",
         "retry",
+        "running",
         "session",
         "status",
         "tool",
@@ -69,6 +70,7 @@ class Event:
         call_id: str = "",
         delivery: str = "",
         status: int | None = None,
+        running: bool = False,
         can_ask: bool = False,
         retry: bool = False,
     ) -> None:
@@ -84,5 +86,6 @@ class Event:
         self.call_id = call_id
         self.delivery = delivery
         self.status = status
+        self.running = running
         self.can_ask = can_ask
         self.retry = retry

@@ -1,0 +1,92 @@
+"""Connects each host to the evaluator, with the host's own deny rules behind it as a backstop."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from construct_compiler.hook_lines import hook_line, hook_table, wired_host
+from construct_compiler.outputs import Entry, File, Item, Output
+from construct_compiler.resources import TARGETS
+from construct_evaluator.events import AFTER, BEFORE
+
+if TYPE_CHECKING:
+    from construct_compiler.compile import Compilation
+
+_PLAIN_WORDS = re.compile(r"\w[\w.:-]*( \w[\w.:-]*)*", re.ASCII)
+
+
+def wire_hooks(compilation: "Compilation") -> list[Output]:
+    outputs: list[Output] = []
+    for host in dict.fromkeys(map(wired_host, compilation.config.hosts)):
+        outputs += _hooks(host)
+        if backstop := hook_table(host)["wiring"].get("deny_commands"):
+            outputs += _deny_rules(backstop, _forbidden_commands(compilation.bundle["gates"]))
+    return outputs
+
+
+def agent_hooks(specialist_id: str) -> dict[str, list[dict[str, Any]]]:
+    """Hooks for a Copilot agent file. Only these tell who is acting in VS Code and under `--agent`."""
+    return {
+        event: [_entry("copilot", event, specialist_id)]
+        for event, kind in hook_table("copilot")["events"].items()
+        if kind["moment"] in (BEFORE, AFTER)
+    }
+
+
+def _hooks(host: str) -> Iterator[Output]:
+    wiring, events = hook_table(host)["wiring"], hook_table(host)["events"]
+    path, defaults = wiring["file"], wiring.get("defaults", {})
+    if "plugin" in wiring:
+        lines = json.dumps({event: hook_line(host, event) for event in events}, indent=2)
+        source = (TARGETS / host / wiring["plugin"]).read_text(encoding="utf-8")
+        yield File(path, source.replace("HOOK_LINES = {}", f"HOOK_LINES = {lines}"))
+    elif wiring.get("whole_file"):
+        hooks = {event: [_entry(host, event)] for event in events}
+        yield File(path, json.dumps({**defaults, "hooks": hooks}, indent=2) + "\n")
+    else:
+        yield from (Entry(path, (key,), value, default=True) for key, value in defaults.items())
+        for event in events:
+            yield Item(path, ("hooks", event), _entry(host, event))
+            if "local_file" in wiring:
+                yield Item(wiring["local_file"], ("hooks", event), _entry(host, event), local=True)
+
+
+def _entry(host: str, event: str, agent: str = "") -> dict[str, Any]:
+    """No entry has a matcher: a list of tools would miss each one that a host adds."""
+    table = hook_table(host)
+    wiring = table["wiring"]
+    handler = {**wiring["handler"], "command": hook_line(host, event, agent)}
+    if table["events"][event]["moment"] == BEFORE:
+        handler |= wiring.get("guard", {})
+    return {"hooks": [handler]} if wiring.get("grouped") else handler
+
+
+def _forbidden_commands(gates: list[dict[str, Any]]) -> dict[str, str]:
+    """The commands, each with its reason, for which a host's prefix rule refuses nothing that we pass.
+
+    Path rules are left out: a host applies those before the hook, so the model would never be told the
+    reason and the audit log would have no record.
+    """
+    return {
+        pattern: f"Construct gate {gate['id']}: {gate['message']} {gate.get('hint') or ''}".strip()
+        for gate in gates
+        if gate["verdict"] == "deny" and not any(gate.get(key) for key in ("when", "observe", "off_until"))
+        for trigger in gate["on"]
+        if trigger["effect"] == "run"
+        for pattern in trigger["patterns"] or ()
+        if _PLAIN_WORDS.fullmatch(pattern)
+    }
+
+
+def _deny_rules(backstop: dict[str, Any], commands: dict[str, str]) -> list[Output]:
+    rules = [
+        backstop["rule"].format(
+            command=command, words=json.dumps(command.split()), reason=json.dumps(reason, ensure_ascii=False)
+        )
+        for command, reason in sorted(commands.items())
+    ]
+    if "keys" in backstop:
+        return [Item(backstop["file"], tuple(backstop["keys"]), rule) for rule in rules]
+    text = "\n".join(["# Written by `construct sync`.", *rules, ""])
+    return [File(backstop["file"], text)] if rules else []

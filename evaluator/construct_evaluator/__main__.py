@@ -1,0 +1,40 @@
+"""The commands that work in a clone where Construct is not installed."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+_COMMANDS = {
+    "approve": "construct_evaluator.state.approve",
+    "check": "construct_evaluator.git.check",
+    "git-hook": "construct_evaluator.git.hook",
+    "hook": "construct_evaluator.hook",
+    "setup": "construct_evaluator.git.setup",
+}
+
+
+def main(argv: list[str]) -> int:
+    if not argv or argv[0] not in _COMMANDS:
+        print(f"usage: launcher.sh {{{','.join(_COMMANDS)}}} ...", file=sys.stderr)
+        return 0 if argv in (["-h"], ["--help"]) else 2
+    __import__(_COMMANDS[argv[0]])
+    try:
+        return int(sys.modules[_COMMANDS[argv[0]]].main(argv[1:]))
+    except SystemExit as request:
+        return request.code if isinstance(request.code, int) else 2
+
+
+def launched() -> None:
+    """The launcher's way in. It takes a status from 100 up as proof that the evaluator really ran."""
+    status = main(sys.argv[2:])
+    sys.stdout.flush()
+    sys.stderr.flush()
+    # Tearing the interpreter down would add a sixth to a hook's time.
+    os._exit(100 + status)
+
+
+if __name__ == "__main__":
+    sys.dont_write_bytecode = True
+    sys.path[0] = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,123 @@
+"""`hook HOST MOMENT [AGENT]`: one process for one host event, payload in and answer out.
+
+Hosts let a call through when its hook crashes or runs out of time, so every failure is caught here
+and answered, and the deadline is shorter than any host's.
+"""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]  # `signal` costs more than the rest of the hook.
+import os
+import sys
+
+from construct_evaluator import jsonio
+from construct_evaluator.events import BEFORE, START
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+DEADLINE_SECONDS = 15
+MAX_PAYLOAD_BYTES = 64 * 1024 * 1024
+# The hook line turns this into 2. A shell exits with 2 itself when it cannot read the launcher.
+REFUSED = 3
+
+
+class _OutOfTime(BaseException):
+    """Not an Exception, so that no handler on the way takes it for an error of its own."""
+
+
+def main(argv: list[str]) -> int:
+    if len(argv) not in (2, 3):
+        print("usage: hook HOST MOMENT [AGENT] < payload", file=sys.stderr)
+        return 2
+    data = None
+    try:
+        try:
+            _signal.signal(_signal.SIGALRM, _run_out)
+            _signal.setitimer(_signal.ITIMER_REAL, DEADLINE_SECONDS, 1)
+            data = _read_payload()
+            reply, refusal = _respond(data, *argv)
+        finally:
+            _signal.setitimer(_signal.ITIMER_REAL, 0)
+    except BaseException as error:
+        from construct_evaluator.hosts.failure import failure_answer
+
+        reply, refusal = failure_answer(data, argv[1], *_explain(error))
+    if reply:
+        sys.stdout.write(jsonio.dumps(reply) + "\n")
+    if refusal:
+        sys.stderr.write(refusal + "\n")
+    return REFUSED if refusal else 0
+
+
+def _run_out(*_: object) -> None:
+    raise _OutOfTime
+
+
+def _read_payload() -> dict[str, Any]:
+    from construct_evaluator.hosts.fields import PayloadError
+
+    chunks, size = [], 0
+    while chunk := os.read(0, 1 << 16):
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > MAX_PAYLOAD_BYTES:
+            raise PayloadError(f"the call is larger than {MAX_PAYLOAD_BYTES >> 20} MB")
+    try:
+        data = jsonio.loads(b"".join(chunks).decode("utf-8", "replace").removeprefix("\ufeff"))
+    except ValueError as error:
+        raise PayloadError(f"the host's payload is not JSON ({error})") from None
+    if not isinstance(data, dict):
+        raise PayloadError("the host's payload is not a JSON object")
+    return data
+
+
+def _respond(data: dict[str, Any], host: str, moment: str, agent: str = "") -> tuple[dict[str, Any], str]:
+    """The answer, and the reason if the exit status must refuse too."""
+    # Imported here, so that a damaged module is a failure like any other.
+    from construct_evaluator.bundle import load_bundle
+    from construct_evaluator.hosts.answers import answer
+    from construct_evaluator.hosts.payloads import Payload, read_event
+    from construct_evaluator.live_world import LiveWorld
+
+    # The hook line has changed to the project's root.
+    root = os.getcwd()
+    bundle = load_bundle(root)
+    payload = Payload(data, host, moment, bundle)
+    world = LiveWorld(root, bundle, payload.cwd(root))
+    event = read_event(payload, bundle, world, agent)
+    if event is None:
+        return answer(payload.table, payload.name, payload.kind["moment"], "pass", ""), ""
+
+    from construct_evaluator.session import judge
+    from construct_evaluator.verdicts import Decision
+
+    findings = judge(event, bundle, world).findings
+    decision = Decision([finding for finding in findings if finding.kind != "notice"])
+    verdict, text = decision.verdict, decision.text()
+    notice = Decision([finding for finding in findings if finding.kind == "notice"]).text()
+    if event.moment == START:
+        from construct_evaluator.hosts.startup import greeting
+
+        context, gaps = greeting(payload.table, bundle, world)
+        text, notice = f"{text}\n{context}".strip(), f"{notice}\n{gaps}".strip()
+        verdict = "warn" if text else "pass"
+    refuses = event.moment == BEFORE and verdict == "deny" and payload.table.get("deny_by_status")
+    return answer(payload.table, payload.name, event.moment, verdict, text, notice), text if refuses else ""
+
+
+def _explain(error: BaseException) -> tuple[str, str]:
+    """The cause and the command to run. A crash's own message is left out: it may quote the call."""
+    name = type(error).__name__
+    if isinstance(error, _OutOfTime):
+        return f"no verdict came within {DEADLINE_SECONDS} seconds", "construct doctor"
+    if name == "BundleError":
+        return str(error), "construct sync"
+    if name == "PayloadError":
+        return str(error), "construct doctor"
+    place = error.__traceback__
+    while place and place.tb_next:
+        place = place.tb_next
+    where = f" at {os.path.basename(place.tb_frame.f_code.co_filename)}:{place.tb_lineno}" if place else ""
+    return f"the evaluator failed with {name}{where}", "construct sync"

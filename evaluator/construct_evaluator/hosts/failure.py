@@ -1,0 +1,69 @@
+"""What a hook does when it cannot reach a verdict.
+
+It refuses whatever could change something, and lets reading, stopping and the repair through. The
+host tables are in the bundle, which may be what failed, so nothing here depends on the host. The hook
+line applies the same two lists when the evaluator cannot start at all.
+"""
+
+from __future__ import annotations
+
+from construct_evaluator.events import BEFORE, PROMPT, START, STOP
+from construct_evaluator.hosts.fields import pick_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+HARMLESS_TOOLS = (
+    "AskUserQuestion",
+    "Glob",
+    "Grep",
+    "Read",
+    "complete_task",
+    "file_search",
+    "glob",
+    "grep",
+    "grep_search",
+    "list_dir",
+    "list_directory",
+    "question",
+    "read",
+    "read_file",
+)
+# An extended regular expression for a whole command. Some hosts read only through the shell.
+HARMLESS_COMMAND = (
+    "construct (sync|doctor)|git restore [.]construct/generated"
+    "|(cat|head|tail|ls|pwd|wc|grep|git status)( [A-Za-z0-9_./ -]*)?"
+)
+# The moments at which a person is told that nothing is being enforced.
+TOLD = (START, PROMPT, STOP)
+
+
+def failure_text(cause: str, repair: str) -> str:
+    return f"Construct refuses changes that it cannot check: {cause}. Run: {repair}"
+
+
+def failure_answer(data: Any, moment: str, cause: str, repair: str) -> tuple[dict[str, Any], str]:
+    """The answer, and the reason if it is a refusal."""
+    is_cursor = isinstance(data, dict) and "cursor_version" in data
+    text = failure_text(cause, repair)
+    if moment != BEFORE:
+        return ({"systemMessage": text} if moment in TOLD and not is_cursor else {}), ""
+    if _is_harmless(data):
+        return ({"permission": "allow"} if is_cursor else {}), ""
+    # With exit status 2, each host finds the reason under its own keys or on stderr.
+    if is_cursor:
+        return {"permission": "deny", "user_message": text, "agent_message": text}, text
+    refusal = {"decision": "block", "permissionDecision": "deny"}
+    return {**refusal, "reason": text, "permissionDecisionReason": text}, text
+
+
+def _is_harmless(data: Any) -> bool:
+    import re
+
+    tool = pick_text(data, "tool_name")
+    if pick_text(data, "mcp_server_name") or tool.lower().startswith("mcp"):
+        return False
+    return tool in HARMLESS_TOOLS or bool(
+        re.fullmatch(HARMLESS_COMMAND, pick_text(data, "tool_input.command"))
+    )

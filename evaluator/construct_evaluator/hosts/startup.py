@@ -1,0 +1,28 @@
+"""What the model and the person are told when a host starts."""
+
+from __future__ import annotations
+
+from construct_evaluator.brief import brief
+from construct_evaluator.git.install import problem
+from construct_evaluator.git.scripts import LAUNCHER
+from construct_evaluator.hosts.local_settings import lacks_hooks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from construct_evaluator.bundle import Bundle
+    from construct_evaluator.live_world import LiveWorld
+
+
+def greeting(table: dict[str, Any], bundle: Bundle, world: LiveWorld) -> tuple[str, str]:
+    """Context for the model, and a notice for the person of each layer that is not enforcing."""
+    wiring = table.get("wiring", {})
+    gaps = [gap] if (gap := problem(world.project)) else []
+    if lacks_hooks(world.project, wiring):
+        gaps.append(
+            f"{wiring['local_file']} has no hooks, so a session started in a subfolder is not checked"
+        )
+    notice = f"Construct: {'; '.join(gaps)}. In the project's root, run: sh {LAUNCHER} setup" if gaps else ""
+    # Not every host shows a notice, and none does when it runs without a terminal.
+    return "\n".join(filter(None, (brief(bundle, world), notice and f"Tell the user. {notice}"))), notice

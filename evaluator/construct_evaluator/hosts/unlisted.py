@@ -1,0 +1,99 @@
+"""A tool that the host's table does not list: an MCP tool, or one that the host has since gained.
+
+Either is a `call`. Its input is also read for a command or a file, so that a new or renamed tool is
+no way around the rules on those.
+"""
+
+from __future__ import annotations
+
+import os
+
+from construct_evaluator.effects import Effect
+from construct_evaluator.hosts.fields import pick_text
+from construct_evaluator.truth import Unknown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from construct_evaluator.bundle import Bundle
+    from construct_evaluator.events import Event
+    from construct_evaluator.hosts.payloads import Payload
+
+_COMMAND = ["command", "cmd"]
+_PATH = ["file_path", "filePath", "path", "notebook_path", "target_file", "destination"]
+_CONTENT = ["content", "contents", "file_text"]
+_NEW = ["new_string", "newString", "new_str", "new_text", "newText"]
+_CHANGING = ("write", "edit", "create", "replace", "insert", "append", "patch", "move", "rename", "save")
+_DELETING = ("delete", "remove")
+_READING = ("read", "view", "open")
+
+
+def describe(payload: Payload, event: Event, arguments: Any, bundle: Bundle) -> tuple[Effect, dict[str, Any]]:
+    """The `call` effect, and the form that the input seems to have."""
+    server, tool = _split(payload, event, bundle)
+    whole = server if isinstance(server, Unknown) else f"{server or payload.host}/{tool}"
+    facts = {"server": server if server != "" else payload.host, "tool": whole, "arguments": arguments or {}}
+    return Effect("call", facts), _guess_form(tool.lower(), arguments, is_mcp=server != "")
+
+
+def _guess_form(tool: str, arguments: Any, is_mcp: bool) -> dict[str, Any]:
+    texts = list(arguments.items()) if isinstance(arguments, dict) else [("text", arguments)]
+    for key, text in texts:
+        if not is_mcp and isinstance(text, str) and text.lstrip().startswith("*** Begin Patch"):
+            return {"patch": key}
+    # A server's commands and relative paths may belong to a database or to another machine.
+    if not is_mcp and pick_text(arguments, _COMMAND) and not pick_text(arguments, _PATH):
+        return {"run": _COMMAND}
+    path = pick_text(arguments, _PATH)
+    if not path or (is_mcp and not _is_local(path)):
+        return {}
+    if any(verb in tool for verb in _DELETING):
+        return {"write": _PATH, "deletes": True}
+    if any(verb in tool for verb in _CHANGING) or pick_text(arguments, _CONTENT + _NEW):
+        return {"write": _PATH, "content": _CONTENT, "new": _NEW}
+    return {"read": _PATH} if any(verb in tool for verb in _READING) else {}
+
+
+def _is_local(path: str) -> bool:
+    """Whether an absolute path starts with two folders that this machine has, as `/api/items` does not."""
+    return path.startswith("/") and os.path.isdir("/".join(os.path.dirname(path).split("/")[:3]).rstrip("/"))
+
+
+def _split(payload: Payload, event: Event, bundle: Bundle) -> tuple[str | Unknown, str]:
+    """The server and the tool. The server is empty for a tool of the host's own."""
+    prefix, separator = payload.table["mcp"]["prefix"], payload.table["mcp"]["separator"]
+    server = payload.text("server")
+    if not (event.tool.startswith(prefix) or server or payload.kind.get("mcp")):
+        return "", event.tool
+    name = event.tool.removeprefix(prefix)
+    if not separator:
+        return server or Unknown("the MCP server"), name
+    # Hosts rewrite punctuation in a server's name, and join it with a mark that names may hold too.
+    for known in [server] if server else _known_servers(bundle, event.agent):
+        if _plain(name).startswith(_plain(known + separator)):
+            return known, payload.text("server_tool") or name[len(known + separator) :]
+    # Tool names hold underscores more often than server names do, and hyphens less often.
+    guessed, found, tool = name.rpartition(separator) if separator == "-" else name.partition(separator)
+    if not prefix and not server and (not found or _guess_is_own(guessed)):
+        return "", name
+    return server or guessed, payload.text("server_tool") or tool
+
+
+def _guess_is_own(start: str) -> bool:
+    """Where nothing marks an MCP tool, `write_file` is not the tool `file` of a server `write`."""
+    return start in (*_CHANGING, *_DELETING, *_READING, "run", "exec", "apply", "multi")
+
+
+def _known_servers(bundle: Bundle, agent: str) -> list[str]:
+    """The servers that the policy names, longest first."""
+    lines = [on for gate in bundle.gates("call", "") for on in gate["on"]]
+    lines += [line for fence in bundle.fences(bundle.specialist_id(agent)) for line in fence["lines"]]
+    named = {
+        p.partition("/")[0] for line in lines if line["effect"] == "call" for p in line["patterns"] or ()
+    }
+    return sorted(named, key=lambda name: (-len(name), name))
+
+
+def _plain(name: str) -> str:
+    return "".join(character if character.isalnum() else "_" for character in name.lower())

@@ -1,0 +1,82 @@
+# How Claude Code calls a hook and what it obeys. docs/enforcement.md explains each key.
+
+wiring:
+  file: .claude/settings.json
+  # Started in a subfolder, the host loads only this file. One entry in both still fires once.
+  local_file: .claude/settings.local.json
+  # The hook's own folder follows the model's `cd`.
+  start_in: CLAUDE_PROJECT_DIR
+  # The local file is still there on a branch that does not use Construct.
+  outlives_project: true
+  grouped: true
+  handler: {type: command, timeout: 30}
+  guard: {onFailure: block}
+  deny_commands: {file: .claude/settings.json, keys: [permissions, deny], rule: "Bash({command} *)"}
+
+senders:
+  - {host: cursor, keys: [cursor_version]}
+  - {host: claude, keys: [permission_mode]}
+  - {host: copilot, keys: [timestamp]}
+
+shell_markers: [CLAUDECODE]
+
+events:
+  SessionStart: {moment: start}
+  UserPromptSubmit: {moment: prompt, skip: {prompt: <task-notification>}}
+  PreToolUse: {moment: before}
+  PostToolUse: {moment: after}
+  PostToolUseFailure: {moment: after, failed: true}
+  SubagentStart: {moment: agent-start}
+  SubagentStop: {moment: agent-stop}
+  # The main agent is only waiting, and stops again when the subagent has reported.
+  Stop: {moment: stop, skip: {background_tasks: {type: subagent, status: running}}}
+
+fields:
+  server: mcp_server.name
+
+tools:
+  Bash: {run: command, background: run_in_background}
+  Monitor: {run: command, background: true}
+  PowerShell: {run: command, background: run_in_background}
+  Read: {read: file_path}
+  Grep: {search: path, names: glob}
+  Write: {write: file_path, content: content}
+  Edit: {write: file_path, old: old_string, new: new_string, all: replace_all}
+  MultiEdit: {write: file_path, edits: edits, old: old_string, new: new_string, all: replace_all}
+  NotebookEdit: {write: notebook_path, new: new_source}
+  WebFetch: {fetch: url}
+  Agent: &agent {dispatch: subagent_type, prompt: prompt, default: general-purpose}
+  Task: *agent
+  # Its script starts agents that cannot be named beforehand.
+  Workflow: {dispatch: null, prompt: script}
+inert: [
+  AskUserQuestion, BashOutput, CronCreate, CronDelete, CronList, EnterPlanMode, EnterWorktree, ExitPlanMode,
+  ExitWorktree, Glob, KillShell, LSP, ListAgents, ReportFindings, ScheduleWakeup, SendMessage, Skill,
+  StructuredOutput, TaskCreate, TaskGet, TaskList, TaskOutput, TaskStop, TaskUpdate, TodoWrite, ToolSearch,
+  WebSearch,
+]
+mcp: {prefix: mcp__, separator: __}
+
+outcome:
+  text: error
+  after: "Exit code "
+  # The second is set when a status such as grep's 1 was taken for no error.
+  failed: [tool_response.interrupted, tool_response.returnCodeInterpretation]
+  running: tool_response.backgroundTaskId
+  otherwise: 0
+
+notice: systemMessage
+answers:
+  start:
+    warn: &context {hookSpecificOutput: {hookEventName: $event, additionalContext: $text}}
+  prompt:
+    deny: &block {decision: block, reason: $text}
+    warn: *context
+  before:
+    deny: {hookSpecificOutput: {hookEventName: $event, permissionDecision: deny, permissionDecisionReason: $text}}
+    ask: {hookSpecificOutput: {hookEventName: $event, permissionDecision: ask, permissionDecisionReason: $text}}
+    warn: *context
+  after: {deny: *block, warn: *context}
+  agent-start: {warn: *context}
+  agent-stop: {deny: *block}
+  stop: {deny: *block}

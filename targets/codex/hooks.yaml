@@ -1,0 +1,54 @@
+# How Codex calls a hook and what it obeys. docs/enforcement.md explains each key.
+
+wiring:
+  # Any change to an entry, or to its position, switches it off until the user trusts it again.
+  file: .codex/hooks.json
+  login_shell: true
+  # A linked worktree runs the main checkout's hooks, whatever its own branch holds.
+  main_checkout: true
+  grouped: true
+  handler: {type: command, timeout: 30}
+  guard: {onFailure: block}
+  deny_commands:
+    file: .codex/rules/construct.rules
+    rule: 'prefix_rule(pattern={words}, decision="forbidden", justification={reason})'
+
+shell_markers: [CODEX_THREAD_ID, CODEX_SANDBOX]
+
+events:
+  SessionStart: {moment: start}
+  UserPromptSubmit: {moment: prompt}
+  PreToolUse: {moment: before}
+  PostToolUse: {moment: after}
+  SubagentStart: {moment: agent-start}
+  SubagentStop: {moment: agent-stop}
+  Stop: {moment: stop}
+
+tools:
+  Bash: {run: command}
+  apply_patch: {patch: command}
+  view_image: {read: path}
+  spawn_agent: {dispatch: agent_type, prompt: message, default: default}
+inert: [
+  close_agent, create_goal, followup_task, get_goal, interrupt_agent, list_agents, request_user_input,
+  resume_agent, send_input, send_message, tool_search, update_goal, update_plan, wait_agent, web_search,
+]
+# A namespace is joined to the front of a tool's name with nothing between.
+namespaced: true
+mcp: {prefix: mcp__, separator: __}
+
+# An answer with one key more than these is ignored, and so is `ask`.
+notice: systemMessage
+answers:
+  start:
+    warn: &context {hookSpecificOutput: {hookEventName: $event, additionalContext: $text}}
+  prompt:
+    deny: &block {decision: block, reason: $text}
+    warn: *context
+  before:
+    deny: {hookSpecificOutput: {hookEventName: $event, permissionDecision: deny, permissionDecisionReason: $text}}
+    warn: *context
+  after: {deny: *block, warn: *context}
+  agent-start: {warn: *context}
+  agent-stop: {deny: *block}
+  stop: {deny: *block}

@@ -1,0 +1,66 @@
+# How Cursor calls a hook and what it obeys. docs/enforcement.md explains each key.
+
+wiring:
+  file: .cursor/hooks.json
+  login_shell: true
+  defaults: {version: 1}
+  handler: {timeout: 30}
+  guard: {failClosed: true}
+
+shell_markers: [CURSOR_AGENT]
+
+# `beforeShellExecution` and `beforeReadFile` would only repeat `preToolUse`.
+events:
+  sessionStart: {moment: start}
+  beforeSubmitPrompt: {moment: prompt}
+  # Only `beforeMCPExecution` names the server.
+  preToolUse: {moment: before, skip: {tool_name: "MCP:"}, covered_by: beforeMCPExecution}
+  beforeMCPExecution: {moment: before, mcp: true}
+  subagentStart: {moment: before, tool: Task, input: {subagent_type: subagent_type, prompt: task}}
+  postToolUse: {moment: after}
+  postToolUseFailure: {moment: after, failed: true}
+  subagentStop: {moment: agent-stop, fields: {agent: subagent_type, agent_id: subagent_id}, skip: {status: aborted}}
+  stop: {moment: stop, skip: {status: aborted}}
+
+fields:
+  session: [parent_conversation_id, conversation_id, session_id]
+  cwd: [cwd, workspace_roots.0]
+  call_id: [tool_use_id, tool_call_id]
+  server: mcp_server_name
+  message: summary
+  retry: loop_count
+delivery: [generation_id, loop_count]
+
+tools:
+  Shell: {run: command, folder: [working_directory, cwd], background: is_background}
+  Read: {read: &path [file_path, path]}
+  Grep: {search: *path, names: glob}
+  # Edits arrive under this name too.
+  Write: &write {write: *path, content: [content, contents], old: old_string, new: new_string, all: replace_all}
+  StrReplace: *write
+  Delete: {write: *path, deletes: true}
+  WebFetch: {fetch: url}
+  Task: {dispatch: subagent_type, prompt: prompt, default: generalPurpose}
+inert: [AskQuestion, Glob, LS, List, ReadLints, SemanticSearch, TodoWrite, WebSearch]
+mcp: {prefix: "MCP:", separator: ""}
+
+outcome:
+  number: tool_output.exitCode
+
+# `ask` is accepted and not enforced. Silence counts as a failure; `allow` does not skip the user's approval.
+# The output of a quick hook is sometimes lost, so a denial is also an exit status.
+deny_by_status: true
+answers:
+  start:
+    warn: &context {additional_context: $text}
+  prompt:
+    deny: {continue: false, user_message: $text}
+    pass: {continue: true}
+  before:
+    deny: {permission: deny, user_message: $text, agent_message: $text}
+    warn: {permission: allow, agent_message: $text}
+    pass: {permission: allow}
+  after: {deny: *context, warn: *context}
+  agent-stop:
+    deny: &follow-up {followup_message: $text}
+  stop: {deny: *follow-up}
