@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from construct_evaluator.jsonio import loads
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 # Unclosed strings and comments match to their limit, so that no text is scanned twice.
 _STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?'
 _COMMENT = _STRING + r"|(//[^\r\n]*|/\*[\s\S]*?\*/|\A\ufeff)|/\*[\s\S]*"
@@ -20,25 +24,29 @@ def blank_extras(text: str) -> str:
     return re.sub(_TRAILING_COMMA, blank, re.sub(_COMMENT, blank, text))
 
 
-def error_in(text: str, comments: bool = False) -> str | None:
-    """Where and why `text` is not JSON, or None. The answer never quotes the text."""
+def error_in(text: str, comments: bool = False, templates: Sequence[str] = ()) -> str | None:
+    """Where and why `text` is not JSON, or None. The answer never quotes the text.
+
+    A blank text has no error, and nor has one that first fails at a marker among `templates`.
+    """
     text = text.removeprefix("\ufeff")
     try:
         loads(text)
-    except (ValueError, RecursionError):
-        return _first_error(blank_extras(text) if comments else text)
+    except ValueError:
+        return _first_error(blank_extras(text) if comments else text, templates)
     return None
 
 
-def _first_error(text: str) -> str | None:
+def _first_error(text: str, templates: Sequence[str]) -> str | None:
     import json
 
     try:
         json.loads(text, parse_int=str)
     except json.JSONDecodeError as error:
-        cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        return f"line {error.lineno}, column {error.colno}: {cause[0].lower()}{cause[1:]}"
+        near = text[max(error.pos - 1, 0) : error.pos + 3]
+        if text.strip() and not any(mark in near and mark + '"' not in near for mark in templates):
+            cause = error.msg.removesuffix(" at").removesuffix(" starting")
+            return f"line {error.lineno}, column {error.colno}: {cause[0].lower()}{cause[1:]}"
     except RecursionError:
-        # Too deep for this parser is not malformed.
-        return None
+        pass  # Too deep for this parser is not malformed.
     return None

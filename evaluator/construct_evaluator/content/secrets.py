@@ -188,8 +188,8 @@ def _is_real(value: str, entry: Format, placeholders: list[str]) -> bool:
 
 def _looks_random(value: str) -> bool:
     """Generated keys keep switching among digits, capitals and small letters. Names and counting do not."""
-    kinds = [(char.isdigit(), char.isupper()) for char in value]
-    switches = sum(a != b for a, b in zip(kinds, kinds[1:]))
-    counting = sum(ord(b) - ord(a) == 1 for a, b in zip(value, value[1:]))
-    has_digit = any(is_digit for is_digit, _ in kinds)
-    return has_digit and switches >= 0.33 * len(value) and counting < 0.3 * len(value)
+    pairs = list(zip(value, value[1:]))
+    # A capital before a small letter is how a word starts, so it is no switch.
+    switches = sum(a.isdigit() != b.isdigit() or (a.islower() and b.isupper()) for a, b in pairs)
+    counting = sum(ord(b) - ord(a) == 1 for a, b in pairs)
+    return any(map(str.isdigit, value)) and switches >= 0.27 * len(value) and counting < 0.3 * len(value)

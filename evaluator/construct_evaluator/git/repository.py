@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from construct_evaluator.processes import Finished
 
+CONFIG = "construct.config.json"
 _TIMEOUT = 300
 
 
@@ -57,12 +58,9 @@ class Repository:
 
 
 def project_root() -> str:
-    """The nearest project at or above the working folder, else the top of the work tree.
-
-    A change under judgment may have deleted the project, which must not stop the check.
-    """
+    """The nearest project at or above the working folder, else the top of the work tree."""
     folder = os.getcwd()
-    while not any(os.path.exists(f"{folder}/{mark}") for mark in ("construct.config.json", ".git")):
+    while not any(os.path.exists(f"{folder}/{mark}") for mark in (CONFIG, ".git")):
         if folder == "/":
             return os.getcwd()
         folder = os.path.dirname(folder)

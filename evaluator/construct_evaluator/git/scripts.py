@@ -30,7 +30,8 @@ feed() { [ -z "$input" ] || printf '%s\\n' "$input"; }
 
 KEPT_FOLDER = '"$common/construct-kept"'
 # Asked on every run, so that a tool that sets or moves its own folder later is still obeyed.
-CONFIGURED_FOLDER = """$(git config --type=path --get-all core.hooksPath | grep -v '/construct/hooks$' | tail -n 1)
+CONFIGURED_FOLDER = """$(git config --type=path --get-all core.hooksPath |
+  grep -v '/construct/hooks$' | tail -n 1)
 : "${theirs:=$common/hooks}\""""
 
 # lefthook writes over the hooks that it manages whenever it installs, and never manages this one.
@@ -38,7 +39,7 @@ WATCHER_NAME = "post-index-change"
 WATCHER = f"""{_HEAD}for name in {" ".join(CHECKED)}; do
   grep -qsF '{MARK}' "$common/hooks/$name" "$common/hooks/$name.legacy" && continue
   while IFS= read -r project; do
-    [ -f "$project/{LAUNCHER}" ] && sh "$project/{LAUNCHER}" git-hook "$project" {WATCHER_NAME} </dev/null
+    [ -f "$project/{LAUNCHER}" ] && sh "$project/{LAUNCHER}" setup "$project" >/dev/null
   done <"$common/construct/projects"
 done
 """

@@ -1,0 +1,71 @@
+"""The text of git blobs, read in a few large batches so that time and memory both stay small."""
+
+from __future__ import annotations
+
+from construct_evaluator.git.repository import GitError, git
+from construct_evaluator.truth import Unknown
+
+MAX_TEXT_MB = 20
+_BATCH_BYTES = 16 << 20
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+
+
+class Blobs:
+    """`wanted` lists blobs in the order in which they will be asked for. Others may be asked for too."""
+
+    def __init__(self, top: str, wanted: list[str]) -> None:
+        self._top = top
+        self._wanted = list(dict.fromkeys(wanted))
+        self._sizes: dict[str, int] = {}
+        self._next = 0
+        self._loaded: dict[str, bytes] = {}
+        self._measure(self._wanted)
+
+    def text(self, blob: str) -> str | Unknown:
+        """Empty for a binary file."""
+        if blob not in self._sizes:
+            self._measure([blob])
+        if self._too_large(blob):
+            return Unknown(f"the text of a file over {MAX_TEXT_MB} MB")
+        if blob not in self._loaded:
+            self._load(blob)
+        data = self._loaded[blob]
+        # Git's own test for a binary file.
+        if b"\0" in data[:8000] or data.startswith(_LFS_POINTER):
+            return ""
+        return data.decode("utf-8-sig", "replace")
+
+    def _too_large(self, blob: str) -> bool:
+        return self._sizes[blob] > MAX_TEXT_MB << 20
+
+    def _measure(self, blobs: list[str]) -> None:
+        for line in self._ask("--batch-check", blobs).decode().splitlines() if blobs else ():
+            blob, *_, size = line.split()
+            if not size.isdigit():
+                raise GitError(f"git cannot read object {blob}; run `git fsck`")
+            self._sizes[blob] = int(size)
+
+    def _load(self, first: str) -> None:
+        batch, total = [first], 0
+        while self._next < len(self._wanted) and total < _BATCH_BYTES:
+            blob = self._wanted[self._next]
+            self._next += 1
+            if blob != first and blob not in self._loaded and not self._too_large(blob):
+                batch.append(blob)
+                total += self._sizes[blob]
+        output, at = self._ask("--batch", batch), 0
+        for blob in batch:
+            at = output.index(b"\n", at) + 1
+            self._loaded[blob] = output[at : at + self._sizes[blob]]
+            at += self._sizes[blob] + 1
+        self._forget_oldest(keep=len(batch))
+
+    def _forget_oldest(self, keep: int) -> None:
+        excess = sum(map(len, self._loaded.values())) - 3 * _BATCH_BYTES
+        for blob in list(self._loaded)[:-keep]:
+            if excess <= 0:
+                break
+            excess -= len(self._loaded.pop(blob))
+
+    def _ask(self, mode: str, blobs: list[str]) -> bytes:
+        return git(self._top, "cat-file", "--buffer", mode, stdin="\n".join(blobs).encode() + b"\n")

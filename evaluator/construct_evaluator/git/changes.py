@@ -1,0 +1,141 @@
+"""What a commit or the index changes, read through git's plumbing, which no user setting alters."""
+
+from __future__ import annotations
+
+import os
+
+from construct_evaluator.git.repository import GitError, answer, git
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from construct_evaluator.git.repository import Repository
+
+_RAW = ("-r", "-z", "--raw", "--no-abbrev", "--find-renames", "--ignore-submodules=none")
+_DEEPEN = "Fetch the whole history: `git fetch --unshallow`, or `fetch-depth: 0` in actions/checkout."
+
+
+class Change:
+    """One path's change, with git's status letter. Paths start at the top of the work tree."""
+
+    __slots__ = ("blob", "mode", "old_blob", "old_mode", "old_path", "path", "status")
+
+    def __init__(self, header: str, fields: Iterator[str]) -> None:
+        self.old_mode, self.mode, self.old_blob, self.blob, status = header[1:].split()
+        self.status = status[0]
+        self.old_path = next(fields)
+        self.path = next(fields) if self.status == "R" else self.old_path
+
+
+class Commit:
+    """A commit, or with an empty `id` the one that the index would become."""
+
+    __slots__ = ("changes", "id", "message", "parents")
+
+    def __init__(self, id: str, parents: list[str], message: str | None) -> None:
+        self.id = id
+        self.parents = parents
+        self.message = message
+        self.changes: list[Change] = []
+
+
+def staged(repository: Repository, message: str | None, amending: bool = False) -> Commit:
+    head = repository.checkout.commit()
+    if amending:
+        parents = answer(repository.top, "rev-parse", "HEAD^@").split()
+    else:
+        parents = [head, *_words_of(repository.checkout.git_dir + "/MERGE_HEAD")] if head else []
+    commit = Commit("", parents, message)
+    commit.changes = _own_changes(repository, commit)
+    return commit
+
+
+def resolve(repository: Repository, revision: str) -> str:
+    found = repository.checkout.commit(revision)
+    if not found:
+        hint = _DEEPEN if _shallow_ends(repository) else "Fetch it, or check its spelling."
+        raise GitError(f"`{revision}` names no commit in this clone. {hint}")
+    return found
+
+
+def between(repository: Repository, base: str, head: str) -> list[Commit]:
+    """The commits that `head` has and `base` has not, oldest first."""
+    options = ("--reverse", "--topo-order", "--encoding=UTF-8", "--format=%x00%H %P%x00%B%x00")
+    fields = (
+        git(repository.top, "rev-list", *options, head, "^" + base, "--").decode(errors="replace").split("\0")
+    )
+    commits = {
+        ids.split()[0]: Commit(ids.split()[0], ids.split()[1:], message)
+        for ids, message in zip(fields[1::3], fields[2::3])
+    }
+    ends = _shallow_ends(repository)
+    if ends and (ends.intersection(commits) or not answer(repository.top, "merge-base", base, head)):
+        raise GitError(f"this clone is too shallow to tell what the range changes. {_DEEPEN}")
+    plain = "".join(f"{commit.id}\n" for commit in commits.values() if len(commit.parents) < 2)
+    output = git(repository.top, "diff-tree", "--stdin", "--root", *_RAW, stdin=plain.encode())
+    for owner, change in _parse(output):
+        commits[owner].changes.append(change)
+    for commit in commits.values():
+        if len(commit.parents) > 1:
+            commit.changes = _own_changes(repository, commit)
+    return list(commits.values())
+
+
+def _own_changes(repository: Repository, commit: Commit) -> list[Change]:
+    """A merge answers only for where it departs from what git would have merged by itself."""
+    if len(commit.parents) < 2:
+        empty_tree = ("hash-object", "-t", "tree", "--stdin")
+        return _diff(repository, (commit.parents or [answer(repository.top, *empty_tree)])[0], commit)
+    first, *others = ({c.path: c for c in _diff(repository, parent, commit)} for parent in commit.parents)
+    novel = {path: change for path, change in first.items() if all(path in other for other in others)}
+    remerge = (
+        "merge-tree",
+        "--write-tree",
+        "--name-only",
+        "--no-messages",
+        "--allow-unrelated-histories",
+        "-z",
+    )
+    # It prints nothing before git 2.38, and for a merge of more than two.
+    output = git(repository.top, *remerge, *commit.parents, accept=(0, 1, 128, 129))
+    tree, *conflicted = os.fsdecode(output).split("\0")
+    if not conflicted:
+        return list(novel.values())
+    # Settling a conflict by taking one side whole is no edit.
+    return [c for c in _diff(repository, tree, commit) if c.path in novel or c.path not in conflicted]
+
+
+def _diff(repository: Repository, before: str, commit: Commit) -> list[Change]:
+    if commit.id:
+        output = git(repository.top, "diff-tree", *_RAW, before, commit.id, "--")
+    else:
+        output = git(
+            repository.top, "diff-index", "--cached", "--ita-invisible-in-index", *_RAW, before, "--"
+        )
+    changes = [change for _, change in _parse(output)]
+    if any(change.status == "U" for change in changes):
+        raise GitError("the index has unresolved conflicts. Resolve them and `git add` the files first.")
+    return changes
+
+
+def _parse(output: bytes) -> Iterator[tuple[str, Change]]:
+    fields = iter(os.fsdecode(output).split("\0"))
+    owner = ""
+    for field in fields:
+        if field.startswith(":"):
+            yield owner, Change(field, fields)
+        else:
+            owner = field
+
+
+def _shallow_ends(repository: Repository) -> set[str]:
+    return set(_words_of(repository.checkout.common_dir + "/shallow"))
+
+
+def _words_of(path: str) -> list[str]:
+    try:
+        with open(path, encoding="ascii") as file:
+            return file.read().split()
+    except FileNotFoundError:
+        return []

@@ -1,0 +1,96 @@
+"""`git-hook PROJECT NAME ARGS...`: what the installed git hooks run, from the top of the work tree."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from construct_evaluator.bundle import BundleError, load_bundle
+from construct_evaluator.effects import Actor
+from construct_evaluator.git import changes
+from construct_evaluator.git.judge import judge_commits, judge_push
+from construct_evaluator.git.repository import GitError, Repository
+from construct_evaluator.processes import ProcessError, run
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.git.report import Report
+
+_SCISSORS = " ------------------------ >8 ------------------------"
+_MAX_ANCESTORS = 12
+
+
+def main(argv: list[str]) -> int:
+    if len(argv) < 3:
+        print("usage: git-hook PROJECT commit-msg FILE | git-hook PROJECT pre-push REMOTE", file=sys.stderr)
+        return 2
+    project, name, argument = argv[:3]
+    try:
+        repository = Repository(project)
+        if name == "pre-push":
+            updates = os.fsdecode(sys.stdin.buffer.read())
+            report = judge_push(repository, load_bundle(repository.root), argument, updates)
+        else:
+            report = _judge_commit(repository, _message_in(argument))
+    except (GitError, BundleError) as error:
+        repair = ". Run `construct sync`." if isinstance(error, BundleError) else ""
+        print(f"construct: this change could not be checked: {error}{repair}", file=sys.stderr)
+        return 2
+    _record(repository, report, name)
+    text = report.text()
+    if text:
+        print(text, file=sys.stderr)
+    return report.exit_status
+
+
+def _judge_commit(repository: Repository, message: str) -> Report:
+    bundle, actor = load_bundle(repository.root), Actor(None, "commit")
+    report = judge_commits(repository, bundle, [changes.staged(repository, message)], actor)
+    # An amendment may undo a change, or lean on the rest of its commit.
+    if report.exit_status and _is_amending():
+        return judge_commits(repository, bundle, [changes.staged(repository, message, amending=True)], actor)
+    return report
+
+
+def _message_in(path: str) -> str:
+    """The message as git will store it: without the editor's comments and the diff that `-v` shows."""
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        text = file.read()
+    if _SCISSORS in text:
+        text = text.partition(_SCISSORS)[0].rpartition("\n")[0]
+    # Git tells its hooks in this way that no editor, and so no comment, was involved.
+    if os.environ.get("GIT_EDITOR") != ":":
+        text = "\n".join(line for line in text.split("\n") if not line.startswith("#"))
+    return text.strip()
+
+
+def _is_amending() -> bool:
+    """Git tells no hook, so this reads the command line of the git that started it."""
+    process = str(os.getppid())
+    for _ in range(_MAX_ANCESTORS):
+        try:
+            printed = run(["ps", "-ww", "-o", "ppid=", "-o", "args=", "-p", process]).output
+            process, program, *words = os.fsdecode(printed).split()
+        except (ProcessError, ValueError):
+            break
+        if os.path.basename(program) == "git":
+            return "--amend" in words
+    return False
+
+
+def _record(repository: Repository, report: Report, name: str) -> None:
+    """Every objection and waiver goes in the audit log. The verdict stands if it cannot."""
+    for decision in (judged.decision for judged in report.judged if judged.decision.findings):
+        from construct_evaluator.events import BEFORE, Event
+        from construct_evaluator.live_world import LiveWorld
+        from construct_evaluator.state.audit import AuditLog
+        from construct_evaluator.state.entries import entry
+
+        effects = list({id(finding.effect): finding.effect for finding in decision.findings}.values())
+        event = Event("git", BEFORE, "", repository.root, effects, tool=name)
+        try:
+            AuditLog(repository.root).append(
+                entry(event, LiveWorld(repository.root, report.bundle), decision)
+            )
+        except OSError as error:
+            report.notes.append(f"the audit log cannot be written: {error}")

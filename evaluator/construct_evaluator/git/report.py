@@ -1,0 +1,132 @@
+"""The outcome of a check, as text for a person and as JSON."""
+
+from __future__ import annotations
+
+from construct_evaluator.content.secrets import redact
+from construct_evaluator.git.waivers import REASON_PLACEHOLDER, TRAILER, waivers_in
+from construct_evaluator.verdicts import Decision, strictest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from construct_evaluator.bundle import Bundle
+
+VERSION = 1
+
+
+class Judged:
+    """The decision on one commit or push. `id` is empty unless it is a commit that exists."""
+
+    __slots__ = ("decision", "files", "id", "message")
+
+    def __init__(self, id: str, message: str, files: int) -> None:
+        self.id = id
+        self.message = message
+        self.files = files
+        self.decision = Decision()
+
+    def waivers(self) -> dict[str, str]:
+        """The gates that objected and were passed, with the reasons."""
+        return {finding.rule: finding.waiver for finding in self.decision.findings if finding.waiver}
+
+
+class Report:
+    __slots__ = ("bundle", "judged", "notes")
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        self.judged: list[Judged] = []
+        self.notes: list[str] = []
+
+    @property
+    def verdict(self) -> str:
+        return strictest(judged.decision.verdict for judged in self.judged)
+
+    @property
+    def exit_status(self) -> int:
+        return int(self.verdict == "deny")
+
+    def text(self) -> str:
+        """Empty when there is nothing to say."""
+        blocks = ["\n".join(self._lines(judged)) for judged in self.judged]
+        blocks.append("\n".join(f"Note: {_printable(note)}" for note in self.notes))
+        return "\n\n".join(filter(None, blocks))
+
+    def summary(self) -> str:
+        outcome = {"deny": "denied", "pass": "passed"}.get(self.verdict, "passed with warnings")
+        commits = sum(bool(judged.id) for judged in self.judged)
+        files = _counted(sum(judged.files for judged in self.judged), "changed file")
+        waived = sum(len(judged.waivers()) for judged in self.judged)
+        scope = f"{files} in {_counted(commits, 'commit')}" if commits else files
+        return f"construct check: {outcome}; {scope}" + (f", {_counted(waived, 'waiver')}" if waived else "")
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "version": VERSION,
+            "verdict": self.verdict,
+            "commits": sum(bool(judged.id) for judged in self.judged),
+            "files": sum(judged.files for judged in self.judged),
+            "findings": [
+                {
+                    **finding.as_json(),
+                    "waiver": self._safe(finding.waiver),
+                    "commit": judged.id or None,
+                    "path": finding.effect.facts.get("path"),
+                }
+                for judged in self.judged
+                for finding in judged.decision.findings
+            ],
+            "waivers": [
+                {"commit": judged.id, "gate": gate, "reason": self._safe(reason)}
+                for judged in self.judged
+                for gate, reason in judged.waivers().items()
+            ],
+            "notes": self.notes,
+        }
+
+    def _lines(self, judged: Judged) -> Iterator[str]:
+        for finding in judged.decision.findings:
+            if "path" in finding.effect.facts:
+                finding.effect.facts["path"] = _printable(finding.effect.facts["path"])
+            finding.details = [_printable(line) for line in finding.details]
+        objections, waivers = judged.decision.text(), judged.waivers()
+        if judged.id and (objections or waivers):
+            yield f"commit {judged.id[:12]} " + self._safe(judged.message.partition("\n")[0])
+        if objections:
+            yield objections
+        for gate, reason in waivers.items():
+            yield f"Waived gate `{gate}`: {self._safe(reason)}"
+        yield from _way_out(judged)
+
+    def _safe(self, text: str) -> str:
+        return _printable(redact(text, self.bundle.table("secrets"))) if text else ""
+
+
+def _way_out(judged: Judged) -> Iterator[str]:
+    denials = {
+        finding.rule: finding
+        for finding in judged.decision.findings
+        # A branch that is deleted has no commit to carry a trailer.
+        if finding.verdict == "deny" and finding.kind == "gate" and not finding.effect.facts.get("deleted")
+    }
+    named = waivers_in(judged.message)
+    for gate, finding in denials.items():
+        if finding.final:
+            yield f"Gate `{gate}` is final: no trailer passes it."
+        elif gate in named:
+            yield f"The trailer for `{gate}` gives no reason."
+    open_gates = [gate for gate, finding in denials.items() if not finding.final]
+    if open_gates:
+        yield "A person, never an agent, may pass this on the record by ending the commit's message with:"
+        yield from (f"  {TRAILER}: {gate} {REASON_PLACEHOLDER}" for gate in open_gates)
+
+
+def _printable(text: str) -> str:
+    """File names and messages are a contributor's text: they must not steer a terminal or a CI log."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" + "s" * (number != 1)
