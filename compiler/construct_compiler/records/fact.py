@@ -9,7 +9,7 @@ from construct_evaluator.state.outside import MAX_SECONDS
 class Model(Part):
     run: list[str] = Field(
         min_length=1,
-        description="The program and its arguments, run with no shell. `{branch}` and `{commit}` are filled in.",
+        description="The program and its arguments. `{branch}` and `{commit}` are filled in.",
     )
     cache: float = Field(default=60, ge=0, description="Seconds for which an answer is used again.")
     timeout: float = Field(default=3, gt=0, le=MAX_SECONDS, description="Seconds to wait for the program.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.globs import text_matches
+from construct_evaluator.paths import resolve
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
@@ -65,3 +66,37 @@ def unmet_criteria(scope: Scope, path: str) -> list[str]:
         elif not evidence.strip("*_ \t"):
             unmet.append(f"no evidence: {first[3:].strip()}")
     return unmet
+
+
+def pull_request_gaps(scope: Scope, *templates: str) -> list[str] | Unknown:
+    world = scope.world
+    template = next(filter(None, (world.text(f"{world.root}/{path}") for path in templates)), None)
+    body = _pull_request_body(scope) if template else None
+    if template is None or body is None:
+        return []
+    if isinstance(body, Unknown):
+        return body
+    from construct_evaluator.content.documents import Artifact
+
+    written = Artifact(body)
+    titles = [heading.title for heading in Artifact(template).page.headings()]
+    needed = [title for title in titles if "optional" not in title.lower()]
+    return [f"missing section: {title}" for title in needed if written.section(title) is None]
+
+
+def _pull_request_body(scope: Scope) -> str | Unknown | None:
+    """None where the command leaves the body alone, or to a person's editor."""
+    facts = scope.effect.facts
+    options = facts.get("options", ())
+    given = dict(
+        option.partition("=")[::2] for option in options if isinstance(option, str) and "=" in option
+    )
+    if "--body" in given:
+        return given["--body"]
+    path = resolve(given["--body-file"], facts["cwd"], scope.world) if "--body-file" in given else None
+    text = scope.world.text(path) if isinstance(path, str) else None
+    if text is not None:
+        return text
+    if "--body" in options or "--body-file" in options:
+        return Unknown("the pull request's body")
+    return "" if any(isinstance(option, str) and option.startswith("--fill") for option in options) else None

@@ -32,13 +32,15 @@ _HEAD_SIZE = 160
 class Head:
     """The end of the chain. `first` is the oldest record kept; `size` is the open segment's length."""
 
-    __slots__ = ("first", "hash", "segment", "seq", "size")
+    __slots__ = ("first", "found", "hash", "segment", "seq", "size")
 
     def __init__(self, stored: bytes) -> None:
         try:
             _, seq, self.hash, first, segment, size = stored.decode().split()
             self.seq, self.first, self.segment, self.size = int(seq), int(first), int(segment), int(size)
+            self.found = True
         except ValueError:
+            self.found = False
             self.seq, self.hash, self.first, self.segment, self.size = 0, NO_HASH, 1, 1, 0
 
     def save(self, descriptor: int) -> None:
@@ -61,12 +63,16 @@ class AuditLog:
         """Add a record, in constant time. Raises OSError, with the chain still whole, when it cannot."""
         with self.lock() as lock:
             head = self.head(lock)
-            if head.size >= self.segment_bytes or not head.seq:
+            if head.size >= self.segment_bytes:
                 self._open_segment(head, lock)
             log = open_file(self.path(head.segment), os.O_RDWR | os.O_APPEND)
             try:
-                if os.fstat(log).st_size != head.size:
-                    _recover(head, log)
+                size = os.fstat(log).st_size
+                if not head.found:
+                    head.size = size  # Records that outlived their head stay as a break in the chain.
+                    head.save(lock)
+                elif size != head.size:
+                    _recover(head, log, size)
                     head.save(lock)
                 fields = {
                     "version": VERSION,
@@ -145,12 +151,11 @@ def follows(line: bytes, previous: str) -> bool:
     return line.endswith(b',"prev":"%s"' % previous.encode(), 0, -_SEAL_SIZE)
 
 
-def _recover(head: Head, log: int) -> None:
+def _recover(head: Head, log: int, size: int) -> None:
     """Catch up with a writer that was killed: keep its record if it is whole, and drop it if torn.
 
     Any other difference is someone's edit. It stays where it is, for `verify` to find.
     """
-    size = os.fstat(log).st_size
     extra = os.pread(log, max(size - head.size, 0), head.size)
     on_boundary = not head.size or os.pread(log, 1, head.size - 1) == b"\n"
     if extra and on_boundary and b"\n" not in extra:

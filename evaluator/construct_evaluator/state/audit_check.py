@@ -86,7 +86,9 @@ def _walk_segment(walk: Verification, head: Head, file: BinaryIO, size: int, is_
 
 
 def _check_end(walk: Verification, head: Head, path: str) -> None:
-    if walk.seq < head.seq and walk.records < head.seq - head.first + 1:
+    if walk.records and not head.found:
+        walk.faults.append(Fault(path, 0, "the note of the last record is missing or damaged"))
+    elif walk.seq < head.seq and walk.records < head.seq - head.first + 1:
         walk.faults.append(Fault(path, 0, f"{_span(walk.seq + 1, head.seq)} removed from the end"))
     # One record past the head is the work of a writer that was killed before it could move the head.
     elif walk.seq > head.seq + 1:

@@ -32,7 +32,7 @@ def entry(event: Event, world: LiveWorld, decision: Decision) -> dict[str, Any]:
     cleaner = Cleaner(world.bundle)
     findings = sorted(decision.findings, key=lambda finding: finding.verdict != decision.verdict)
     used = decision.facts or [{}] * len(event.effects)
-    record = {
+    record: dict[str, Any] = {
         "bundle": world.bundle.hash,
         "host": event.host,
         "session": event.session[:100],

@@ -80,7 +80,6 @@ class History:
             if effect.kind == "dispatch" and isinstance(effect.subject, str):
                 target = effect.subject.lower()
                 add_line(self.folder + "/dispatched", jsonio.dumps(target).encode(), JOURNAL_BYTES)
-                # Some hosts never report a subagent's start, and then this moment stands for it.
                 if self.world.bundle.contracts(target):
                     self._save_start("dispatch " + target)
         self.note_activity()
@@ -120,11 +119,13 @@ class History:
         return any(end >= watch["time"] for calls in ends.values() for end in calls.values())
 
     def start(self) -> dict[str, Any] | None:
-        """The time of the actor's start, and the snapshot taken then or why there is none."""
-        own: dict[str, Any] | None = load(self._start_path(self.actor))
-        if own or self.actor == MAIN:
-            return own
-        return load(self._start_path("dispatch " + self.event.agent.lower())) or None
+        """The time of the actor's start, and the snapshot taken then or why there is none.
+
+        Where a host does not report a subagent's start, its dispatch or the session's start stands in.
+        """
+        stand_ins = ["dispatch " + self.event.agent.lower(), MAIN] if self.actor != MAIN else []
+        starts = (load(self._start_path(actor)) for actor in (self.actor, *stand_ins))
+        return next(filter(None, starts), None)
 
     def changed(self) -> list[str] | Unknown:
         if self._changed is None:
