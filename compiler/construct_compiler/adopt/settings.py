@@ -70,9 +70,10 @@ class SettingsPlan:
             self._add_permissions(read_permissions(host, settings, ours), shown)
         listed = settings.get(host.mcp.key) if {host.mcp.file, *host.mcp.legacy} & {*same} else None
         for server, entry in listed.items() if isinstance(listed, dict) else ():
-            if (host.mcp.key, server) not in ours.entry_keys and self._add_server(host, server, entry, shown):
-                if shown == name and name not in host.mcp.legacy:
-                    self.entries.append((shown, (host.mcp.key, server)))
+            keys = (host.mcp.key, server)
+            added = keys not in ours.entry_keys and self._add_server(host, server, entry, shown)
+            if added and shown == name and name not in host.mcp.legacy:
+                self.entries.append((shown, keys))
 
     def _add_server(self, host: Target, name: str, entry: Any, shown: str) -> bool:
         report, row = self._report, Imported("MCP server", name, shown, CONFIG_NAME)
@@ -120,7 +121,7 @@ class SettingsPlan:
         for verdict, rule, written in rules:
             if rule is None or servers.holds_secret(rule):
                 subject = f"`{written}`" if rule is None else "a rule with a credential in it"
-                message = f"{subject} stays a `{verdict}` of this host alone"
+                message = f"{subject} is not shared: its `{verdict}` holds on this host alone"
                 self._report.say("warning", "one-host", shown, message, "a gate would hold on every host")
             elif rule not in self.permissions[verdict]:
                 self.permissions[verdict].append(rule)

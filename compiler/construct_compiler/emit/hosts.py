@@ -14,9 +14,11 @@ from construct_compiler.emit.mcp import emit_servers
 from construct_compiler.emit.permissions import emit_permissions
 from construct_compiler.emit.rules import emit_rules
 from construct_compiler.emit.skills import emit_skill
-from construct_compiler.emit.specialists import emit_specialist
+from construct_compiler.emit.specialists import Member, emit_specialist
 from construct_compiler.emit.targets import HOSTS, target
+from construct_compiler.organisation.prompts import prompt_appendix
 from construct_compiler.outputs import Output
+from construct_compiler.wiring import agent_hooks
 
 if TYPE_CHECKING:
     from construct_compiler.compile import Compilation

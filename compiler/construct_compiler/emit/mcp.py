@@ -15,10 +15,12 @@ from construct_compiler.project import CONFIG_NAME
 VARIABLE = re.compile(r"\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}")
 # Editors fill these in themselves.
 EDITOR_VARIABLES = frozenset({"workspaceFolder", "workspaceFolderBasename", "userHome", "pathSeparator"})
-_TEXT, _MAP = (str, "a string"), (dict, "an object")
-_SHAPES = dict(
-    type=_TEXT, command=_TEXT, args=(list, "a list"), env=_MAP, url=_TEXT, headers=_MAP, hosts=_MAP
-)
+_TEXT, _LIST, _MAP = (str, "a string"), (list, "a list"), (dict, "an object")
+_SHAPES: dict[str, tuple[type, str]] = {
+    **dict.fromkeys(("type", "command", "url"), _TEXT),
+    **dict.fromkeys(("env", "headers", "hosts"), _MAP),
+    "args": _LIST,
+}
 MODELLED_KEYS = tuple(_SHAPES)
 BEARER = "Bearer "
 
