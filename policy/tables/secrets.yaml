@@ -31,6 +31,7 @@ url-password:
      "mongodb://", "mongodb+", "redis://", "rediss://", "amqp://", "amqps://", "ftp://", "smtp://", "smtps://",
      "http://", "https://"]
   alphabet: any
+  length: [14]
   contains: "@"
   # A password for a local, one-word or reserved host opens nothing outside the developer's machine.
   pattern: >-

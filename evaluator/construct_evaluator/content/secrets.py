@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     Format = Mapping[str, Any]
+    Row = tuple[str, int, str, Format]
 
 REDACTED = "[redacted]"
 
@@ -27,8 +28,9 @@ ALPHABETS = {
     "base64": _ALNUM + "+/=_-.",
     "any": _ALNUM + "+/=_-.!#$%&*:?@^~",
 }
-# `str.lower` changes the length of some text, which would shift every offset after it.
-_ASCII_LOWER = bytes.maketrans(_LOWER.upper().encode(), _LOWER.encode())
+_WORD_MASK = bytes(ord("x") if chr(code) in ALPHABETS["any"] else ord(" ") for code in range(256))
+_LONG_WORD = b"x" * 20
+_EXACT, _FOLDED, _LONG_WORDS = range(3)
 _STEP = 128
 
 
@@ -80,21 +82,24 @@ def redact(text: str, table: Mapping[str, Format]) -> str:
 
 
 class _Index:
-    """A table flattened to (literal, is a name, key, entry), the order in which it is searched."""
+    """A table flattened to rows of (literal, the view of the text that must hold it, key, entry)."""
 
     __slots__ = ("hidden", "placeholders", "reported", "table")
 
     def __init__(self, table: Mapping[str, Format]) -> None:
         self.table = table
         self.placeholders: list[str] = []
-        self.reported: list[tuple[str, bool, str, Format]] = []
-        self.hidden: list[tuple[str, bool, str, Format]] = []
+        self.reported: list[Row] = []
+        self.hidden: list[Row] = []
         for name in table:
             entry = table[name]
             self.placeholders += [word.lower() for word in entry.get("placeholders", ())]
-            literals = self.hidden if entry.get("confidence") == "possible" else self.reported
-            literals += [(prefix, False, name, entry) for prefix in entry.get("prefixes", ())]
-            literals += [(word.lower(), True, name, entry) for word in entry.get("names", ())]
+            rows = self.hidden if entry.get("confidence") == "possible" else self.reported
+            least = entry.get("length", (0,))[0]
+            for prefix in entry.get("prefixes", ()):
+                is_long = len(prefix) + least >= len(_LONG_WORD) and not prefix.strip(ALPHABETS["any"])
+                rows.append((prefix, _LONG_WORDS if is_long else _EXACT, name, entry))
+            rows += [(word.lower(), _FOLDED, name, entry) for word in entry.get("names", ())]
 
 
 _last_index: list[_Index] = []
@@ -106,13 +111,25 @@ def _index_of(table: Mapping[str, Format]) -> _Index:
     return _last_index[0]
 
 
-def _candidates(
-    text: str, literals: list[tuple[str, bool, str, Format]]
-) -> Iterator[tuple[str, Format, int, int, int]]:
+def _views(text: str) -> tuple[str, str, str]:
+    """The text, the same in lower case, and its long words: few enough to search for a hundred prefixes."""
+    # `str.lower` changes the length of some text, which would shift every offset after it.
+    data = text.encode("ascii", "replace")
+    mask, words = data.translate(_WORD_MASK) + b" ", []
+    start = mask.find(_LONG_WORD)
+    while start >= 0:
+        end = mask.find(b" ", start)
+        words.append(text[start:end])
+        start = mask.find(_LONG_WORD, end)
+    return text, data.lower().decode(), " ".join(words)
+
+
+def _candidates(text: str, rows: list[Row]) -> Iterator[tuple[str, Format, int, int, int]]:
     """(key, entry, start, start of the part after the prefix, end) of all that has a format's shape."""
-    folded = text.encode("ascii", "replace").translate(_ASCII_LOWER).decode()
-    for literal, is_name, name, entry in [row for row in literals if row[0] in (folded if row[1] else text)]:
-        haystack = folded if is_name else text
+    views = _views(text)
+    for literal, view, name, entry in [row for row in rows if row[0] in views[row[1]]]:
+        is_name = view == _FOLDED
+        haystack = views[_FOLDED] if is_name else text
         at = haystack.find(literal)
         while at >= 0:
             after = at + len(literal)

@@ -1,4 +1,4 @@
-"""A commit as a world and a row of effects. The work tree is never read: it may differ from what is committed."""
+"""A commit as a world and a row of effects. The work tree may differ, so it is never read."""
 
 from __future__ import annotations
 

@@ -171,9 +171,10 @@ class _Hooks:
     def _redirect(self, their_folder: str) -> None:
         used = [name for name in _FORWARDED_IF_USED if os.path.exists(f"{their_folder}/{name}")]
         for name in (*scripts.CHECKED, *_ALWAYS_FORWARDED, *used):
-            self._write(
-                f"{self.ours}/hooks/{name}", scripts.hook_script(name, scripts.CONFIGURED_FOLDER), 0o755
-            )
+            path = f"{self.ours}/hooks/{name}"
+            if os.path.lexists(path) and not _is_ours(path):
+                raise GitError(f"another tool wrote {path}. Move it to {their_folder}, then try again.")
+            self._write(path, scripts.hook_script(name, scripts.CONFIGURED_FOLDER), 0o755)
         config = _hooks_path_setting(self.ours + "/hooks")
         if self.common.endswith("/.git"):
             # A relative path survives a move or a mount elsewhere. Linked worktrees survive neither anyway.

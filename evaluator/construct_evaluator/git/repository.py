@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from construct_evaluator.processes import Finished
 
 CONFIG = "construct.config.json"
+_HOOKS_PATH = "core.hookspath"
 _TIMEOUT = 300
 
 
@@ -33,8 +34,15 @@ def answer(cwd: str, *arguments: str) -> str:
 
 
 def _run(cwd: str, arguments: tuple[str, ...], stdin: bytes) -> Finished:
+    # A host may switch hooks off for its own shell, which says nothing of how the repository is set up.
+    env = {
+        name: "construct.ignored"
+        if name.startswith("GIT_CONFIG_KEY_") and value.lower() == _HOOKS_PATH
+        else value
+        for name, value in os.environ.items()
+    }
     try:
-        return run(["git", *arguments], cwd, stdin=stdin, timeout=_TIMEOUT)
+        return run(["git", *arguments], cwd, env=env, stdin=stdin, timeout=_TIMEOUT)
     except ProcessError as error:
         raise GitError(str(error)) from None
 
