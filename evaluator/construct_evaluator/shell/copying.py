@@ -1,0 +1,102 @@
+"""Copies, moves and links: where each source ends up."""
+
+from __future__ import annotations
+
+from construct_evaluator.shell import files
+from construct_evaluator.shell.holes import FILES, MARK, VARIABLE, hole, is_downloaded
+from construct_evaluator.shell.line import absolute
+from construct_evaluator.shell.roles import is_recursive
+from construct_evaluator.world import normalise
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.shell.calls import Call
+
+
+def apply(call: Call, given: dict[str, list[str]]) -> None:
+    role = next((role for role in ("copy", "move", "link", "sync") if role in given), None)
+    targets = given.get("into") or given.get("target") or ["."] * (role == "link")
+    if role is None or not targets:
+        return
+    sources, target = given[role], targets[-1]
+    exact = call.has("-T", "--no-dereference") and role != "sync" and not target.endswith("/")
+    into = not exact and (
+        "into" in given
+        or len(sources) > 1
+        or target.rpartition("/")[2] in ("", ".", "..")
+        or (MARK + FILES in sources[0] and MARK not in target)
+        or call.line.kind(absolute(target, call.cwd)) == "folder"
+    )
+    for source in sources:
+        contents = role == "sync" and source.endswith("/") and call.program == "rsync"
+        name = (
+            source
+            if call.has("--parents") or (role == "sync" and call.has("--relative"))
+            else _base_name(source)
+        )
+        destination = f"{target.rstrip('/')}/{name}" if into and not contents else target
+        _transfer(call, role, source, destination)
+
+
+def _base_name(path: str) -> str:
+    name = path.rstrip("/").rpartition("/")[2]
+    return hole("name", VARIABLE) if MARK + FILES in name else name.rpartition(":")[2]
+
+
+def _is_elsewhere(path: str) -> bool:
+    return ":" in path.partition("/")[0]
+
+
+def _transfer(call: Call, role: str, source: str, destination: str) -> None:
+    line, cwd = call.line, call.cwd
+    if role == "link" or call.has("--symbolic-link"):
+        _link(call, source, destination)
+        return
+    remote = role == "sync" and _is_elsewhere(source)
+    kind = None if remote else line.kind(absolute(source, cwd))
+    looks_like_file = "." in _base_name(source)[1:-1]
+    tree = is_recursive(call) and (
+        kind == "folder" or (kind is None and role != "move" and not looks_like_file)
+    )
+    text = files.written_text(line, source, cwd)
+    if role != "move" and not remote:
+        files.emit(line, "read", source, cwd, extent="tree" if tree else "file")
+    if not (role == "sync" and _is_elsewhere(destination)):
+        if role == "sync" and call.has("--delete"):
+            files.emit(line, "write", destination, cwd, action="delete", extent="some")
+        if tree:
+            _copy_folder(call, absolute(source, cwd), absolute(destination, cwd))
+        elif text is not None and (MARK not in text or is_downloaded(text)):
+            files.save(line, destination, cwd, text)
+        else:
+            files.write(line, destination, cwd, follow=role != "move")
+    if role == "move" or call.has("--remove-source-files"):
+        extent = "file" if kind == "file" or (looks_like_file and kind is None) else "tree"
+        files.write(line, source, cwd, follow=False, action="rename", extent=extent)
+
+
+def _copy_folder(call: Call, source: str, destination: str) -> None:
+    """Into a folder that exists, only the names that the source holds are written."""
+    line = call.line
+    if line.kind(destination) != "folder":
+        files.write(line, destination, "/", action="create", extent="tree")
+        return
+    entries = [] if MARK in source else line.world.entries(line.world.real(source))
+    if not entries or len(line.effects) > 2000:
+        files.write(line, destination, "/", action="create", extent="some")
+        return
+    for name, is_folder in entries:
+        if is_folder:
+            _copy_folder(call, f"{source}/{name}", f"{destination}/{name}")
+        else:
+            files.write(line, f"{destination}/{name}", "/")
+
+
+def _link(call: Call, source: str, destination: str) -> None:
+    line = call.line
+    link = absolute(destination, call.cwd)
+    files.write(line, link, "/", follow=False)
+    from_link = call.has("-s") and not call.has("--relative")
+    if MARK not in link and len(line.links) < 100:
+        line.links[normalise(link)] = absolute(source, link.rpartition("/")[0] if from_link else call.cwd)
+        line.kinds[normalise(link)] = line.kind(line.links[normalise(link)])

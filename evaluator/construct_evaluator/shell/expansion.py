@@ -1,0 +1,166 @@
+"""Expands words in the shell's order: braces, `~`, variables and substitutions, splitting, globs."""
+
+from __future__ import annotations
+
+from construct_evaluator.shell.holes import MARK, NAME, VARIABLE, hole
+from construct_evaluator.shell.parser import DECLARERS
+from construct_evaluator.shell.syntax import Arithmetic, Array, Parameter, Text, bare, is_assignment
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.shell.line import Line, State, Value
+    from construct_evaluator.shell.syntax import Part, Substitution, Word
+
+    # Stretches of one word, each with whether it was quoted.
+    Field = list[tuple[str, bool]]
+
+_ACTIVE = frozenset("{~*?[")
+_NUMBERS = ("$", "!", "?", "#", "RANDOM", "PPID", "UID", "EUID", "SECONDS", "BASHPID", "USER", "LOGNAME")
+# Joins the items of an array that is passed to `local` or `declare` as one word.
+ITEM_SEPARATOR = "\2"
+
+
+def expand_words(line: Line, words: list[Word], state: State) -> list[str]:
+    declares = bool(words) and bare(words[0]) in DECLARERS
+    expanded = []
+    for word in words:
+        first = word[0]
+        if len(word) == 1 and isinstance(first, Text) and (first.quoted or _ACTIVE.isdisjoint(first.text)):
+            expanded.append(first.text)
+        elif declares and is_assignment(word):
+            for name, value in expand_assignment(line, word, state).items():
+                items = value if isinstance(value, str) else "".join(ITEM_SEPARATOR + item for item in value)
+                expanded.append(f"{name}={items}")
+        else:
+            expanded += _expand_word(line, word, state)
+    line.spend(len(expanded) / 50)
+    return expanded
+
+
+def _expand_word(line: Line, word: Word, state: State) -> list[str]:
+    spellings = [word]
+    if any(isinstance(part, Text) and not part.quoted and "{" in part.text for part in word):
+        from construct_evaluator.shell.wildcards import spell_braces
+
+        spellings = spell_braces(word)
+    expanded = []
+    for spelling in spellings:
+        for field in _fields(line, _with_home(spelling, state), state):
+            if any(not quoted and ("*" in text or "?" in text or "[" in text) for text, quoted in field):
+                from construct_evaluator.shell.wildcards import match_files
+
+                expanded += match_files(line, field, state.cwd)
+            else:
+                expanded.append("".join(text for text, _ in field))
+    return expanded
+
+
+def _with_home(word: Word, state: State) -> Word:
+    head = bare(word)
+    if "~" not in head:
+        return word
+    name, equals, value = head.partition("=")
+    before, head = (name + equals, value) if equals and name.isidentifier() else ("", head)
+    user, slash, rest = head.partition("/")
+    if user[:1] != "~" or (not slash and len(word) > 1):
+        return word
+    home = state.text("HOME")
+    folders = {
+        "~": home,
+        "~+": state.cwd,
+        "~-": state.text("OLDPWD") or hole("OLDPWD", VARIABLE),
+        "~root": "/root",
+    }
+    folder = folders.get(user, f"{home.rpartition('/')[0]}/{user[1:]}")
+    return [Text(before + folder, True), Text(slash + rest, False), *word[1:]]
+
+
+def _fields(line: Line, word: Word, state: State) -> list[Field]:
+    fields: list[Field] = [[]]
+    for part in word:
+        if isinstance(part, Text):
+            fields[-1].append((part.text, part.quoted))
+            continue
+        value = _value(line, part, state)
+        quoted = isinstance(part, (Arithmetic, Array)) or part.quoted
+        if quoted:
+            items = [value] if isinstance(value, str) else value
+        else:
+            text = value if isinstance(value, str) else " ".join(value)
+            for separator in state.text("IFS") if "IFS" in state.variables else " \t\n":
+                text = text if separator.isalnum() or separator == MARK else text.replace(separator, "\1")
+            items = text.split("\1")
+        for index, item in enumerate(items):
+            if index:
+                fields.append([])
+            if item or quoted:
+                fields[-1].append((item, quoted))
+    return [field for field in fields if field]
+
+
+def expand_text(line: Line, word: Word, state: State) -> str:
+    """Expand to one string, with no splitting and no globs."""
+    values = [_value(line, part, state) for part in _with_home(word, state)]
+    return "".join(value if isinstance(value, str) else " ".join(value) for value in values)
+
+
+def expand_assignment(line: Line, word: Word, state: State) -> dict[str, Value]:
+    last = word[-1]
+    target, _, text = expand_text(line, word[:-1] if isinstance(last, Array) else word, state).partition("=")
+    name = target.partition("[")[0].removesuffix("+")
+    value: Value = tuple(expand_words(line, last.words, state)) if isinstance(last, Array) else text
+    if "[" in target:
+        return {name: (*state.items(name), hole(name, VARIABLE))}
+    if target.endswith("+"):
+        return {name: variable(name, state) + value if isinstance(value, str) else state.items(name) + value}
+    return {name: value}
+
+
+def variable(name: str, state: State) -> str:
+    if name in state.variables:
+        return "".join(state.items(name)[:1])
+    if name == "PWD":
+        return state.cwd
+    if name.isdigit() and name != "0" and "@" in state.variables:
+        given = state.items("@")
+        return "".join(given[int(name[:9]) - 1 :][:1])
+    return hole(name, NAME if name in _NUMBERS else VARIABLE)
+
+
+def _value(line: Line, part: Part, state: State) -> Value:
+    value: Value
+    if isinstance(part, Text):
+        return part.text
+    if isinstance(part, Parameter):
+        if part.operation or part.name in ("@", "*") or (part.name[1:] and part.name[0] in "#!"):
+            from construct_evaluator.shell.parameters import expand_parameter
+
+            value = expand_parameter(line, part, state)
+        else:
+            value = variable(part.name, state)
+    elif isinstance(part, Arithmetic):
+        expand_text(line, part.word, state)
+        value = hole("", NAME)
+    elif isinstance(part, Array):
+        value = tuple(expand_words(line, part.words, state))
+    else:
+        value = _substitute(line, part, state)
+    line.spend(0, len(value) if isinstance(value, str) else sum(map(len, value)) + 50 * len(value))
+    return value
+
+
+def _substitute(line: Line, part: Substitution, state: State) -> str:
+    from construct_evaluator.shell.lower import run_apart
+
+    stdin, stdout = line.stdin, line.stdout
+    line.stdout = []
+    if part.sign == ">":
+        line.stdin = hole("")
+    run_apart(line, part.body, state.assign({"-errexit": ""}))
+    printed = "".join(line.stdout)
+    line.stdin, line.stdout = stdin, stdout
+    if part.sign == "$":
+        return printed.rstrip("\n")
+    pipe = f"/dev/fd/{63 + len(line.texts)}"
+    line.texts[pipe] = printed
+    return pipe

@@ -1,0 +1,186 @@
+"""Follows literal paths through the calls of a Python, JavaScript, Ruby, Perl or PHP snippet.
+
+It knows strings, lists, variables, joined paths and the home folder. A call on anything else is passed
+over: the command is `opaque`, so what it wrote is found afterwards.
+"""
+
+from __future__ import annotations
+
+import re
+
+from construct_evaluator.shell import files
+from construct_evaluator.shell.launching import launch, run_shell
+from construct_evaluator.shell.line import absolute
+from construct_evaluator.shell.printing import unescape
+from construct_evaluator.shell.syntax import MAX_DEPTH
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Union
+
+    from construct_evaluator.shell.calls import Call
+
+    Value = Union[str, list[str], None]
+
+_LONGEST_CODE = 100_000
+_STRING = r"""\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?"""
+_HOME = ("Path.home", "pathlib.Path.home", "homedir", "Dir.home", "env.HOME")
+_JOINS = (
+    "Path",
+    "join",
+    "resolve",
+    "joinpath",
+    "expanduser",
+    "expand_path",
+    "abspath",
+    "realpath",
+    "absolute",
+    "str",
+)
+_ENVIRONMENT = ("environ", "getenv", "environ.get", "ENV", "$ENV")
+
+
+def follow_calls(call: Call, code: str, functions: dict[str, list[str]]) -> None:
+    comment = r"//[^\n]*|/\*.*?(?:\*/|\Z)" if call.entry.get("language") == "javascript" else r"#[^\n]*"
+    pattern = rf"{comment}|((?:\b[rbfu]{{1,2}})?(?:{_STRING})|[\w$]+|==|\S)"
+    tokens = [token for token in re.findall(pattern, code[:_LONGEST_CODE], re.DOTALL) if token]
+    reader = _Reader(call, tokens, functions)
+    while reader.tokens:
+        reader.expression()
+    call.outcome = None
+
+
+class _Reader:
+    def __init__(self, call: Call, tokens: list[str], functions: dict[str, list[str]]) -> None:
+        self.call = call
+        self.cwd = call.cwd
+        self.tokens = tokens[::-1]
+        self.functions = functions
+        self.variables: dict[str, Value] = {}
+        self.depth = 0
+
+    def _take(self, *wanted: str) -> str:
+        return self.tokens.pop() if self.tokens and self.tokens[-1] in wanted else ""
+
+    def expression(self) -> Value:
+        """Read at least one token."""
+        if self.depth > MAX_DEPTH:
+            self.tokens.pop()
+            return None
+        self.depth += 1
+        value = self._term()
+        while self.tokens[1:] and (operator := self._take("+", "/", "%")):
+            right = self._term()
+            both = isinstance(value, str) and isinstance(right, str) and operator != "%"
+            value = f"{value}{operator.strip('+')}{right}"[:_LONGEST_CODE] if both else None
+        self.depth -= 1
+        return value
+
+    def _term(self) -> Value:
+        token = self.tokens.pop()
+        name = ""
+        value: Value = None
+        if token[-1] in "'\"`":
+            value = _string(token)
+        elif token == "(":
+            value = next(iter(self._items(")")), None)
+        elif token == "[":
+            items = self._items("]")
+            value = [item for item in items if isinstance(item, str)] if None not in items else None
+        elif token[0].isalpha() or token[0] in "_$":
+            if self.tokens[1:] and self._take("="):
+                self.variables[token] = self.expression()
+                return self.variables[token]
+            name, value = token, self.variables.get(token)
+        return self._suffixes(name, value) if name or value is not None or token == "(" else None
+
+    def _suffixes(self, name: str, value: Value) -> Value:
+        receiver: Value = None
+        while self.tokens:
+            if self.tokens[1:] and self._take("."):
+                name = f"{name[-80:]}.{self.tokens.pop()}"
+                receiver, value = value, self.call.state.text("HOME") if name.endswith(_HOME) else None
+            elif opener := self._take("(", "[", *"{" * (name == "$ENV")):
+                closer = {"(": ")", "[": "]", "{": "}"}[opener]
+                name, value = "", self._called(name, receiver, self._items(closer))
+            elif name in self.functions and self.tokens[-1][-1] in "'\"":  # Perl and Ruby need no brackets.
+                name, value = "", self._called(name, None, [self.expression()])
+            else:
+                break
+        return value
+
+    def _items(self, closer: str) -> list[Value]:
+        """An item of more than one expression, such as a comprehension, has no known value."""
+        items: list[list[Value]] = [[]]
+        while self.tokens and not self._take(closer):
+            if self._take(","):
+                items.append([])
+            else:
+                items[-1].append(self.expression())
+        return [item[0] if len(item) == 1 else None for item in items if item]
+
+    def _called(self, name: str, receiver: Value, arguments: list[Value]) -> Value:
+        home = self.call.state.text("HOME")
+        last = name.rpartition(".")[2]
+        with_receiver = arguments if receiver is None else [receiver, *arguments]
+        if name.endswith(_HOME) or (name.endswith(_ENVIRONMENT) and arguments[:1] == ["HOME"]):
+            return home
+        if last in _JOINS:
+            parts = [part for part in with_receiver if isinstance(part, str)]
+            path = "/".join(parts)
+            if not parts or len(parts) < len(with_receiver) or (last == "join" and receiver is not None):
+                return None
+            return home + path[1:] if last.startswith("expand") and path[:1] == "~" else path
+        if receiver is not None and f".{last}" in self.functions:
+            self._apply(self.functions[f".{last}"], with_receiver)
+        elif receiver is None:
+            qualified = ".".join(name.split(".")[-2:])
+            self._apply(self.functions.get(qualified) or self.functions.get(last, []), arguments)
+        return None
+
+    def _apply(self, roles: list[str], arguments: list[Value]) -> None:
+        call = self.call
+        given = dict(zip(roles, arguments))
+        for role, value in given.items():
+            if isinstance(value, list) and role == "script" and value:
+                launch(call, value, call.state.at(self.cwd))
+            elif isinstance(value, str) and role == "script":
+                run_shell(call, value, [], call.state.at(self.cwd))
+            elif isinstance(value, str):
+                self._file(role, value, given)
+
+    def _file(self, role: str, path: str, given: dict[str, Value]) -> None:
+        line, cwd = self.call.line, self.cwd
+        content, mode = given.get("content"), given.get("mode")
+        if role == "open":
+            role = "write" if isinstance(mode, str) and len(mode) < 4 and set(mode) & set("wax+") else "read"
+        if role == "cwd":
+            self.cwd = absolute(path, cwd)
+        elif role == "read":
+            files.read(line, path, cwd)
+        elif role in ("write", "append") and isinstance(content, str):
+            files.save(line, path, cwd, content, appends=role == "append")
+        elif role in _WRITES:
+            files.write(line, path, cwd, **_WRITES[role])
+
+
+_WRITES: dict[str, dict[str, str | bool]] = {
+    "write": {},
+    "append": {},
+    "delete": {"action": "delete", "follow": False},
+    "delete-tree": {"action": "delete", "follow": False, "extent": "tree"},
+    "move": {"action": "rename", "follow": False},
+    "chmod": {"action": "mode"},
+    "mkdir": {"action": "create", "folder": True},
+}
+FUNCTION_ROLES = ("text", "open", "mode", "content", "read", "cwd", "script", *_WRITES)
+
+
+def _string(token: str) -> str | None:
+    prefix = token[: len(token) - len(token.lstrip("rbfu"))]
+    quoted = token[len(prefix) :]
+    width = 3 if quoted[:3] in ('"""', "'''") else 1
+    text = quoted[width:-width]
+    if ("f" in prefix and "{" in text) or "${" in text or "#{" in text:
+        return None
+    return text if "r" in prefix else unescape(text)

@@ -1,0 +1,145 @@
+"""Turns the paths that a command names into reads and writes, knowing what can be known of them."""
+
+from __future__ import annotations
+
+from construct_evaluator.paths import file_effect, is_stream
+from construct_evaluator.shell.holes import FILES, MARK, NAME, hole, shown
+from construct_evaluator.shell.line import absolute
+from construct_evaluator.truth import Unknown
+from construct_evaluator.world import normalise
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from construct_evaluator.effects import Effect
+    from construct_evaluator.shell.line import Line
+
+_SOCKETS = ("/dev/tcp/", "/dev/udp/")
+
+
+def read(line: Line, path: str, cwd: str, **facts: Any) -> str:
+    """Give a read. Returns the file's text if this line wrote it, and a hole if not."""
+    emit(line, "read", path, cwd, **facts)
+    return written_text(line, path, cwd) or hole("cat")
+
+
+def written_text(line: Line, path: str, cwd: str) -> str | None:
+    if path in ("-", "/dev/stdin"):
+        return line.stdin
+    return line.texts.get(_key(line, path, cwd)) if line.texts else None
+
+
+def text_of(line: Line, path: str, cwd: str) -> str | None:
+    """A file's text as the command will find it, from this line or from the disk."""
+    text = written_text(line, path, cwd)
+    full = absolute(path, cwd)
+    return (
+        line.world.text(full) if text is None and MARK not in full and not line.on_another_machine else text
+    )
+
+
+def save(line: Line, path: str, cwd: str, text: str, appends: bool = False) -> None:
+    """Give a write of `text`. Where it has holes, gates still see the known stretches as `added`."""
+    if is_stream(path):
+        return
+    facts = {}
+    if text.split(MARK)[::2] != ["", ""] and (appends or MARK in text):
+        facts["added"] = shown(text)
+    if appends and line.kind(absolute(path, cwd)):
+        before = None if MARK in text else text_of(line, path, cwd)
+        text = (hole("cat") if before is None else before) + text
+    if MARK not in text:
+        facts["content"] = text
+    line.spend(0, len(text))
+    write(line, path, cwd, **facts)
+    line.texts[_key(line, path, cwd)] = text
+
+
+def write(line: Line, path: str, cwd: str, **facts: Any) -> None:
+    gone = facts.get("action") in ("delete", "rename")
+    full = absolute(path, cwd)
+    emit(line, "write", path, cwd, **facts)
+    if facts.get("action") == "mode" or not path:
+        return
+    key = _key(line, path, cwd)
+    if key in line.texts:
+        line.texts[key] = hole("cat")
+    if gone:
+        line.kinds[key] = None
+    elif facts.get("folder") or facts.get("extent", "file") != "file":
+        line.kinds[key] = "folder"
+    elif line.kind(full) is None:
+        line.kinds[key] = "file"
+
+
+def _key(line: Line, path: str, cwd: str) -> str:
+    full = absolute(path, cwd)
+    return full if MARK in full or is_stream(full) else line.world.real(full)
+
+
+def emit(line: Line, kind: str, path: str, cwd: str, follow: bool = True, **facts: Any) -> None:
+    full = _through_links(line, absolute(path, cwd), follow)
+    if not path or is_stream(full) or full.startswith(_SOCKETS):
+        return
+    line.spend(0.2)
+    if line.on_another_machine and not full.startswith("/dev/"):
+        if facts.get("action") == "delete" and (facts.get("extent") == "tree" or MARK + FILES in full):
+            place = Unknown(shown(full)) if full[0] == MARK else normalise(shown(full))
+            _current_run(line).setdefault("deleted-elsewhere", []).append(place)
+        return
+    if MARK in full:
+        effect = _partly_known(line, kind, full, facts)
+    else:
+        effect = file_effect(kind, full, line.world, follow, **facts)
+    line.effects.append(effect)
+    if kind == "write" and (isinstance(effect.facts["path"], Unknown) or effect.facts["extent"] == "some"):
+        _current_run(line)["opaque"] = True
+
+
+def _current_run(line: Line) -> dict[str, Any]:
+    return next((effect.facts for effect in reversed(line.effects) if effect.kind == "run"), {})
+
+
+def _through_links(line: Line, path: str, follow: bool) -> str:
+    """The path past any symlink that this line has made."""
+    for link, target in line.links.items():
+        plain = normalise(path)
+        if plain.startswith(link + "/") or (plain == link and (follow or path.endswith("/"))):
+            path = target + plain[len(link) :]
+    return path
+
+
+def _partly_known(line: Line, kind: str, path: str, facts: dict[str, Any]) -> Effect:
+    """A path with holes is under the folder in front of the first one, unless it climbs out again."""
+    world = line.world
+    pieces = path.split(MARK)
+    # Text that completes a name, as in `out-$i.txt`, is taken to be part of that name.
+    vague = [
+        index
+        for index in range(1, len(pieces), 2)
+        if pieces[index][:1] != NAME and not pieces[index - 1].rpartition("/")[2].strip(".")
+    ]
+    glob = ["*" if index % 2 else piece for index, piece in enumerate(pieces)]
+    name = "".join(glob).rstrip("/").rpartition("/")[2]
+    if not vague:
+        return file_effect(kind, "".join(glob), world, **facts)
+    first = vague[0]
+    rest = "".join(glob[first + 1 :])
+    if not path.startswith("/") or ".." in rest.split("/"):
+        effect = file_effect(kind, Unknown(shown(path)), world, **facts)
+        if "*" not in name:
+            effect.facts["name"] = name
+        return effect
+    names, certain = ([] if name == "*" else [name]), False
+    if pieces[first][0] == FILES and not rest.strip("/"):
+        names, certain = line.selections[int(pieces[first][1:])]
+    elif kind == "write":
+        facts.setdefault("action", "create")
+    folder = "".join(glob[:first]).rpartition("/")[0] or "/"
+    facts = {name: value for name, value in facts.items() if name != "content"}
+    facts["extent"] = "tree" if certain else "some"
+    effect = file_effect(kind, folder, world, **facts, **({"names": names} if names else {}))
+    if len(names) == 1:
+        effect.facts["name"] = names[0]
+    return effect

@@ -1,0 +1,195 @@
+"""What git commands do: settings given inline, commits, pushes, and files put back."""
+
+from __future__ import annotations
+
+from construct_evaluator.effects import Effect
+from construct_evaluator.shell.holes import MARK, NAME, hole, known, shown
+from construct_evaluator.shell.line import absolute
+from construct_evaluator.truth import Unknown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.shell.calls import Call
+
+_READS_CONFIG = ("--get", "--get-all", "--get-regexp", "-l")
+_CHANGES_CONFIG = ("--unset", "--unset-all", "--remove-section", "--rename-section")
+
+
+def git(call: Call) -> None:
+    """Read the options in front of the subcommand, and follow an alias that they define."""
+    state = call.state
+    leading = call.options[: call.own_options] if call.subcommands else call.options
+    settings = [value or "" for names, _, value in leading if names[0] in ("-c", "--config-env")]
+    for name in sorted(state.exported):
+        if name.startswith("GIT_CONFIG_KEY_"):
+            settings.append(f"{state.text(name)}={state.text(name.replace('KEY', 'VALUE'))}")
+        elif name == "GIT_CONFIG_PARAMETERS":
+            settings += state.text(name).replace("'", "").split()
+    call.run["settings"] = [_setting(*each.partition("=")[::2]) for each in settings]
+    if call.subcommands or not call.operands:
+        return
+    for setting in settings:
+        key, _, value = setting.partition("=")
+        if key.lower() == f"alias.{call.operands[0]}".lower():
+            _follow_alias(call, value, call.words[call.words.index(call.operands[0], 1) + 1 :])
+
+
+def _setting(key: str, value: str) -> str:
+    return shown(f"{key.lower()}={value}")
+
+
+def _follow_alias(call: Call, value: str, arguments: list[str]) -> None:
+    from construct_evaluator.shell.launching import run_shell
+
+    run_shell(call, (value[1:] if value[:1] == "!" else f"git {value}") + ' "$@"', ["git", *arguments])
+
+
+def git_config(call: Call) -> None:
+    operands = call.operands
+    verb = operands[0] if operands and "." not in operands[0] and not call.has(*_CHANGES_CONFIG) else ""
+    operands = operands[bool(verb) :]
+    changes = verb in ("set", "unset", "remove-section", "rename-section") or call.has(*_CHANGES_CONFIG)
+    if call.has(*_READS_CONFIG) or verb in ("get", "list") or not operands or not (changes or operands[1:]):
+        return
+    call.run["settings"].append(_setting(operands[0], "".join(operands[1:2])))
+    path = call.value("-f")
+    if path and not path.endswith(".git/config"):
+        from construct_evaluator.shell import files
+
+        files.write(call.line, path, call.cwd)
+
+
+def _branch(call: Call) -> str | Unknown:
+    """The branch checked out, counting a switch earlier in the line."""
+    switched = call.state.text("-branch")
+    if switched and call.cwd == call.state.cwd:
+        return known(switched)
+    if MARK in call.cwd or call.line.on_another_machine:
+        return Unknown("the current branch")
+    return call.line.world.branch(call.line.world.real(call.cwd))
+
+
+def git_commit(call: Call) -> None:
+    paragraphs = call.values("-m")
+    if call.has("-F"):
+        from construct_evaluator.shell import files
+
+        paragraphs.append(files.text_of(call.line, call.value("-F"), call.cwd) or "")
+    trailers = [each if ":" in each else each.replace("=", ": ", 1) for each in call.values("--trailer")]
+    message = "\n\n".join(paragraphs + ["\n".join(trailers)] * bool(trailers))
+    # A message that is partly known is shown with its holes, so that gates see the rest.
+    text = shown(message) if "".join(message.split(MARK)[::2]) else Unknown("the commit message")
+    call.line.effects.append(
+        Effect("commit", {"text": text, "branch": _branch(call), "cwd": known(call.cwd)})
+    )
+
+
+def git_push(call: Call) -> None:
+    remote, *refspecs = call.operands or [call.value("--repo", "origin")]
+    every_branch = call.has("--all", "--mirror")
+    if not refspecs and call.has("--tags") and not every_branch:
+        return
+    for refspec in refspecs or ["*" if every_branch else "HEAD"]:
+        source, colon, destination = refspec.removeprefix("+").partition(":")
+        name = (destination or source).removeprefix("refs/").removeprefix("heads/")
+        branch = _branch(call) if name in ("HEAD", "@") else known(name)
+        if "*" in name or not name:
+            branch = Unknown("which branches are pushed")
+        facts = {
+            "branch": branch,
+            "remote": known(remote),
+            "forced": refspec.startswith("+") or call.has("-f", "--force-with-lease", "--mirror"),
+            "deleted": call.has("-d")
+            or bool(colon and destination and not source)
+            or (call.has("--prune") and "*" in name),
+            "cwd": known(call.cwd),
+        }
+        if source and "*" not in source:
+            facts["source"] = known(source)
+        call.line.effects.append(Effect("push", facts))
+
+
+def git_branch(call: Call) -> None:
+    names = [name.removeprefix("refs/heads/") for name in call.operands]
+    if call.has("--show-current"):
+        _print_branch(call)
+    elif call.has("-d", "-D") and not call.has("-r"):
+        call.run["deleted-branches"] = [known(name) for name in names]
+    elif call.subcommands == ["branch"] and names and not call.has("-l", "-r", "-a", "-u", "--contains"):
+        call.run["new-branch"] = known(names[-1 if call.has("-m", "-M", "-c", "-C") else 0])
+
+
+def _print_branch(call: Call) -> None:
+    branch = _branch(call)
+    call.printed = (branch if isinstance(branch, str) else hole("git")) + "\n"
+
+
+def git_rev_parse(call: Call) -> None:
+    world = call.line.world
+    in_project = MARK not in call.cwd and world.relative(world.real(call.cwd))
+    top = world.real(call.cwd).removesuffix("/" + in_project) if in_project else hole("git")
+    if call.has("--show-toplevel"):
+        call.printed = top + "\n"
+    elif call.has("--git-dir", "--git-common-dir", "--absolute-git-dir", "--git-path"):
+        call.printed = "/".join([top, ".git", *call.operands[:1]]) + "\n"
+    elif call.has("--abbrev-ref") and call.operands == ["HEAD"]:
+        _print_branch(call)
+    elif not call.has("--abbrev-ref", "--symbolic-full-name"):
+        call.printed = hole("git", NAME) + "\n"
+
+
+def pathspec(call: Call, text: str) -> str:
+    """The files that a pathspec means. Its wildcards match at any depth."""
+    from construct_evaluator.shell.wildcards import selection
+
+    if text.startswith(":"):
+        text = text[2:].rpartition(")")[2] or "."
+    if "*" in text:
+        folder = text.partition("*")[0].rpartition("/")[0] or "."
+        return selection(call.line, folder, [text.rpartition("/")[2]], certain=False)
+    is_folder = (
+        text.rpartition("/")[2] in ("", ".", "..") or call.line.kind(absolute(text, call.cwd)) == "folder"
+    )
+    return selection(call.line, text, [], certain=False) if is_folder else text
+
+
+def git_files(call: Call) -> None:
+    if call.subcommands == ["ls-files"] or call.dashes is not None:
+        paths = call.operands[call.dashes :]
+    else:
+        paths = []
+    call.printed = "".join(pathspec(call, path) + "\n" for path in paths or ["."])
+
+
+def git_restore(call: Call) -> None:
+    """checkout, restore and switch: either paths are put back, or the branch changes."""
+    from construct_evaluator.shell import files
+
+    created = next((call.value(name) for name in ("-b", "-B", "-c", "-C", "--orphan") if call.has(name)), "")
+    paths = [] if created else _restored_paths(call)
+    if created:
+        call.run["new-branch"] = known(created)
+    if not paths and (created or call.operands):
+        target = created or call.operands[0]
+        switched = call.state.assign({"-branch": hole("git") if target == "-" else target})
+        if call.cwd == call.state.cwd:
+            call.outcome = ([switched], [call.state])
+    for path in paths:
+        meant = pathspec(call, path)
+        call.run["discards"] = call.run.get("discards") or (
+            meant != path or (path.endswith(MARK) and "/" in path)
+        )
+        files.write(call.line, meant, call.cwd, action="change")
+
+
+def _restored_paths(call: Call) -> list[str]:
+    operands = call.operands
+    if call.subcommands == ["switch"] or call.has("-p"):
+        return []
+    if call.subcommands == ["restore"]:
+        return [] if call.has("-S") and not call.has("-W") else operands
+    if call.dashes is not None:
+        return operands[call.dashes :]
+    first = "".join(operands[:1])
+    is_path = first[:1] in (".", ":") or first[-1:] in ("/", "*") or call.line.kind(absolute(first, call.cwd))
+    return operands if is_path else operands[1:]

@@ -1,0 +1,50 @@
+"""Text that is only partly known.
+
+An expanded word is a plain string in which each unknown stretch is a hole: its kind and a label between
+two NULs, which no real argument can hold. So holes survive being joined, split and parsed again.
+"""
+
+from __future__ import annotations
+
+from construct_evaluator.truth import Unknown
+
+MARK = "\0"
+VARIABLE = "v"
+OUTPUT = "o"
+DOWNLOAD = "d"
+# One plain name, with no slash and no leading dash: a date, a process id, what `mktemp` made up.
+NAME = "n"
+# Files under the folder in front of the hole. The label indexes `Line.selections`.
+FILES = "f"
+
+
+def hole(label: str, kind: str = OUTPUT) -> str:
+    return f"{MARK}{kind}{label if label.isalnum() or label.isidentifier() else ''}{MARK}"
+
+
+def holes_in(text: str) -> list[str]:
+    """The kind and label of each hole."""
+    return text.split(MARK)[1::2]
+
+
+def is_downloaded(text: str) -> bool:
+    return MARK in text and any(each[:1] == DOWNLOAD for each in holes_in(text))
+
+
+def shown(text: str) -> str:
+    """The text with its holes spelt for a person."""
+    if MARK not in text:
+        return text
+    pieces = text.split(MARK)
+    pieces[1::2] = [_spelt(each[:1], each[1:]) for each in pieces[1::2]]
+    return "".join(pieces)
+
+
+def _spelt(kind: str, label: str) -> str:
+    if kind == VARIABLE:
+        return "$" + (label or "@")
+    return "*" if kind in (NAME, FILES) else f"$({label or '…'})"
+
+
+def known(text: str) -> str | Unknown:
+    return Unknown(shown(text)) if MARK in text else text

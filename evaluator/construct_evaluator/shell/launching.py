@@ -1,0 +1,176 @@
+"""Commands that run other commands: wrappers, shells, interpreters with a script, xargs."""
+
+from __future__ import annotations
+
+from construct_evaluator.shell import files
+from construct_evaluator.shell.calls import run_call
+from construct_evaluator.shell.holes import hole, is_downloaded
+from construct_evaluator.shell.line import State
+from construct_evaluator.shell.lower import run_apart
+from construct_evaluator.shell.syntax import check_depth
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.shell.calls import Call
+    from construct_evaluator.shell.line import Line, Value
+
+# Stands for the working folder on another machine, which is not known.
+_FOLDER_ELSEWHERE = "/workdir/project"
+
+
+def apply(call: Call, given: dict[str, list[str]]) -> None:
+    words = given.get("command", [])
+    settings = given.get("assign", [])
+    while call.entry.get("assignments") and words and (words[0] == "-" or "=" in words[0]):
+        settings, words = [*settings, words[0]], words[1:]
+    state = call.state.at(call.cwd)
+    line = call.line
+    was_elsewhere = line.on_another_machine
+    if call.entry.get("remote"):
+        line.on_another_machine = True
+        state = State(
+            call.value("-w", _FOLDER_ELSEWHERE), {"HOME": "/root"}, frozenset(("HOME",)), state.succeeded
+        )
+    if settings:
+        state = state.assign(
+            dict(each.partition("=")[::2] for each in settings if "=" in each[1:]), export=True
+        )
+    if words and not call.entry.get("analysis"):
+        launch(call, words, state)
+    scripts = given.get("script", [])
+    for script in (
+        [" ".join(scripts)] if scripts and "script..." in call.entry.get("operands", ()) else scripts
+    ):
+        run_shell(call, script, [], state)
+    if call.entry.get("stdin") == "script" and "stdin" in given:
+        run_shell(call, take_stdin(line), [], state)
+    if "program" in given and not call.entry.get("analysis"):
+        _run_program(call, given["program"], given)
+    line.on_another_machine = was_elsewhere
+    if call.outcome is not None and "program" not in given:
+        call.run["wrapper"] = not (call.entry.get("remote") or call.entry.get("opaque"))
+
+
+def launch(call: Call, words: list[str], state: State | None = None) -> None:
+    line = call.line
+    line.depth += 1
+    check_depth(line.depth)
+    start = len(line.jumps)
+    succeeded, failed = run_call(line, words, state or call.state)
+    line.depth -= 1
+    if call.entry.get("same_shell"):
+        call.outcome = (succeeded, failed)
+        return
+    del line.jumps[start:]
+    call.outcome = ([call.state.having(each.succeeded) for each in succeeded], [call.state])
+    if call.program == "exec":
+        line.jumps.append(("exit", call.outcome))
+        call.outcome = ([], [])
+
+
+def take_stdin(line: Line) -> str:
+    """The input, which whatever it is run as will not find there again."""
+    text, line.stdin = line.stdin or "", None
+    return text
+
+
+def run_shell(call: Call, script: str, arguments: list[str], state: State | None = None) -> None:
+    """Follow a script in a new shell, which knows only the exported variables."""
+    state = state or call.state.at(call.cwd)
+    variables: dict[str, Value] = {name: state.text(name) for name in (*state.exported, "-branch")}
+    variables.update({"@": tuple(arguments[1:]), "0": "".join(arguments[:1])} if arguments else {"@": ()})
+    if call.entry.get("analysis") == "shell":
+        variables["-errexit"] = "on" * call.has("-e")
+        variables["-pipefail"] = "on" * call.has("-o=pipefail")
+    line = call.line
+    tested, line.in_condition = line.in_condition, False
+    succeeded, _ = run_apart(line, script, State(state.cwd, variables, state.exported, state.succeeded))
+    line.in_condition = tested
+    call.outcome = ([call.state.having(each.succeeded) for each in succeeded], [call.state])
+
+
+def shell(call: Call) -> None:
+    operands = call.operands
+    while operands[:1] and operands[0].startswith("+"):
+        operands = operands[1 + (operands[0] == "+o") :]
+    call.run["wrapper"] = True
+    if call.has("-c") or operands[:1] == ["-c"]:
+        operands = operands[operands[:1] == ["-c"] :]
+        if operands:
+            run_shell(call, operands[0], operands[1:])
+    elif call.has("-s") or operands[:1] in ([], ["-"], ["/dev/stdin"]):
+        run_shell(call, take_stdin(call.line), ["sh", *operands[not call.has("-s") :]])
+    else:
+        script = files.written_text(call.line, operands[0], call.cwd)
+        _run_file(call, operands)
+        if script is not None:
+            run_shell(call, script, operands)
+
+
+def run_if_written(call: Call) -> None:
+    """Follow a shell script that this line wrote and now runs by its path."""
+    script = files.written_text(call.line, call.words[0], call.cwd) or ""
+    first = script.partition("\n")[0]
+    if is_downloaded(first):
+        call.run["downloaded"] = call.words[0].endswith(".sh")
+    elif script and (not first.startswith("#!") or first.endswith("sh")):
+        run_shell(call, script, call.words)
+
+
+def _run_file(call: Call, words: list[str]) -> None:
+    files.emit(call.line, "read", words[0], call.cwd, loaded=True)
+    first = len(call.line.effects)
+    succeeded, _ = run_call(call.line, words, call.state.at(call.cwd), listed=False)
+    # Gates see the script by its name too, but for a fence it is the interpreter that runs.
+    call.run["wrapper"], call.line.effects[first].facts["wrapper"] = False, True
+    call.outcome = ([call.state.having(each.succeeded) for each in succeeded], [call.state])
+
+
+def _run_program(call: Call, words: list[str], given: dict[str, list[str]]) -> None:
+    code = files.written_text(call.line, words[0], call.cwd)
+    if code is not None:
+        given.setdefault("code", []).append(code)
+    if words[0] != "-":
+        _run_file(call, words)
+
+
+def xargs(call: Call) -> None:
+    marker = call.value("-I") or call.value("-i", "{}" * call.has("-i"))
+    text = hole("cat") if call.has("-a") or call.line.stdin is None else call.line.stdin
+    if call.has("-d"):
+        text = text.replace(call.value("-d"), "\n")
+    by_line = marker or call.has("-0", "-d")
+    items = (
+        [item for item in text.split("\n") if item]
+        if by_line
+        else [item.strip("'\"") for item in text.split()]
+    )
+    call.run["wrapper"] = True
+    run_for_each(call, call.operands or ["echo"], items, marker)
+
+
+def parallel(call: Call) -> None:
+    words, items = call.operands, (call.line.stdin or hole("")).splitlines()
+    if ":::" in words:
+        cut = words.index(":::")
+        words, items = words[:cut], [item for item in words[cut:] if item != ":::"]
+    script = " ".join(words)
+    marker = call.value("-I", "{}")
+    for item in items:
+        quoted = "'" + item.replace("'", "'\\''") + "'" if words else item
+        run_shell(call, script.replace(marker, quoted) if marker in script else f"{script} {quoted}", [])
+    call.outcome = None
+
+
+def run_for_each(call: Call, words: list[str], items: list[str], marker: str, cwd: str = "") -> None:
+    """Run `words` on items that replace `marker`, or come last. It may run no time, so it proves nothing."""
+    line = call.line
+    stdin, line.stdin = line.stdin, None
+    state = call.state.at(cwd or call.cwd)
+    if marker:
+        for item in items or [hole("")]:
+            launch(call, [word.replace(marker, item) for word in words], state)
+    else:
+        launch(call, words + items, state)
+    line.stdin = stdin
+    call.outcome = ([call.state], [call.state])

@@ -1,0 +1,142 @@
+"""What is known while one command line is followed: the shell's state, and what the line has done so far."""
+
+from __future__ import annotations
+
+from construct_evaluator.shell.holes import MARK, VARIABLE, hole
+from construct_evaluator.shell.syntax import LimitError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any, Union
+
+    from construct_evaluator.effects import Effect
+    from construct_evaluator.shell.syntax import Script
+    from construct_evaluator.world import World
+
+    Value = Union[str, tuple[str, ...]]
+    # The states in which a command may have succeeded, and those in which it may have failed.
+    Outcome = tuple[list["State"], list["State"]]
+
+MAX_STATES = 8
+MAX_STEPS = 20_000
+CHARACTERS_PER_STEP = 4000
+
+
+class State:
+    """One way that the shell may stand. It is never changed, only replaced.
+
+    Shell options, the folder stack and the git branch are kept among the variables, under names that
+    start with `-`. `succeeded` has a bit for each effect whose command exited 0 on the way here.
+    """
+
+    __slots__ = ("cwd", "exported", "succeeded", "variables")
+
+    def __init__(
+        self, cwd: str, variables: dict[str, Value], exported: frozenset[str], succeeded: int
+    ) -> None:
+        self.cwd = cwd
+        self.variables = variables
+        self.exported = exported
+        self.succeeded = succeeded
+
+    def assign(self, values: Mapping[str, Value], export: bool = False) -> State:
+        exported = self.exported.union(values) if export else self.exported
+        return State(self.cwd, {**self.variables, **values}, exported, self.succeeded)
+
+    def at(self, cwd: str) -> State:
+        return State(cwd, self.variables, self.exported, self.succeeded)
+
+    def having(self, succeeded: int) -> State:
+        return State(self.cwd, self.variables, self.exported, succeeded)
+
+    def text(self, name: str) -> str:
+        value = self.variables.get(name, "")
+        return value if isinstance(value, str) else " ".join(value)
+
+    def items(self, name: str) -> tuple[str, ...]:
+        value = self.variables.get(name, ())
+        return (value,) if isinstance(value, str) else value
+
+
+def merged(states: list[State]) -> list[State]:
+    """The distinct states. Past a few, they become one in which whatever differs is unknown."""
+    if len(states) < 2:
+        return states
+    distinct: list[State] = []
+    for state in states:
+        for index, other in enumerate(distinct):
+            same = other.variables is state.variables or other.variables == state.variables
+            if same and other.cwd == state.cwd and other.exported == state.exported:
+                distinct[index] = other.having(other.succeeded & state.succeeded)
+                break
+        else:
+            distinct.append(state)
+    while len(distinct) > MAX_STATES:
+        distinct.append(_joined(distinct.pop(), distinct.pop()))
+    return distinct
+
+
+def _joined(one: State, other: State) -> State:
+    variables = {**one.variables, **other.variables}
+    for name in variables:
+        if one.variables.get(name) != other.variables.get(name):
+            variables[name] = "" if name[0] == "-" else hole(name, VARIABLE)
+    cwd = one.cwd if one.cwd == other.cwd else hole("PWD", VARIABLE)
+    return State(cwd, variables, one.exported | other.exported, one.succeeded & other.succeeded)
+
+
+class Line:
+    def __init__(self, world: World, table: Mapping[str, Any]) -> None:
+        self.world = world
+        self.table = table
+        self.effects: list[Effect] = []
+        self.steps = 0.0
+        self.depth = 0
+        # What the current command reads (None for the terminal), and what it has printed.
+        self.stdin: str | None = None
+        self.stdout: list[str] = []
+        self.on_another_machine = False
+        self.in_condition = False
+        self.forks = 0
+        self.trap_sets_status = False
+        # Pending `exit`, `return`, `break` and `continue`, each with where it leaves the shell.
+        self.jumps: list[tuple[str, Outcome]] = []
+        self.functions: dict[str, Script] = {}
+        self.uncalled: dict[str, State] = {}
+        self.calling: dict[str, int] = {}
+        # Changes to the disk that later commands of the line will meet, by absolute path.
+        self.kinds: dict[str, str | None] = {}
+        self.texts: dict[str, str] = {}
+        self.links: dict[str, str] = {}
+        # For each FILES hole: globs for the names meant, and whether every such file is meant.
+        self.selections: list[tuple[list[str], bool]] = []
+
+    def spend(self, steps: float = 1, characters: int = 0) -> None:
+        """Count work, so that loops and doubling variables cannot make the analysis run long."""
+        self.steps += steps + characters / CHARACTERS_PER_STEP
+        if self.steps > MAX_STEPS:
+            raise LimitError(f"following it takes more than {MAX_STEPS:,} steps")
+
+    def kind(self, path: str) -> str | None:
+        if MARK in path or self.on_another_machine:
+            return self.kinds.get(path)
+        real = self.world.real(path)
+        return self.kinds[real] if real in self.kinds else self.world.kind(real)
+
+    def caught(self, start: int, *kinds: str) -> Outcome:
+        """Take the jumps of these kinds, or of any kind, that were made since there were `start`."""
+        outcome: Outcome = ([], [])
+        recent, self.jumps[start:] = self.jumps[start:], []
+        for kind, (succeeded, failed) in recent:
+            if kinds and kind not in kinds:
+                self.jumps.append((kind, (succeeded, failed)))
+            else:
+                outcome[0].extend(succeeded)
+                outcome[1].extend(failed)
+        return outcome
+
+
+def absolute(path: str, cwd: str) -> str:
+    """A path that starts with a hole of unknown text may be absolute, so it is left as it is."""
+    return path if path.startswith(("/", MARK + "v", MARK + "o", MARK + "d")) else f"{cwd.rstrip('/')}/{path}"

@@ -1,0 +1,68 @@
+"""Redirections: where a command's input comes from, and which files get what it prints."""
+
+from __future__ import annotations
+
+from construct_evaluator.shell import files
+from construct_evaluator.shell.expansion import expand_text, expand_words
+from construct_evaluator.shell.holes import hole
+from construct_evaluator.shell.parser import Parser, is_literal_heredoc
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.shell.line import Line, State
+    from construct_evaluator.shell.syntax import Redirect, Word
+
+
+class Redirection:
+    """Points the line's streams as `redirects` say, until `close` gives the writes and puts them back."""
+
+    def __init__(self, line: Line, redirects: list[Redirect], state: State) -> None:
+        self.line = line
+        self.state = state
+        self.outer = (line.stdin, line.stdout)
+        self.effects_before = len(line.effects)
+        self.outputs: list[tuple[str, bool, list[str]]] = []
+        for redirect in redirects:
+            if redirect.operator.startswith("<<"):
+                line.stdin = self._given_text(redirect)
+            else:
+                for target in expand_words(line, [redirect.target], state):
+                    self._open(redirect, target)
+
+    def _given_text(self, redirect: Redirect) -> str:
+        if redirect.operator == "<<<":
+            return expand_text(self.line, redirect.target, self.state) + "\n"
+        self.line.spend(0, len(redirect.body))
+        if is_literal_heredoc(redirect):
+            return redirect.body
+        word: Word = []
+        Parser(redirect.body, self.line.depth).interpolated(word, "")
+        return expand_text(self.line, word, self.state)
+
+    def _open(self, redirect: Redirect, target: str) -> None:
+        line, operator = self.line, redirect.operator
+        is_stdout = redirect.descriptor in ("", "1") and operator[0] != "<"
+        if operator in (">&", "<&") and not target.strip("-0123456789"):
+            line.stdout = [] if is_stdout and target != "1" else line.stdout
+        elif operator in ("<", "<&"):
+            text = files.read(line, target, self.state.cwd)
+            line.stdin = text if redirect.descriptor in ("", "0") else line.stdin
+        elif target != "/dev/stdout":
+            printed = [] if is_stdout else [hole("")]
+            line.stdout = printed if is_stdout else line.stdout
+            self.outputs.append((target, operator.endswith(">>") or operator == "<>", printed))
+
+    def close(self) -> None:
+        line = self.line
+        ran = [
+            effect.facts["program"]
+            for effect in line.effects[self.effects_before :][:2]
+            if effect.kind == "run"
+        ]
+        if not ran and line.stdin is not self.outer[0]:
+            self.outer[1].append(line.stdin or "")  # `$(<file)`
+        line.stdin, line.stdout = self.outer
+        for target, appends, printed in self.outputs:
+            # After a bare `exec`, everything that follows is printed there.
+            text = hole("") if ran == ["exec"] else "".join(printed)
+            files.save(line, target, self.state.cwd, text, appends)

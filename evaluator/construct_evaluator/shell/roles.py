@@ -1,0 +1,220 @@
+"""Gives each option value and operand the effect of its role in the `commands` table."""
+
+from __future__ import annotations
+
+from construct_evaluator.effects import Effect
+from construct_evaluator.shell import files
+from construct_evaluator.shell.holes import FILES, MARK, hole, holes_in, is_downloaded, shown
+from construct_evaluator.shell.line import absolute
+from construct_evaluator.truth import Unknown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from construct_evaluator.shell.calls import Call
+
+# Roles that take more than a line or two, by the module whose `apply` serves them.
+_BY_MODULE = {
+    "launching": ("command", "script", "program", "assign"),
+    "copying": ("copy", "move", "link", "sync", "target", "into"),
+    "code": ("code",),
+    "sql": ("sql", "sql-file"),
+    "patching": ("patch", "diff"),
+}
+_INPUT_ROLES = ("script", "program", "code", "sql", "sql-file", "patch", "diff", "command")
+
+
+def apply_roles(call: Call) -> None:
+    given: dict[str, list[str]] = {}
+    for _, role, value in call.options[call.own_options :]:
+        if value is not None:
+            given.setdefault(role, []).append(value)
+    for role, operand in _operand_roles(call):
+        given.setdefault("edit" if role == "read" and call.entry.get("in_place") else role, []).append(
+            operand
+        )
+    if call.launched:
+        given["command"] = call.launched
+    elif call.entry.get("command_after_dashes") and call.dashes is not None:
+        given["command"] = call.operands[call.dashes :]
+    stdin = call.line.stdin
+    if call.entry.get("stdin") and stdin is not None and not any(given.get(role) for role in _INPUT_ROLES):
+        given["stdin"] = [stdin]
+    for role, values in given.items():
+        for value in values if role in _SIMPLE else ():
+            _SIMPLE[role](call, value)
+    if call.entry.get("prints"):
+        call.printed = _passed_on(call, given.get("read", []))
+    for module, roles in _BY_MODULE.items():
+        if any(role in given for role in roles) or ("stdin" in given and call.entry["stdin"] in roles):
+            __import__(f"{__package__}.{module}", fromlist=["apply"]).apply(call, given)
+
+
+def _operand_roles(call: Call) -> list[tuple[str, str]]:
+    """Roles go by position. One that ends in `...` takes the operands that the others leave."""
+    roles = call.entry.get("operands", [])
+    operands = call.operands
+    if roles[-1:] == ["target"] and ((call.has("-t") and call.values("-t")) or len(operands) == 1):
+        roles = roles[:-1]
+    spread: list[str] = []
+    for role in roles:
+        repeats = role.endswith("...") or role in ("command", "program")
+        spread += [role.removesuffix("...")] * (len(operands) - len(roles) + 1 if repeats else 1)
+    return list(zip(spread, operands))
+
+
+def _passed_on(call: Call, paths: list[str]) -> str | None:
+    """What a filter prints: its input, or for `lines` some lines of it."""
+    texts = [files.written_text(call.line, path, call.cwd) for path in paths or ["-"]]
+    if None in texts:
+        return None
+    text = "".join(each or "" for each in texts)
+    if call.entry["prints"] == "input":
+        return text
+    found = holes_in(text)
+    if not found or any(each[0] != FILES for each in found):
+        return None
+    for each in found:
+        index = int(each[1:])
+        call.line.selections[index] = (call.line.selections[index][0], False)
+    return text
+
+
+def is_recursive(call: Call) -> bool:
+    recursive = call.entry.get("recursive", False)
+    return recursive is True or bool(recursive and call.has(*recursive))
+
+
+def _is_folder(call: Call, path: str) -> bool:
+    return call.line.kind(absolute(path, call.cwd)) == "folder"
+
+
+def _read(call: Call, path: str) -> None:
+    if path != "-":
+        extent = "tree" if _is_folder(call, path) else "file"
+        call.downloads |= is_downloaded(files.read(call.line, path, call.cwd, extent=extent))
+
+
+def _upload(call: Call, value: str) -> None:
+    name, at, path = value.partition("@")
+    if at and name[-1:] in ("", "="):
+        _read(call, path.partition(";")[0])
+
+
+def _write(call: Call, path: str) -> None:
+    if path != "-":
+        files.write(call.line, path, call.cwd)
+
+
+def _edit(call: Call, path: str) -> None:
+    files.write(call.line, path, call.cwd, action="change")
+    for _, role, suffix in call.options:
+        if role == "backup" and suffix:
+            files.write(call.line, path + suffix, call.cwd)
+
+
+def _format(call: Call, path: str) -> None:
+    if MARK in path or "*" in path or _is_folder(call, path) or path in (".", "./"):
+        call.run["opaque"] = True
+    else:
+        _edit(call, path)
+
+
+def _save(call: Call, path: str, appends: bool = False) -> None:
+    stdin = call.line.stdin
+    files.save(call.line, path, call.cwd, hole("") if stdin is None else stdin, appends)
+
+
+def _touch(call: Call, path: str) -> None:
+    files.write(call.line, path, call.cwd, added="")
+
+
+def make_folder(call: Call, path: str) -> None:
+    line = call.line
+    if not _is_folder(call, path):
+        files.write(line, path, call.cwd, action="create", folder=True)
+        parent = absolute(path, call.cwd).rstrip("/").rpartition("/")[0]
+        while parent and MARK not in parent and line.kind(parent) is None:
+            line.kinds[line.world.real(parent)] = "folder"
+            parent = parent.rpartition("/")[0]
+
+
+def _delete(call: Call, path: str) -> None:
+    line = call.line
+    full = absolute(path, call.cwd)
+    plain_file = line.kind(full) == "file" and line.world.relative(line.world.real(full)) is not None
+    tree = is_recursive(call) and not plain_file
+    if call.entry.get("pathspecs") and "*" in path:
+        from construct_evaluator.shell.git import pathspec
+
+        path = pathspec(call, path)
+    files.write(line, path, call.cwd, follow=False, action="delete", extent="tree" if tree else "file")
+    if tree and "empties-project" not in call.run:
+        call.run["empties-project"] = _names_everything(call)
+
+
+def _names_everything(call: Call) -> bool:
+    """Whether the operands are all that the project's root shows, as `*` gives them."""
+    world = call.line.world
+    if call.line.on_another_machine:
+        return False
+    paths = {
+        world.real(absolute(path, call.cwd)) for path in call.operands if MARK not in absolute(path, call.cwd)
+    }
+    named = {world.relative(path) for path in paths}
+    if "*" in named or len(named) < 2:
+        return "*" in named
+    visible = {name for name, _ in world.entries(world.root) if name[0] != "."}
+    return len(visible) > 1 and visible <= named
+
+
+def _mode(call: Call, path: str) -> None:
+    mode = call.operands[0]
+    only_grants = not call.has("-r", "-w", "-x") and (
+        mode[-3:-2] == "7"
+        if mode.isdigit() and call.program == "chmod"
+        else "-" not in mode and "=" not in mode
+    )
+    extent = "tree" if is_recursive(call) else "file"
+    files.write(call.line, path, call.cwd, action="mode", extent=extent, **{"stays-usable": only_grants})
+
+
+def _compress(call: Call, path: str, expands: bool = False) -> None:
+    suffix = call.value("-S", call.entry.get("suffix", ""))
+    if path != "-":
+        files.write(call.line, path.removesuffix(suffix) if expands else path + suffix, call.cwd)
+        if not call.has("-k"):
+            files.write(call.line, path, call.cwd, follow=False, action="delete")
+
+
+def fetch(call: Call, url: str) -> None:
+    call.downloads = True
+    host_is_known = MARK not in "/".join(url.split("/")[: 3 if "://" in url else 1])
+    call.line.effects.append(Effect("fetch", {"url": shown(url) if host_is_known else Unknown(shown(url))}))
+
+
+def fill_folder(call: Call, path: str) -> None:
+    files.write(call.line, path, call.cwd, action="create", extent="some")
+
+
+_SIMPLE: dict[str, Callable[[Call, str], None]] = {
+    "read": _read,
+    "upload": _upload,
+    "write": _write,
+    "edit": _edit,
+    "format": _format,
+    "save": _save,
+    "append": lambda call, path: _save(call, path, appends=True),
+    "touch": _touch,
+    "prefix": lambda call, path: _write(call, path + "*"),
+    "mkdir": make_folder,
+    "rmdir": lambda call, path: files.write(call.line, path, call.cwd, action="delete", folder=True),
+    "folder": fill_folder,
+    "delete": _delete,
+    "mode": _mode,
+    "compress": _compress,
+    "expand": lambda call, path: _compress(call, path, expands=True),
+    "url": fetch,
+}
+ROLES = ("text", *_SIMPLE, *(role for roles in _BY_MODULE.values() for role in roles))

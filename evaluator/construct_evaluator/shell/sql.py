@@ -1,0 +1,68 @@
+"""Names the statements that a database client is given, with strings and comments left out."""
+
+from __future__ import annotations
+
+from construct_evaluator.shell import files
+from construct_evaluator.shell.holes import MARK
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.shell.calls import Call
+
+_CLOSERS = {"'": "'", '"': '"', "`": "`", "--": "\n", "/*": "*/", MARK: MARK}
+_OPENS_A_BLOCK = ("begin", "do", "then", "loop", "go")
+
+
+def apply(call: Call, given: dict[str, list[str]]) -> None:
+    texts = given.get("sql", []) + given.get("stdin", [])
+    for path in given.get("sql-file", []):
+        files.emit(call.line, "read", path, call.cwd, loaded=True)
+        texts.append(files.written_text(call.line, path, call.cwd) or "")
+    call.run["statements"] = sorted({kind for text in texts for kind in statements(text)})
+
+
+def statements(text: str) -> list[str]:
+    """The kind of each statement: its first word, `drop table`, `delete all`, or a method such as `drop()`."""
+    code = _without_literals(text).lower()
+    kinds = [call.rpartition(".")[2] + "()" for call in code.split("(")[:-1] if "." in call[-40:]]
+    if "deletemany({})" in code.replace(" ", "") or "remove({})" in code.replace(" ", ""):
+        kinds.append("delete all")
+    # A client's own commands, and those of Redis, end with their line.
+    lines = [
+        line + ";" * line.lstrip().startswith(("\\", ".", "flush", "select 0", "auth"))
+        for line in code.split("\n")
+    ]
+    for statement in "\n".join(lines).replace("$$", ";").split(";"):
+        words = statement.replace("(", " ").replace(",", " ").split()
+        first = next((index for index, word in enumerate(words) if word not in _OPENS_A_BLOCK), len(words))
+        if words[first:]:
+            kinds.append(_kind(words[first:]))
+    return [kind for kind in kinds if len(kind) < 40 and "\n" not in kind]
+
+
+def _kind(words: list[str]) -> str:
+    verb = words[0]
+    if verb == "drop":
+        return " ".join(words[:2])
+    if verb in ("delete", "update"):
+        condition = "".join(words[words.index("where") + 1 :]) if "where" in words else "true"
+        return f"{verb} all" if condition in ("true", "1", "1=1") and "limit" not in words else verb
+    if verb == "alter" and "drop" in words[:-1]:
+        dropped = words[words.index("drop") + 1]
+        kept = ("constraint", "index", "key", "default", "not", "foreign", "primary", "check", "identity")
+        return verb if dropped in kept else "drop column"
+    return verb
+
+
+def _without_literals(text: str) -> str:
+    pieces = []
+    at = 0
+    upcoming = {opener: text.find(opener) for opener in _CLOSERS}
+    while upcoming := {opener: found for opener, found in upcoming.items() if found >= 0}:
+        opener = min(upcoming, key=upcoming.__getitem__)
+        start = upcoming[opener]
+        end = text.find(_CLOSERS[opener], start + len(opener))
+        pieces += (text[at:start], " " if opener in ("--", "/*") else " _ ")
+        at = len(text) if end < 0 else end + len(_CLOSERS[opener])
+        upcoming = {each: found if found >= at else text.find(each, at) for each, found in upcoming.items()}
+    return "".join(pieces) + text[at:]

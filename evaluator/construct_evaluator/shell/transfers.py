@@ -1,0 +1,71 @@
+"""dd, tar, curl and wget, whose files depend on how their options combine."""
+
+from __future__ import annotations
+
+from construct_evaluator.shell import files
+from construct_evaluator.shell.holes import DOWNLOAD, hole
+from construct_evaluator.shell.line import absolute
+from construct_evaluator.shell.roles import fill_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.shell.calls import Call
+
+
+def dd(call: Call) -> None:
+    for operand in call.operands:
+        key, _, path = operand.partition("=")
+        if key == "if":
+            files.read(call.line, path, call.cwd)
+        elif key == "of":
+            files.write(call.line, path, call.cwd)
+
+
+def tar(call: Call) -> None:
+    line, operands = call.line, call.operands
+    archive, keys = call.value("-f"), ""
+    if call.words[1:] and not call.words[1].startswith("-"):  # The old form: `tar czf out.tgz src`.
+        keys, *operands = operands
+        if "f" in keys and operands:
+            archive, *operands = operands
+    folder = absolute(call.value("-C", "."), call.cwd)
+    if call.has("-c", "-r", "-u", "--delete") or set(keys) & set("cru"):
+        for path in operands:
+            extent = "file" if line.kind(absolute(path, folder)) == "file" else "tree"
+            files.emit(line, "read", path, folder, extent=extent)
+            if call.has("--remove-files"):
+                files.write(line, path, folder, action="delete", extent=extent)
+        if archive != "-":
+            files.write(line, archive, call.cwd)
+        return
+    if archive != "-":
+        files.emit(line, "read", archive, call.cwd)
+    if (call.has("-x") or "x" in keys) and not (call.has("-O") or "O" in keys):
+        call.run["opaque"] = True
+        if line.world.relative(line.world.real(folder)) != "." and call.has("-C"):
+            fill_folder(call, folder)
+
+
+def _remote_name(url: str) -> str:
+    return url.partition("?")[0].partition("://")[2].partition("/")[2].rpartition("/")[2] or "index.html"
+
+
+def _download(call: Call, path: str, folder: str) -> None:
+    if path != "-":
+        files.save(call.line, path, absolute(folder, call.cwd), hole(call.program, DOWNLOAD))
+
+
+def curl(call: Call) -> None:
+    urls = call.operands + call.values("--url")
+    for path in call.values("-o") + [_remote_name(url) for url in urls if call.has("-O")]:
+        _download(call, path, call.value("--output-dir", "."))
+
+
+def wget(call: Call) -> None:
+    if call.has("-O"):
+        _download(call, call.value("-O"), ".")
+    elif call.has("-r", "-m", "-i"):
+        call.run["opaque"] = True
+    elif not call.has("--spider"):
+        for url in call.operands:
+            _download(call, _remote_name(url), call.value("-P", "."))

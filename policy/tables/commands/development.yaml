@@ -1,0 +1,272 @@
+# Interpreters, package managers, build tools and formatters.
+python:
+  options:
+    code: [-c]
+    command: [-m]
+    value: [-W, -X]
+  operands: [program]
+  stdin: code
+  functions:
+    open: [open, mode]
+    .open: [open, mode]
+    .read_text: [read]
+    .read_bytes: [read]
+    .write_text: [write, content]
+    .write_bytes: [write]
+    .touch: [write]
+    .unlink: [delete]
+    .mkdir: [mkdir]
+    .chmod: [chmod]
+    .rename: [move, write]
+    rmtree: [delete-tree]
+    os.remove: [delete]
+    os.unlink: [delete]
+    os.rename: [move, write]
+    os.replace: [move, write]
+    os.truncate: [write]
+    os.chmod: [chmod]
+    os.chdir: [cwd]
+    os.mkdir: [mkdir]
+    os.symlink: [text, write]
+    makedirs: [mkdir]
+    shutil.move: [move, write]
+    shutil.copy: [read, write]
+    copy2: [read, write]
+    copyfile: [read, write]
+    system: [script]
+    popen: [script]
+    subprocess.run: [script]
+    subprocess.call: [script]
+    check_call: [script]
+    check_output: [script]
+    Popen: [script]
+    pty.spawn: [script]
+    pexpect.spawn: [script]
+  when: [{has: [-c], operands: []}]
+py: {like: python}
+pypy: {like: python}
+json.tool: {operands: [read, write], options: {value: [--indent]}}
+venv: {options: {value: [--prompt]}, operands: [folder...]}
+node:
+  options:
+    code: [-e --eval, -p --print]
+    value: [-r --require, --import, --input-type, --env-file, --loader]
+  operands: [program]
+  stdin: code
+  language: javascript
+  functions:
+    readFileSync: [read]
+    readFile: [read]
+    writeFileSync: [write, content]
+    writeFile: [write, content]
+    appendFileSync: [append, content]
+    appendFile: [append, content]
+    createWriteStream: [write]
+    truncateSync: [write]
+    unlinkSync: [delete]
+    unlink: [delete]
+    rmSync: [delete-tree]
+    rmdirSync: [delete-tree]
+    rm: [delete-tree]
+    removeSync: [delete-tree]
+    renameSync: [move, write]
+    copyFileSync: [read, write]
+    cpSync: [read, write]
+    mkdirSync: [mkdir]
+    chmodSync: [chmod]
+    process.chdir: [cwd]
+    execSync: [script]
+    exec: [script]
+  when: [{has: [-e, -p], operands: []}]
+nodejs: {like: node}
+tsx: {like: node}
+ts-node: {like: node}
+bun: {like: node, subcommands: true}
+bun x: {like: npx}
+deno: {subcommands: true, opaque: true}
+deno eval: {like: node, operands: [code]}
+deno run: {like: node}
+perl:
+  options:
+    code: [-e -E]
+    backup: [-i]
+    optional: [-M -m, -F, -x, -C, -d, -D]
+    value: [-I]
+  operands: [program]
+  stdin: code
+  functions:
+    unlink: [delete]
+    rmtree: [delete-tree]
+    remove_tree: [delete-tree]
+    rename: [move, write]
+    system: [script]
+  when:
+    - {has: [-e], operands: [read...]}
+    - {has: [-i], in_place: true}
+ruby:
+  options:
+    code: [-e]
+    backup: [-i]
+    optional: [-F, -x, -W]
+    value: [-I, -r]
+    cwd: [-C]
+  operands: [program]
+  stdin: code
+  functions:
+    File.open: [open, mode]
+    File.read: [read]
+    File.write: [write, content]
+    File.delete: [delete]
+    File.rename: [move, write]
+    rm_rf: [delete-tree]
+    rm_r: [delete-tree]
+    remove_dir: [delete-tree]
+    system: [script]
+  when:
+    - {has: [-e], operands: [read...]}
+    - {has: [-i], in_place: true}
+php:
+  options: {code: [-r], value: [-d, -c]}
+  operands: [program]
+  stdin: code
+  functions:
+    file_get_contents: [read]
+    file_put_contents: [write, content]
+    unlink: [delete]
+    system: [script]
+    shell_exec: [script]
+
+uv:
+  options:
+    value: [--project, --cache-dir, --config-file, --color]
+    cwd: [--directory]
+  subcommands: true
+  opaque: true
+uv run:
+  options:
+    value: [--with, --with-requirements, --with-editable, -p --python, --project, --package, --extra, --group,
+      --only-group, --no-group, --env-file, --index, --index-url]
+    cwd: [--directory]
+  operands: [command]
+uvx: {options: {value: [--from, --with, -p --python, --index, --index-url]}, operands: [command]}
+uv tool: {subcommands: true, opaque: true}
+uv tool run: {like: uvx}
+pipx: {subcommands: true, opaque: true}
+pipx run: {options: {value: [--spec, --python]}, operands: [command]}
+poetry: {options: {cwd: [-C --directory]}, subcommands: true, opaque: true}
+poetry run: {operands: [command]}
+pdm: {like: poetry}
+pipenv: {like: poetry}
+hatch: {like: poetry}
+rye: {like: poetry}
+pixi: {like: poetry}
+conda: {subcommands: true, opaque: true}
+conda run: {options: {value: [-n --name, -p --prefix], cwd: [--cwd]}, operands: [command]}
+mamba: {like: conda}
+micromamba: {like: conda}
+coverage: {subcommands: true, opaque: true}
+coverage run: {options: {command: [-m], value: [--source, --rcfile, --include, --omit]}, operands: [command]}
+pip: {subcommands: true, opaque: true}
+pip install: {options: {value: [-r --requirement, -e --editable, -i --index-url], folder: [-t --target]}, opaque: true}
+pip list: {}
+pip show: {}
+pip freeze: {}
+npx: {options: {value: [-p --package, -w --workspace], script: [-c --call]}, operands: [command]}
+bunx: {like: npx}
+pnpx: {like: npx}
+npm: {options: {value: [--prefix, -w --workspace, --registry]}, subcommands: true, opaque: true}
+npm exec: {like: npx}
+npm x: {like: npx}
+npm ls: {}
+npm view: {}
+pnpm: {options: {value: [-F --filter], cwd: [-C --dir]}, subcommands: true, opaque: true}
+pnpm exec: {like: npx}
+pnpm dlx: {like: npx}
+yarn: {options: {cwd: [--cwd]}, subcommands: true, opaque: true}
+yarn exec: {like: npx}
+yarn dlx: {like: npx}
+bundle: {subcommands: true, opaque: true}
+bundle exec: {operands: [command]}
+rbenv: {like: bundle}
+pyenv: {like: bundle}
+asdf: {like: bundle}
+direnv: {subcommands: true, opaque: true}
+direnv exec: {operands: [text, command]}
+mise: {subcommands: true, opaque: true}
+mise exec: {operands: [text...], command_after_dashes: true}
+mise x: {like: mise exec}
+dotenv: {options: {value: [-e, -f, -c, -v]}, operands: [command], subcommands: true}
+dotenv run: {operands: [command]}
+op: {subcommands: true, opaque: true}
+op run: {command_after_dashes: true}
+doppler: {like: op}
+aws-vault: {subcommands: true, opaque: true}
+aws-vault exec: {command_after_dashes: true}
+nix: {subcommands: true, opaque: true}
+nix develop: {options: {command: [-c --command]}, opaque: true}
+nix shell: {like: nix develop}
+nix-shell: {options: {script: [--run --command]}, opaque: true}
+construct: {options: {value: [--as, --format, --range, --profile, --hosts]}, opaque: true}
+
+make: {options: {value: [-C --directory, -f --file, -I, -o, -W]}, opaque: true}
+cargo: {options: {value: [--manifest-path, -p --package, --target, --features, --config, -Z]}, opaque: true}
+go: {clusters: false, subcommands: true, opaque: true}
+go build: {clusters: false, options: {write: [-o]}, opaque: true}
+gcc: {clusters: false, options: {write: [-o]}, opaque: true}
+cc: {like: gcc}
+g++: {like: gcc}
+c++: {like: gcc}
+clang: {like: gcc}
+clang++: {like: gcc}
+rustc: {like: gcc}
+javac: {clusters: false, options: {folder: [-d]}, opaque: true}
+java: {clusters: false, opaque: true}
+tsc: {options: {folder: [--outDir], write: [--outFile], value: [-p --project]}, opaque: true}
+esbuild: {options: {folder: [--outdir], write: [--outfile]}, opaque: true}
+pandoc: {options: {write: [-o --output], value: [-f --from, -t --to]}, operands: [read...]}
+dot: {options: {write: [-o], value: [-T]}, operands: [read...]}
+pytest: {options: {value: [-k, -m, -p, -c, -n, -o, -W], write: [--junitxml --junit-xml]}, opaque: true}
+terraform: {clusters: false, opaque: true}
+tofu: {like: terraform}
+helm: {options: {value: [-n --namespace, --kube-context, --kubeconfig]}, opaque: true}
+aws: {options: {value: [--profile, --region, --output, --endpoint-url, --query]}, opaque: true}
+gcloud: {options: {value: [--project, --account, --configuration, --format]}, opaque: true}
+openssl: {clusters: false, options: {value: [-in], write: [-out, -keyout]}}
+ssh-keygen: {options: {value: [-t, -b, -C, -N, -f]}, opaque: true}
+gpg: {options: {write: [-o --output]}, opaque: true}
+
+# A formatter writes the files that it is given by name. What it changes under a folder is found afterwards.
+prettier:
+  options:
+    flag: [-w --write]
+    value: [--config, --ignore-path, --parser, --plugin, --log-level, --tab-width, --print-width]
+  when: [{has: [-w], operands: [format...]}]
+eslint:
+  options:
+    flag: [--fix]
+    value: [-c --config, --ext, -f --format, --rule, --max-warnings, --ignore-path, --ignore-pattern]
+    write: [-o --output-file]
+  opaque: true
+  when: [{has: [--fix], operands: [format...]}]
+black:
+  options:
+    flag: [--check --check-only, --diff]
+    value: [-l --line-length, -t --target-version, --config, --exclude, --include, --profile, -c --code]
+  operands: [format...]
+  when: [{has: [--check, --diff], dry_run: true}]
+isort: {like: black}
+rustfmt: {options: {flag: [--check], value: [--edition, --config]}, operands: [format...], when: [{has: [--check], dry_run: true}]}
+ruff: {options: {value: [--config]}, subcommands: true, opaque: true}
+ruff format: {like: black}
+ruff check:
+  options:
+    flag: [--fix]
+    value: [--config, --select, --ignore, --extend-select, --exclude, --output-format, --target-version, --line-length]
+    write: [-o --output-file]
+  when: [{has: [--fix], operands: [format...]}]
+gofmt: {clusters: false, options: {value: [-r, -i]}, when: [{has: [-w], operands: [format...]}]}
+goimports: {like: gofmt}
+shfmt: {like: gofmt}
+clang-format: {clusters: false, when: [{has: [-i], operands: [format...]}]}
+autopep8: {options: {flag: [-i --in-place]}, when: [{has: [-i], operands: [format...]}]}
+yapf: {like: autopep8}

@@ -1,0 +1,221 @@
+# Commands that create, copy, change and delete files. The format is in docs/shell.md.
+rm:
+  options:
+    flag: [-r -R --recursive, -f --force, -d --dir, -v --verbose, --no-preserve-root, --one-file-system]
+  operands: [delete...]
+  recursive: [-r]
+unlink: {operands: [delete]}
+rmdir: {operands: [rmdir...]}
+rimraf: {operands: [delete...], recursive: true}
+del-cli: {like: rimraf}
+trash: {like: rimraf}
+trash-put: {like: rimraf}
+srm: {like: rm}
+shred:
+  options:
+    flag: [-u --remove]
+    value: [-n --iterations, -s --size, --random-source]
+  operands: [write...]
+  when: [{has: [-u], operands: [delete...]}]
+cp:
+  options:
+    flag: [-r -R --recursive, -a --archive, -f --force, -T --no-target-directory, --parents, -s --symbolic-link, -l --link, -n --no-clobber]
+    optional: [--backup, --preserve, --reflink, --update]
+    value: [-S --suffix, --no-preserve, --sparse]
+    into: [-t --target-directory]
+  operands: [copy..., target]
+  recursive: [-r, -a]
+mv:
+  options:
+    flag: [-f --force, -T --no-target-directory, -n --no-clobber]
+    value: [-S --suffix]
+    into: [-t --target-directory]
+  operands: [move..., target]
+  recursive: true
+ln:
+  options:
+    flag: [-s --symbolic, -f --force, -T --no-target-directory, -n --no-dereference, -r --relative]
+    value: [-S --suffix]
+    into: [-t --target-directory]
+  operands: [link..., target]
+link: {operands: [text, write]}
+install:
+  options:
+    flag: [-d --directory, -D, -T --no-target-directory, -s --strip]
+    value: [-m --mode, -o --owner, -g --group, -S --suffix]
+    into: [-t --target-directory]
+  operands: [copy..., target]
+  when: [{has: [-d], operands: [mkdir...]}]
+rsync:
+  options:
+    flag: [-r --recursive, -a --archive, -n --dry-run, --list-only, -R --relative, --remove-source-files,
+      --delete --del --delete-before --delete-during --delete-after --delete-delay --delete-excluded, --backup, --partial]
+    value: [-e --rsh, --exclude, --include, -f --filter, --chmod, --chown, --rsync-path, --port, --timeout, --bwlimit,
+      --link-dest, --backup-dir, --suffix, --max-size, --min-size, -T --temp-dir, --out-format, --info, --partial-dir,
+      --exclude-from, --include-from, --files-from, --password-file]
+    append: [--log-file]
+  operands: [sync..., target]
+  recursive: [-r, -a]
+  when: [{has: [-n, --list-only], operands: []}]
+scp:
+  options:
+    flag: [-r]
+    value: [-i, -P, -o, -F, -J, -l, -c, -S]
+  operands: [sync..., target]
+  recursive: [-r]
+ditto: {operands: [read..., write], recursive: true}
+touch:
+  options:
+    value: [-r --reference, -d --date, -t, --time]
+  operands: [touch...]
+mkdir:
+  options:
+    flag: [-p --parents]
+    value: [-m --mode]
+  operands: [mkdir...]
+mkfifo: {options: {value: [-m --mode]}, operands: [touch...]}
+mknod: {options: {value: [-m --mode]}, operands: [touch]}
+mktemp:
+  options:
+    flag: [-d --directory, -t, -u --dry-run]
+    optional: [--tmpdir]
+    value: [-p, --suffix]
+  analysis: mktemp
+chmod:
+  options:
+    flag: [-R --recursive]
+    value: [--reference]
+  operands: [text, mode...]
+  recursive: [-R]
+  # A mode such as -x looks like an option.
+  when: [{has: [--reference, -r, -w, -x], operands: [mode...]}]
+chown:
+  options:
+    flag: [-R --recursive]
+    value: [--reference, --from]
+  operands: [text, mode...]
+  recursive: [-R]
+  when: [{has: [--reference], operands: [mode...]}]
+chgrp: {like: chown}
+chattr: {operands: [mode...], recursive: [-R]}
+chflags: {like: chown}
+setfacl:
+  options:
+    flag: [-R --recursive]
+    value: [-m --modify, -x --remove, -M, -X, --set]
+  operands: [mode...]
+  recursive: [-R]
+truncate:
+  options:
+    value: [-s --size, -r --reference]
+  operands: [write...]
+fallocate: {options: {value: [-l --length, -o --offset]}, operands: [write]}
+tee:
+  options:
+    flag: [-a --append]
+  operands: [save...]
+  prints: input
+  when: [{has: [-a], operands: [append...]}]
+sponge: {like: tee, prints: ""}
+dd: {analysis: dd}
+split:
+  options:
+    value: [-l --lines, -b --bytes, -n --number, -a --suffix-length, -C --line-bytes, --additional-suffix]
+  operands: [read, prefix]
+  opaque: true
+csplit: {options: {prefix: [-f --prefix], value: [-b --suffix-format, -n --digits]}, operands: [read], opaque: true}
+rename: {operands: [text, edit...], opaque: true, when: [{has: [-n], operands: []}]}
+patch:
+  options:
+    flag: [--dry-run, -R --reverse]
+    value: [-p --strip, -F --fuzz, -z --suffix, -B --prefix]
+    diff: [-i --input]
+    write: [-o --output, -r --reject-file]
+    cwd: [-d --directory]
+  operands: [edit, read]
+  stdin: diff
+  opaque: true
+  when: [{has: [--dry-run], dry_run: true}, {has: [-o], operands: [read, read], stdin: ""}]
+apply_patch: {operands: [patch], stdin: patch}
+applypatch: {like: apply_patch}
+dos2unix: {operands: [edit...]}
+unix2dos: {like: dos2unix}
+ed: {options: {value: [-p]}, operands: [edit], opaque: true}
+vim: {options: {value: [-c, --cmd, -u, -S]}, operands: [edit...], opaque: true}
+vi: {like: vim}
+ex: {like: vim}
+nvim: {like: vim}
+nano: {operands: [edit...]}
+find: {analysis: find}
+fd:
+  options:
+    flag: [-H --hidden, -I --no-ignore, -g --glob]
+    value: [-e --extension, -t --type, -E --exclude, -d --max-depth, -S --size, --changed-within, --changed-before]
+    command: [-x --exec, -X --exec-batch]
+  analysis: fd
+fdfind: {like: fd}
+
+# Archives
+tar:
+  options:
+    flag: [-c --create, -x --extract --get, -t --list, -r --append, -u --update, --delete, -O --to-stdout, --remove-files]
+    value: [-f --file, -C --directory, --exclude, -X --exclude-from, -T --files-from, --strip-components, --transform,
+      -I --use-compress-program, --owner, --group, --mtime, -b]
+  analysis: tar
+bsdtar: {like: tar}
+gtar: {like: tar}
+zip:
+  options:
+    value: [-x --exclude, -i --include, -P --password]
+  operands: [write, read...]
+unzip:
+  options:
+    value: [-x, -P]
+    folder: [-d]
+  operands: [read]
+  opaque: true
+  when: [{has: [-l, -t, -p, -Z], opaque: false}]
+gzip:
+  options:
+    flag: [-c --stdout --to-stdout, -d --decompress --uncompress, -k --keep, -l --list, -t --test]
+    value: [-S --suffix, -T --threads]
+  operands: [compress...]
+  suffix: .gz
+  when: [{has: [-d], operands: [expand...]}, {has: [-c, -l, -t], operands: [read...]}]
+pigz: {like: gzip}
+bzip2: {like: gzip, suffix: .bz2}
+xz: {like: gzip, suffix: .xz}
+gunzip: {like: gzip, operands: [expand...]}
+bunzip2: {like: gzip, operands: [expand...], suffix: .bz2}
+unxz: {like: gzip, operands: [expand...], suffix: .xz}
+zstd: {options: {write: [-o]}, operands: [read...], opaque: true}
+7z: {opaque: true, subcommands: true}
+7z a: {operands: [write, read...]}
+
+# Disks. Their operand is the device.
+mkfs:
+  options:
+    value: [-t --type, -L, -b, -O, -E, -m, -U, -i]
+  operands: [write...]
+mke2fs: {like: mkfs}
+mkswap: {like: mkfs}
+mkdosfs: {like: mkfs}
+newfs: {like: mkfs}
+blkdiscard: {operands: [write...]}
+wipefs:
+  options: {flag: [-a --all, -n --no-act], value: [-o --offset, -t --types]}
+  when: [{has: [-a, -o], operands: [write...]}, {has: [-n], operands: []}]
+fdisk:
+  options: {flag: [-l --list, -d --dump, -p --print]}
+  operands: [write]
+  when: [{has: [-l, -d, -p], operands: []}]
+sfdisk: {like: fdisk}
+gdisk: {like: fdisk}
+cfdisk: {like: fdisk}
+sgdisk: {like: fdisk, operands: [write...]}
+parted: {like: fdisk}
+pvcreate: {operands: [write...]}
+badblocks: {options: {value: [-b, -c], write: [-o]}, when: [{has: [-w], operands: [write]}]}
+cryptsetup: {subcommands: true}
+cryptsetup luksFormat: {options: {value: [--type, -c --cipher, -d --key-file]}, operands: [write]}
+cryptsetup erase: {operands: [write]}

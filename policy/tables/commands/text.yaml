@@ -1,0 +1,215 @@
+# Commands that read, search and transform text.
+cat: {operands: [read...], prints: input}
+tac: {operands: [read...], prints: lines}
+head:
+  options:
+    value: [-n --lines, -c --bytes]
+  operands: [read...]
+  prints: lines
+tail:
+  options:
+    value: [-n --lines, -c --bytes, -s --sleep-interval, --pid]
+  operands: [read...]
+  prints: lines
+sort:
+  options:
+    value: [-k --key, -t --field-separator, -S --buffer-size, -T --temporary-directory, --parallel]
+    write: [-o --output]
+  operands: [read...]
+  prints: lines
+shuf: {options: {value: [-n --head-count, -i --input-range], write: [-o --output]}, operands: [read], prints: lines}
+uniq: {options: {value: [-f --skip-fields, -s --skip-chars, -w --check-chars]}, operands: [read, write], prints: lines}
+less: {operands: [read...]}
+more: {like: less}
+bat: {options: {value: [-l --language, -r --line-range, --style, --theme]}, operands: [read...]}
+batcat: {like: bat}
+view: {like: less}
+nl: {like: less}
+rev: {like: less}
+od: {like: less}
+hexdump: {like: less}
+strings: {like: less}
+fold: {like: less}
+fmt: {like: less}
+pr: {like: less}
+expand: {like: less}
+unexpand: {like: less}
+column: {options: {value: [-s, -o, -c]}, operands: [read...]}
+paste: {options: {value: [-d --delimiters]}, operands: [read...]}
+join: {options: {value: [-t, "-1", "-2", -j, -o, -a, -v, -e]}, operands: [read...]}
+comm: {like: less}
+zcat: {like: less}
+bzcat: {like: less}
+xzcat: {like: less}
+pv: {like: cat}
+xxd: {options: {value: [-l, -s, -c, -g]}, operands: [read, write], clusters: false}
+base64: {options: {value: [-w --wrap], read: [-i --input], write: [-o --output]}, operands: [read], analysis: base64}
+base32: {like: less}
+cut: {options: {value: [-d --delimiter, -f --fields, -c --characters, -b --bytes]}, operands: [read...]}
+iconv: {options: {value: [-f --from-code, -t --to-code], write: [-o --output]}, operands: [read...]}
+diff:
+  options:
+    flag: [-q --brief]
+    value: [-U, -C, -x --exclude, -I, -L --label]
+  operands: [read...]
+  when: [{has: [-q], operands: []}]
+sdiff: {options: {write: [-o --output]}, operands: [read...]}
+grep:
+  options:
+    flag: [-r -R --recursive, -l --files-with-matches, -L --files-without-match, -q --quiet --silent, -c --count,
+      -i --ignore-case, -v --invert-match, -F --fixed-strings, -o --only-matching]
+    optional: [--color --colour]
+    value: [-e --regexp, -m --max-count, -A --after-context, -B --before-context, -C --context, --include, --exclude,
+      --exclude-dir, -d --directories, -D, --binary-files]
+    read: [-f --file]
+  operands: [text, read...]
+  prints: lines
+  when:
+    - {has: [-e, -f], operands: [read...]}
+    - {has: [-q, -c], operands: [], prints: ""}
+    - {has: [-o], prints: ""}
+    - {has: [-l, -L], operands: [], analysis: search}
+egrep: {like: grep}
+fgrep: {like: grep}
+zgrep: {like: grep}
+rg:
+  options:
+    flag: [-l --files-with-matches, --files-without-match, --files, -q --quiet, -c --count, -i --ignore-case,
+      -v --invert-match, -F --fixed-strings, --hidden]
+    value: [-e --regexp, -m --max-count, -A --after-context, -B --before-context, -C --context, -g --glob, --iglob,
+      -t --type, -T --type-not, -r --replace, -j --threads, -M --max-columns, -d --max-depth, --color, --sort]
+    read: [-f --file]
+  operands: [text, read...]
+  prints: lines
+  when:
+    - {has: [-e, -f], operands: [read...]}
+    - {has: [-q, -c], operands: [], prints: ""}
+    - {has: [-l, --files-without-match, --files], operands: [], analysis: search}
+ag: {like: rg}
+ack: {like: rg}
+sed:
+  options:
+    flag: [-n --quiet --silent, -E -r --regexp-extended, -s --separate, -z --null-data]
+    backup: [-i -I --in-place]
+    code: [-e --expression]
+    value: [-l --line-length]
+    program: [-f --file]
+  operands: [code, read...]
+  language: sed
+  when:
+    - {has: [-e, -f], operands: [read...]}
+    - {has: [-i], in_place: true}
+gsed: {like: sed}
+sd:
+  options: {flag: [-p --preview], value: [-f --flags, -n]}
+  operands: [text, text, edit...]
+  when: [{has: [-p], operands: [text, text, read...]}]
+awk:
+  options:
+    value: [-F --field-separator, -v --assign, -i --include]
+    code: [-e --source]
+    program: [-f --file]
+  operands: [code, read...]
+  language: awk
+  functions: {system: [script]}
+  when:
+    - {has: [-e, -f], operands: [read...]}
+    - {has: [-i=inplace], in_place: true}
+gawk: {like: awk}
+mawk: {like: awk}
+nawk: {like: awk}
+jq:
+  options:
+    flag: [--args, --jsonargs]
+    pair: [--arg, --argjson, --slurpfile, --rawfile]
+    value: [--indent, -L]
+    read: [-f --from-file]
+  operands: [text, read...]
+  when: [{has: [-f], operands: [read...]}, {has: [--args, --jsonargs], operands: []}]
+yq:
+  options:
+    flag: [-i --inplace --in-place]
+    pair: [--arg]
+    value: [-o --output-format, -p --input-format, -I --indent]
+  operands: [text, read...]
+  subcommands: true
+  when: [{has: [-i], in_place: true}]
+yq e: {like: yq, subcommands: false}
+yq eval: {like: yq, subcommands: false}
+yq eval-all: {like: yq, subcommands: false}
+tree: {options: {value: [-L, -I, -P], write: [-o]}}
+ls:
+  options:
+    flag: [-d --directory, -l, -a --all, -A --almost-all, -R --recursive]
+    value: [-I --ignore]
+  analysis: ls
+echo: {analysis: echo}
+printf: {analysis: printf}
+pwd: {inert: true, analysis: pathname}
+dirname: {analysis: pathname}
+basename: {analysis: pathname}
+realpath: {analysis: pathname}
+readlink: {analysis: pathname}
+seq: {analysis: name}
+date: {options: {value: [-d --date, -r, -f]}, analysis: name}
+uuidgen: {analysis: name}
+whoami: {analysis: name}
+hostname: {analysis: name}
+uname: {analysis: name}
+id: {analysis: name}
+nproc: {analysis: name}
+
+# These write nothing, and show no file's contents.
+":": {inert: true}
+"true": {inert: true}
+"false": {inert: true}
+"[": {inert: true}
+test: {inert: true}
+wc: {}
+cmp: {}
+stat: {}
+file: {}
+du: {}
+df: {}
+tr: {}
+"yes": {}
+expr: {}
+bc: {}
+sleep: {}
+wait: {inert: true}
+which: {}
+whereis: {}
+type: {}
+hash: {}
+man: {}
+help: {}
+printenv: {}
+ps: {}
+pgrep: {}
+kill: {}
+pkill: {}
+killall: {}
+jobs: {}
+lsof: {}
+lsblk: {}
+free: {}
+uptime: {}
+ping: {}
+dig: {}
+ss: {}
+netstat: {}
+md5sum: {}
+sha1sum: {}
+sha256sum: {}
+sha512sum: {}
+shasum: {}
+cksum: {}
+umask: {inert: true}
+ulimit: {}
+shopt: {inert: true}
+clear: {}
+tput: {}
+cloc: {}
+tokei: {}
+envsubst: {}
+pbcopy: {}
