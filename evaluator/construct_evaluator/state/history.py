@@ -10,7 +10,7 @@ import os
 import time
 
 from construct_evaluator import jsonio
-from construct_evaluator.events import AFTER, AGENT_STOP, STOP
+from construct_evaluator.events import AFTER, AGENT_START, AGENT_STOP, STOP
 from construct_evaluator.state.store import add_line, journal_text, key_of, load, save, state_path
 from construct_evaluator.truth import Unknown
 
@@ -37,7 +37,17 @@ _MAY_WRITE = {"run", "write", "call"}
 class History:
     """One actor's view of its session, at one event."""
 
-    __slots__ = ("_changed", "_tree", "actor", "event", "folder", "patterns", "uses", "world")
+    __slots__ = (
+        "_changed",
+        "_notes_writes",
+        "_tree",
+        "actor",
+        "event",
+        "folder",
+        "patterns",
+        "uses",
+        "world",
+    )
 
     def __init__(self, event: Event, world: LiveWorld) -> None:
         self.event = event
@@ -45,6 +55,9 @@ class History:
         self.folder = state_path(world.project, "sessions", key_of(event.session))
         self.actor = key_of(event.agent_id) if event.agent_id else MAIN
         needs = world.bundle.section("history") or {}
+        self._notes_writes = any(name in needs.get("uses", ()) for name in _NEED_START)
+        if "unbound" in needs and not self._is_under_contract():
+            needs = needs["unbound"]
         self.uses: list[str] = needs.get("uses", [])
         self.patterns: list[str] = needs.get("passed", [])
         self._tree: WorkTree | None = None
@@ -67,7 +80,8 @@ class History:
 
     def note_start(self) -> None:
         """The first event from an actor in a work tree is its start. A resumed session keeps its own."""
-        if not os.path.exists(self._start_path(self.actor)):
+        needed = self.patterns or any(name in self.uses for name in _NEED_START)
+        if needed and not os.path.exists(self._start_path(self.actor)):
             self._save_start(self.actor)
 
     def note_call(self) -> None:
@@ -80,7 +94,7 @@ class History:
             if effect.kind == "dispatch" and isinstance(effect.subject, str):
                 target = effect.subject.lower()
                 add_line(self.folder + "/dispatched", jsonio.dumps(target).encode(), JOURNAL_BYTES)
-                if self.world.bundle.contracts(target):
+                if self._notes_writes and self.world.bundle.contracts(target):
                     self._save_start("dispatch " + target)
         self.note_activity()
 
@@ -167,15 +181,21 @@ class History:
             for facts in commands
         )
 
-    def _needs_start(self) -> bool:
-        return bool(self.patterns) or any(name in self.uses for name in _NEED_START)
+    def _is_under_contract(self) -> bool:
+        bundle = self.world.bundle
+        if self.event.agent and bundle.contracts(self.event.agent):
+            return True
+        return not self._host_names_agents() and any(map(bundle.contracts, self.dispatched()))
+
+    def _host_names_agents(self) -> bool:
+        """A host that does not report a subagent's start does not say whose each call is either."""
+        events = self.world.bundle.table("hosts").get(self.event.host, {}).get("events", {})
+        return any(event["moment"] == AGENT_START for event in events.values())
 
     def _start_path(self, actor: str) -> str:
         return f"{self.folder}/start.{key_of(actor, self.world.root)}"
 
     def _save_start(self, actor: str) -> None:
-        if not self._needs_start():
-            return
         from construct_evaluator.state.snapshots import SnapshotError
 
         start: dict[str, Any] = {"time": time.time()}
@@ -219,7 +239,7 @@ class History:
             return self._line("dispatch", "")
         if facts.get("extent") != "file" or facts.get("zone") != "project":
             return b""
-        wanted = "was-read" in self.uses or (effect.kind == "write" and self._needs_start())
+        wanted = "was-read" in self.uses or (effect.kind == "write" and self._notes_writes)
         return self._line(effect.kind, facts["path"]) if wanted else b""
 
     def _line(self, kind: str, path: str) -> bytes:

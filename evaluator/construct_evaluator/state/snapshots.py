@@ -28,6 +28,8 @@ GIT_SECONDS = 4.0
 MAX_HASHED_FILES = 2000
 MAX_HASHED_BYTES = 32 * 1024 * 1024
 
+# What merely running tests leaves behind is nobody's work, even where no one has ignored it.
+_BY_PRODUCTS = (f"/{STATE}/", "/__pycache__/", "/.pytest_cache/", "/.coverage/", "/node_modules/.cache/")
 _UNHASHED = "?"
 _STATUS = ("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall")
 _HEAD_LINE = "# branch.oid "
@@ -155,8 +157,8 @@ class WorkTree:
 
 
 def _counts(path: str) -> bool:
-    """Our own state and Python's bytecode are nobody's work, even where no one has ignored them."""
-    return not path.startswith(STATE + "/") and "__pycache__/" not in path
+    enclosed = f"/{path}/"
+    return not any(name in enclosed for name in _BY_PRODUCTS)
 
 
 def _signature(status: os.stat_result | None) -> str:
