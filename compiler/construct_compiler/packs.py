@@ -15,7 +15,7 @@ from construct_compiler.diagnostics import Diagnostic, Failure, file_span
 from construct_compiler.project import CONFIG_NAME, Project
 
 if TYPE_CHECKING:
-    from construct_compiler.config import Config, PackPin
+    from construct_compiler.config import Config
 
 SOURCE_FOLDERS = ("policy", "specialists", "rules", "skills", "commands")
 MAX_FILES = 20_000
@@ -33,17 +33,18 @@ class _Blob(NamedTuple):
 
 def pack_folders(project: Project, config: "Config") -> list[tuple[str, Path]]:
     """Each pack's name and sources. Only a pack that this clone lacks needs the network."""
+    folders = {name: folder_of(project, pin.commit, pin.path) for name, pin in config.packs.items()}
     for name, pin in config.packs.items():
-        if not folder_of(project, pin).is_dir():
-            fetch(project, name, pin.git, pin.commit, pin.path)
-    return [(name, folder_of(project, pin)) for name, pin in config.packs.items()]
+        if not folders[name].is_dir() and fetch(project, name, pin.git, pin.commit, pin.path) != pin.commit:
+            message, advice = (
+                f"pack `{name}` is not pinned to a commit",
+                f"run `construct pack update {name}`",
+            )
+            raise Failure(Diagnostic("pack-revision", message, file_span(CONFIG_NAME), advice))
+    return list(folders.items())
 
 
-def folder_of(project: Project, pin: "PackPin") -> Path:
-    return _folder(project, pin.commit, pin.path)
-
-
-def _folder(project: Project, commit: str, path: str) -> Path:
+def folder_of(project: Project, commit: str, path: str) -> Path:
     subfolder = "".join(f"+{part}" for part in PurePosixPath(path.strip("/")).parts)
     return project.state / "packs" / f"{commit}{subfolder}"
 
@@ -59,7 +60,7 @@ def fetch(project: Project, name: str, url: str, revision: str, path: str = "") 
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(content)
             file.chmod(0o755 if blob.mode == _EXECUTABLE else 0o644)
-        folder = _folder(project, commit, path)
+        folder = folder_of(project, commit, path)
         try:
             (scratch / "sources").rename(folder)
         except OSError:
@@ -92,7 +93,7 @@ class _Remote:
             wanted = revision
         found = self._run("rev-parse", "-q", "--verify", "--end-of-options", f"{wanted}^{{commit}}")
         commit = found.stdout.decode().strip()
-        if not commit or (len(revision) == len(commit) and revision != commit and _is_hex(revision)):
+        if not commit:
             raise self._failure(
                 "pack-revision", f"has no revision `{revision}`", "name a branch, tag or commit"
             )
@@ -160,7 +161,3 @@ class _Remote:
 
     def _failure(self, code: str, problem: str, advice: str) -> Failure:
         return Failure(Diagnostic(code, f"pack `{self.name}` {problem}", file_span(CONFIG_NAME), advice))
-
-
-def _is_hex(text: str) -> bool:
-    return not text.strip("0123456789abcdef")

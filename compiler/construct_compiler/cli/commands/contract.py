@@ -1,0 +1,55 @@
+"""`construct contract`"""
+
+import json
+from pathlib import Path
+
+import click
+
+from construct_compiler.diagnostics import MAX_SOURCE_BYTES, Diagnostic, Failure, read_source
+from construct_compiler.organisation.handoffs import check_handoff
+from construct_compiler.project import find_project
+
+_STATUSES = {"pass": "OK", "warn": "UNVERIFIED", "deny": "BLOCKED_CONTRACT"}
+
+
+@click.group()
+def command() -> None:
+    """Check what specialists hand to each other."""
+
+
+@command.command()
+@click.argument("specialist")
+@click.argument("file", default="-", type=click.Path(dir_okay=False, allow_dash=True))
+@click.option("--base", metavar="REV", default="HEAD", help="Where the work started. HEAD by default.")
+@click.option("--dispatch", is_flag=True, help="FILE is the task given to the specialist, not its report.")
+@click.option("--strict", is_flag=True, help="Exit 1 also when a claim cannot be verified here.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def check(specialist: str, file: str, base: str, dispatch: bool, strict: bool, as_json: bool) -> None:
+    """Check a specialist's final message, or its bare packet, against its contracts.
+
+    FILE is standard input by default. Claims about files are checked against the work tree. Only a host's
+    hooks see which commands ran, so those claims are reported as UNVERIFIED.
+    """
+    decision = check_handoff(find_project(), specialist, _message(file), dispatch, base)
+    status = _STATUSES[decision.verdict]
+    ok = status == "OK" or (status == "UNVERIFIED" and not strict)
+    if as_json:
+        findings = [finding.as_json() for finding in decision.findings]
+        click.echo(json.dumps({"ok": ok, "status": status, "findings": findings}, indent=2))
+    elif status == "OK":
+        click.echo(f"OK: no contract of {specialist} is broken.")
+    else:
+        click.echo(decision.text() + ("\nUNVERIFIED: all else holds." if status == "UNVERIFIED" else ""))
+    raise SystemExit(0 if ok else 1)
+
+
+def _message(file: str) -> str:
+    if file == "-":
+        stream = click.get_text_stream("stdin", encoding="utf-8-sig", errors="replace")
+        text = "" if stream.isatty() else stream.read(MAX_SOURCE_BYTES + 1)
+    else:
+        text = read_source(Path(file), file).text
+    if not text.strip() or len(text) > MAX_SOURCE_BYTES:
+        problem = f"is over the limit of {MAX_SOURCE_BYTES >> 20} MB" if text.strip() else "is empty"
+        raise Failure(Diagnostic("bad-message", f"the message {problem}", help="name a file, or pipe it in"))
+    return text

@@ -1,0 +1,103 @@
+"""`construct pack`"""
+
+import json
+from urllib.parse import urlsplit
+
+import click
+
+from construct_compiler import packs
+from construct_compiler.config import PackPin, load_config
+from construct_compiler.corpus.names import safe_id
+from construct_compiler.diagnostics import Diagnostic, Failure, suggest
+from construct_compiler.project import Project, find_project
+from construct_compiler.sync.report import print_report
+
+_REVISION = click.option(
+    "--ref", default="HEAD", help="A branch, tag or commit. The default branch otherwise."
+)
+
+
+@click.group()
+def command() -> None:
+    """Share policy and specialists between repositories.
+
+    A pack is a git repository laid out like .construct/org/. The config pins it to one commit.
+    """
+
+
+@command.command()
+@click.argument("url")
+@click.option("--name", help="What to call it here. By default, the repository's name.")
+@_REVISION
+@click.option(
+    "--path", default="", metavar="FOLDER", help="The folder in that repository that holds the pack."
+)
+def add(url: str, name: str | None, ref: str, path: str) -> None:
+    """Fetch a pack, pin it and sync."""
+    project = find_project()
+    scheme, address = urlsplit(url)[:2]
+    if scheme.startswith("http") and "@" in address:
+        message = "the address holds a credential, and the config is committed"
+        raise Failure(Diagnostic("pack-credential", message, help="use ssh or a git credential helper"))
+    name = safe_id(name or url.rstrip("/").removesuffix(".git").rpartition("/")[2]).replace("_", "-")
+    if name in load_config(project).packs:
+        advice = f"run `construct pack update {name}`, or give another --name"
+        raise Failure(Diagnostic("already-exists", f"there is a pack `{name}` already", help=advice))
+    _pin(project, name, url, ref, path)
+
+
+@command.command()
+@click.argument("name")
+@_REVISION
+def update(name: str, ref: str) -> None:
+    """Move a pack's pin to another commit and sync."""
+    project = find_project()
+    pin = _existing(project, name)
+    _pin(project, name, pin.git, ref, pin.path)
+
+
+@command.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Stop using a pack and sync."""
+    from construct_compiler.organisation.changing import reconfigure
+
+    project = find_project()
+    _existing(project, name)
+    print_report(reconfigure(project, ("packs", name), None))
+    click.echo(f"Removed the pack `{name}`.")
+
+
+@command.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def list_packs(as_json: bool) -> None:
+    """Show each pack's pin, and whether this clone has fetched it."""
+    project = find_project()
+    rows = [
+        {"name": name, **pin.model_dump(), "fetched": packs.folder_of(project, pin.commit, pin.path).is_dir()}
+        for name, pin in load_config(project).packs.items()
+    ]
+    lines = [
+        f"{row['name']}  {row['commit'][:12]}  {row['git']} {row['path']}".rstrip()
+        + ("" if row["fetched"] else "  (the next sync fetches it)")
+        for row in rows
+    ]
+    empty = "No packs. Add one with `construct pack add URL`."
+    click.echo(json.dumps({"packs": rows}, indent=2) if as_json else "\n".join(lines) or empty)
+
+
+def _pin(project: Project, name: str, url: str, revision: str, path: str) -> None:
+    from construct_compiler.organisation.changing import reconfigure
+
+    commit = packs.fetch(project, name, url, revision, path)
+    pin = PackPin(git=url, commit=commit, path=path)
+    print_report(reconfigure(project, ("packs", name), pin.model_dump(exclude_defaults=True)))
+    click.echo(f"The pack `{name}` is pinned to {commit[:12]}. Read the diff before you commit it.")
+
+
+def _existing(project: Project, name: str) -> PackPin:
+    pins = load_config(project).packs
+    if name not in pins:
+        advice = suggest(name, pins) or "see `construct pack list`"
+        raise Failure(Diagnostic("unknown-pack", f"there is no shared pack `{name}`", help=advice))
+    return pins[name]

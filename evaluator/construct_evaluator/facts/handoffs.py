@@ -1,0 +1,73 @@
+"""Facts for contracts between specialists. `policy/facts/handoffs.yaml` documents them."""
+
+from __future__ import annotations
+
+from construct_evaluator.packets import PacketError, packet_in
+from construct_evaluator.paths import file_effect, resolve
+from construct_evaluator.places import path_matches, touched
+from construct_evaluator.truth import Unknown, any_of
+from construct_evaluator.world import below, normalise
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.conditions import Scope
+    from construct_evaluator.truth import Truth
+
+
+def claims_done(scope: Scope) -> bool:
+    """An answer that merely shows some JSON claims nothing."""
+    text = scope.fact("text")
+    if scope.effect.kind != "stop" or not isinstance(text, str):
+        return False
+    try:
+        packet = packet_in(text) or {}
+    except PacketError:
+        return '"DONE"' in text
+    shapes = [contract.get("output") for contract in scope.bundle.contracts(scope.actor.agent or "")]
+    agreed = {name for shape in shapes if shape for name in shape["fields"]} - {"status"}
+    lines = text.strip().split("\n")
+    words = f"{lines[0]} {lines[-1]}".replace(":", " ").split()
+    said = [packet.get("status"), *(word.strip("*#.,-") for word in words)]
+    return "DONE" in said or not agreed.isdisjoint(packet)
+
+
+def roster(scope: Scope) -> list[str]:
+    return [specialist["id"] for specialist in scope.bundle.section("specialists") or ()]
+
+
+def commands_in(scope: Scope, *lines: str) -> list[str]:
+    from construct_evaluator.shell.lower import lower_command
+    from construct_evaluator.state.history import is_opaque
+
+    world, table = scope.world, scope.bundle.table("commands")
+    patterns = []
+    for line in lines:
+        for effect in lower_command(line, world.root, world, table):
+            facts = effect.facts
+            if effect.kind == "run" and is_opaque(facts) and not facts.get("wrapper"):
+                words = [facts.get("program") or line, *facts.get("operands", ())]
+                patterns.append(" ".join(map(_as_pattern, words)))
+    return list(dict.fromkeys(patterns))
+
+
+def _as_pattern(word: str | Unknown) -> str:
+    """Patterns have no quoting, so `?` stands in for each character that would mean something."""
+    if isinstance(word, Unknown) or not word:
+        return "*"
+    plain = "".join("?" if char in "*[{$" or char.isspace() else char for char in word)
+    return "?" + plain[1:] if plain[0] == "-" else plain
+
+
+def has_files(scope: Scope, *globs: str, among: list[str] | None = None) -> Truth:
+    world = scope.world
+    project = file_effect("read", world.root, world, extent="tree")
+    return any_of(
+        truth if isinstance(truth, Unknown) else among is None or path_matches(among, found.subject, world)
+        for found, truth in touched(globs, project, world)
+    )
+
+
+def named_in(scope: Scope, path: str, *places: str) -> bool:
+    world = scope.world
+    file, *holders = (normalise(str(resolve(one, world.root, world))) for one in (path, *places))
+    return any(below(holder, file) for holder in holders)

@@ -1,0 +1,25 @@
+# What the contracts between specialists need.
+
+claims-done:
+  type: bool
+  computed: true
+  doc: The final message reports finished work, by a packet or by `DONE` in its first or last line.
+roster:
+  type: [string]
+  computed: true
+  doc: The active specialists.
+commands_in:
+  params: {lines...: strings}
+  type: [string]
+  private: true
+  doc: >-
+    A pattern, for `ran` or `passed`, of each command in these command lines that runs a program's own code.
+    `cd`, `echo`, `true` and their like are left out.
+has_files:
+  params: {globs...: strings, "among:": strings}
+  type: bool
+  doc: The project holds a file that matches one of the globs, and one of `among` if that is given.
+named_in:
+  params: {path: string, places...: strings}
+  type: bool
+  doc: The path is one of these files, or lies in one of these folders. They are paths, not globs.
