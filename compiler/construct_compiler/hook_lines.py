@@ -16,11 +16,19 @@ from construct_evaluator.events import BEFORE
 from construct_evaluator.git.scripts import LAUNCHER
 from construct_evaluator.hook import REFUSED
 from construct_evaluator.hosts.answers import answer
-from construct_evaluator.hosts.failure import HARMLESS_COMMAND, HARMLESS_TOOLS, TOLD, failure_text
+from construct_evaluator.hosts.failure import (
+    HARMLESS_COMMAND,
+    HARMLESS_TOOLS,
+    REPAIR,
+    TOLD,
+    USER_REPAIR,
+    failure_text,
+)
 
-_AT_ROOT = "[ -f construct.config.json ] || [ -d .construct/generated ]"
+# The home folder holds a generated folder too, after an install for the user.
+_AT_ROOT = "[ -f construct.config.json ] || { [ -d .construct/generated ] && ! [ . -ef ~ ]; }"
 _MAIN_CHECKOUT = 'cd "$(git rev-parse --git-common-dir)/.."'
-_BROKEN = failure_text("its evaluator or Python 3.9+ is missing", "construct sync")
+_CAUSE = "its evaluator or Python 3.9+ is missing"
 
 
 @cache
@@ -37,14 +45,29 @@ def wired_host(host: str) -> str:
 def hook_line(host: str, event: str, agent: str = "") -> str:
     """`event` is the host's own name for it. `agent` is for a line in that agent's own file."""
     host = wired_host(host)
-    wiring, moment = hook_table(host)["wiring"], hook_table(host)["events"][event]["moment"]
+    wiring = hook_table(host)["wiring"]
+    line = f"{_find_root(wiring)}; {_launch(host, event, agent, REPAIR)}"
+    # The user's login shell may be one that does not speak POSIX.
+    return f"exec /bin/sh -c {shlex.quote(line)}" if wiring.get("login_shell") else line
+
+
+def user_hook_line(host: str, event: str) -> str:
+    """For the user's own settings. It stands down where the session has loaded a project's hooks."""
+    wiring = hook_table(host)["wiring"]
+    start = f'cd "${{{wiring["start_in"]}:-.}}"'
+    # A session that starts below the root loads only the local file.
+    climb = f"shared={wiring['file']}; until {_AT_ROOT} || [ . -ef .. ]; do shared=; cd -P .. || break; done"
+    loaded = f"command -p grep -qs {LAUNCHER} $shared {wiring['local_file']}"
+    return f"{start}; {climb}; {loaded} && exit 0; cd ~; {_launch(host, event, '', USER_REPAIR)}"
+
+
+def _launch(host: str, event: str, agent: str, repair: str) -> str:
+    moment = hook_table(host)["events"][event]["moment"]
     arguments = shlex.join(["hook", host, moment, *filter(None, [agent])])
     # The subshell contains a launcher that is cut short or no longer parses.
     launch = f"(set -- {arguments}; . ./{LAUNCHER}; exit 1)"
-    broken = _fallback(host, event, moment)
-    line = f"{_find_root(wiring)}; {launch}; case $? in 0) ;; {REFUSED}) exit 2 ;; *) {broken} ;; esac"
-    # The user's login shell may be one that does not speak POSIX.
-    return f"exec /bin/sh -c {shlex.quote(line)}" if wiring.get("login_shell") else line
+    broken = _fallback(host, event, moment, failure_text(_CAUSE, repair))
+    return f"{launch}; case $? in 0) ;; {REFUSED}) exit 2 ;; *) {broken} ;; esac"
 
 
 def _find_root(wiring: dict[str, Any]) -> str:
@@ -56,16 +79,16 @@ def _find_root(wiring: dict[str, Any]) -> str:
     return f'cd "${{{wiring["start_in"]}:-.}}"; {climb}' if "start_in" in wiring else climb
 
 
-def _fallback(host: str, event: str, moment: str) -> str:
+def _fallback(host: str, event: str, moment: str, text: str) -> str:
     table = hook_table(host)
 
     def reply(verdict: str, notice: str = "") -> str:
-        shaped = answer(table, event, moment, verdict, _BROKEN, notice)
+        shaped = answer(table, event, moment, verdict, text, notice)
         return f"echo {shlex.quote(json.dumps(shaped, separators=(',', ':')))}" if shaped else ":"
 
     if moment != BEFORE:
-        return reply("pass", _BROKEN if moment in TOLD else "")
-    refuse = f"{reply('deny')}; echo {shlex.quote(_BROKEN)} >&2; exit 2"
+        return reply("pass", text if moment in TOLD else "")
+    refuse = f"{reply('deny')}; echo {shlex.quote(text)} >&2; exit 2"
     if "skip" not in table["events"][event] and len(table["events"][event]) > 1:
         return refuse  # The event is for one tool only, which is not one that reads.
     tools = "|".join(name for name in HARMLESS_TOOLS if name in _tools_sent_to(host))

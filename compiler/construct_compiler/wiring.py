@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from construct_compiler.hook_lines import hook_line, hook_table, wired_host
+from construct_compiler.hook_lines import hook_line, hook_table, user_hook_line, wired_host
 from construct_compiler.outputs import Entry, File, Item, Output
 from construct_compiler.resources import TARGETS
 from construct_evaluator.events import AFTER, BEFORE
@@ -25,10 +25,19 @@ def wire_hooks(compilation: "Compilation") -> list[Output]:
     return outputs
 
 
+def wire_user_hooks() -> list[Output]:
+    """Claude Code's hooks for every folder that has none of its own. Paths start at the home folder."""
+    path = hook_table("claude")["wiring"]["file"]
+    return [
+        Item(path, ("hooks", event), _entry("claude", event, user_hook_line("claude", event)))
+        for event in hook_table("claude")["events"]
+    ]
+
+
 def agent_hooks(specialist_id: str) -> dict[str, list[dict[str, Any]]]:
     """Hooks for a Copilot agent file. Only these tell who is acting in VS Code and under `--agent`."""
     return {
-        event: [_entry("copilot", event, specialist_id)]
+        event: [_entry("copilot", event, hook_line("copilot", event, specialist_id))]
         for event, kind in hook_table("copilot")["events"].items()
         if kind["moment"] in (BEFORE, AFTER)
     }
@@ -37,26 +46,28 @@ def agent_hooks(specialist_id: str) -> dict[str, list[dict[str, Any]]]:
 def _hooks(host: str) -> Iterator[Output]:
     wiring, events = hook_table(host)["wiring"], hook_table(host)["events"]
     path, defaults = wiring["file"], wiring.get("defaults", {})
+    lines = {event: hook_line(host, event) for event in events}
     if "plugin" in wiring:
-        lines = json.dumps({event: hook_line(host, event) for event in events}, indent=2)
         source = (TARGETS / host / wiring["plugin"]).read_text(encoding="utf-8")
-        yield File(path, source.replace("HOOK_LINES = {}", f"HOOK_LINES = {lines}"))
+        yield File(path, source.replace("HOOK_LINES = {}", f"HOOK_LINES = {json.dumps(lines, indent=2)}"))
     elif wiring.get("whole_file"):
-        hooks = {event: [_entry(host, event)] for event in events}
+        hooks = {event: [_entry(host, event, lines[event])] for event in events}
         yield File(path, json.dumps({**defaults, "hooks": hooks}, indent=2) + "\n")
     else:
         yield from (Entry(path, (key,), value, default=True) for key, value in defaults.items())
         for event in events:
-            yield Item(path, ("hooks", event), _entry(host, event))
+            yield Item(path, ("hooks", event), _entry(host, event, lines[event]))
             if "local_file" in wiring:
-                yield Item(wiring["local_file"], ("hooks", event), _entry(host, event), local=True)
+                yield Item(
+                    wiring["local_file"], ("hooks", event), _entry(host, event, lines[event]), local=True
+                )
 
 
-def _entry(host: str, event: str, agent: str = "") -> dict[str, Any]:
+def _entry(host: str, event: str, line: str) -> dict[str, Any]:
     """No entry has a matcher: a list of tools would miss each one that a host adds."""
     table = hook_table(host)
     wiring = table["wiring"]
-    handler = {**wiring["handler"], "command": hook_line(host, event, agent)}
+    handler = {**wiring["handler"], "command": line}
     if table["events"][event]["moment"] == BEFORE:
         handler |= wiring.get("guard", {})
     return {"hooks": [handler]} if wiring.get("grouped") else handler

@@ -109,15 +109,21 @@ def _respond(data: dict[str, Any], host: str, moment: str, agent: str = "") -> t
 
 def _explain(error: BaseException) -> tuple[str, str]:
     """The cause and the command to run. A crash's own message is left out: it may quote the call."""
+    from construct_evaluator.hosts.failure import REPAIR, USER_REPAIR
+
     name = type(error).__name__
+    for_user = not os.path.exists("construct.config.json") and os.getcwd() == os.path.realpath(
+        os.path.expanduser("~")
+    )
+    repair = USER_REPAIR if for_user else REPAIR
     if isinstance(error, _OutOfTime):
         return f"no verdict came within {DEADLINE_SECONDS} seconds", "construct doctor"
     if name == "BundleError":
-        return str(error), "construct sync"
+        return str(error), repair
     if name == "PayloadError":
         return str(error), "construct doctor"
     place = error.__traceback__
     while place and place.tb_next:
         place = place.tb_next
     where = f" at {os.path.basename(place.tb_frame.f_code.co_filename)}:{place.tb_lineno}" if place else ""
-    return f"the evaluator failed with {name}{where}", "construct sync"
+    return f"the evaluator failed with {name}{where}", repair

@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+REPAIR = "construct sync"
+USER_REPAIR = "construct install --footprint=user"
 HARMLESS_TOOLS = (
     "AskUserQuestion",
     "Glob",

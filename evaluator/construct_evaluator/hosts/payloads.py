@@ -63,9 +63,9 @@ class Payload:
 
 def _sender(table: dict[str, Any], data: dict[str, Any]) -> Any:
     for sign in table.get("senders", ()):
-        if all(key in data for key in sign.get("keys", ())):
-            if "variable" not in sign or sign["variable"] in os.environ:
-                return sign["host"]
+        in_environment = "variable" not in sign or sign["variable"] in os.environ
+        if in_environment and all(key in data for key in sign.get("keys", ())):
+            return sign["host"]
     return None
 
 

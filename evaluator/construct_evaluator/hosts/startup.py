@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 def greeting(table: dict[str, Any], bundle: Bundle, world: LiveWorld) -> tuple[str, str]:
     """Context for the model, and a notice for the person of each layer that is not enforcing."""
+    if world.project == world.home:
+        return "", ""  # Installed for the user: there is no project whose layers could be missing.
     wiring = table.get("wiring", {})
     gaps = [gap] if (gap := problem(world.project)) else []
     if lacks_hooks(world.project, wiring):

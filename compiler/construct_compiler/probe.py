@@ -1,0 +1,66 @@
+"""Fires a harmless call that every policy denies through the hook line that is really installed."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from construct_compiler.hook_lines import hook_line, hook_table, wired_host
+from construct_evaluator.content.jsonc import blank_extras
+from construct_evaluator.events import BEFORE
+from construct_evaluator.git.scripts import LAUNCHER
+from construct_evaluator.processes import ProcessError, run
+
+# Too deeply nested to be checked, so its verdict needs the bundle and the shell parser but no rule.
+_COMMAND = "echo construct doctor " + "$(echo " * 200 + ")" * 200
+_RULE = b"unparsed-command"
+
+
+def probe(host: str, root: Path | str) -> str | None:
+    """None if the call was denied, else what went wrong."""
+    event = event_at(host, BEFORE)
+    path = hook_table(wired_host(host))["wiring"]["file"]
+    line = installed_line(host, Path(root), event)
+    if line is None:
+        return f"{path} has no Construct hook for {event}"
+    # Never run a line that someone else wrote.
+    if line != hook_line(host, event):
+        return f"the Construct hook for {event} in {path} is not the one that sync writes"
+    payload = json.dumps(shell_call(host, str(root), _COMMAND) | {"session_id": "construct-doctor"})
+    environment = os.environ | {"CLAUDE_PROJECT_DIR": str(root)}
+    try:
+        finished = run(["/bin/sh", "-c", line], str(root), stdin=payload.encode(), env=environment)
+    except ProcessError as error:
+        return str(error)
+    if _RULE in finished.output:
+        return None
+    return finished.errors.decode(errors="replace").strip() or "the hook let a forbidden call through"
+
+
+def installed_line(host: str, root: Path, event: str) -> str | None:
+    wiring = hook_table(wired_host(host))["wiring"]
+    try:
+        text = (root / wiring["file"]).read_text(encoding="utf-8")
+        if "plugin" in wiring:
+            lines = re.search(r"HOOK_LINES = (\{.*?\n\})", text, re.DOTALL)
+            return str(json.loads(lines[1])[event]) if lines else None
+        entries = json.loads(blank_extras(text))["hooks"][event]
+        handlers = [handler for entry in entries for handler in entry.get("hooks", [entry])]
+        return next((str(one["command"]) for one in handlers if LAUNCHER in one.get("command", "")), None)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return None
+
+
+def event_at(host: str, moment: str) -> str:
+    """The host's name for a moment."""
+    return str(next(name for name, kind in hook_table(host)["events"].items() if kind["moment"] == moment))
+
+
+def shell_call(host: str, cwd: str, command: str) -> dict[str, Any]:
+    """The least that a host sends before it runs a command."""
+    tool, form = next((name, form) for name, form in hook_table(host)["tools"].items() if "run" in form)
+    payload = {"hook_event_name": event_at(host, BEFORE), "cwd": cwd, "tool_name": tool}
+    signs = (sign for sign in hook_table(wired_host(host)).get("senders", ()) if sign["host"] == host)
+    marks = dict.fromkeys(next(signs, {}).get("keys", ()), "probe")
+    return marks | payload | {"tool_input": {form["run"]: command}}
