@@ -1,16 +1,34 @@
-"""Changes to a project's sources and config that are kept only if the result compiles."""
+"""Changes to sources and to the config that are kept only if the result compiles."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
-from construct_compiler.compile import compile_project
-from construct_compiler.config import edit_config
+from construct_compiler.compile import Compilation, compile_project
+from construct_compiler.config import Config, edit_config
+from construct_compiler.corpus.names import safe_id
 from construct_compiler.diagnostics import Diagnostic, Failure, errors_in, file_span
 from construct_compiler.ownership.disk import write_atomically
-from construct_compiler.project import Project
+from construct_compiler.project import Project, find_project, nearest_project
 from construct_compiler.sync.report import Report
 from construct_compiler.sync.run import sync_project
-from construct_compiler.tiers import Tier
+from construct_compiler.tiers import project_tier, user_tier
+
+_ID = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
+_MAX_ID_LENGTH = 64
+
+
+def compile_here(tolerate: str = "") -> Compilation:
+    """The project's sources or, outside any project, the built-in ones and the user's own.
+
+    Raises Failure on any error but the one with the code `tolerate`.
+    """
+    project = nearest_project()
+    compilation = compile_project(project or Project(user_tier().root), config=None if project else Config())
+    errors = [error for error in errors_in(compilation.diagnostics) if error.code != tolerate]
+    if errors:
+        raise Failure(*errors)
+    return compilation
 
 
 def reconfigure(project: Project, keys: tuple[str, ...], value: Any) -> Report:
@@ -24,12 +42,24 @@ def reconfigure(project: Project, keys: tuple[str, ...], value: Any) -> Report:
         raise
 
 
-def add_sources(project: Project, tier: Tier, texts: Mapping[str, str]) -> list[str]:
-    """Create files in a tier, never replacing one. Returns their paths as messages show them."""
+def check_new_id(kind: str, id: str, taken: Mapping[str, str]) -> None:
+    """`taken` has the place where each existing id is declared."""
+    if not _ID.fullmatch(id) or len(id) > _MAX_ID_LENGTH:
+        example = safe_id(id) if _ID.fullmatch(safe_id(id)[:_MAX_ID_LENGTH]) else "api-writer"
+        advice = f"use up to {_MAX_ID_LENGTH} lower-case letters, digits and hyphens, as in `{example[:40]}`"
+        raise Failure(Diagnostic("bad-id", f"`{id}` cannot be the id of a {kind}", help=advice))
+    if id in taken:
+        message = f"there is a {kind} `{id}` already, at {taken[id]}"
+        raise Failure(Diagnostic("already-exists", message, help="choose another id"))
+
+
+def add_sources(texts: Mapping[str, str], user: bool) -> tuple[list[str], Compilation]:
+    """Create files, never replacing one. Returns their paths as messages show them, and the result."""
+    tier = user_tier() if user else project_tier(find_project())
     files = {tier.root / path: text for path, text in texts.items()}
     for file in files:
         if file.exists() or file.is_symlink():
-            advice = "edit it, or choose another id"
+            advice = "move it, or choose another id"
             raise Failure(
                 Diagnostic("already-exists", "the file exists", file_span(tier.shown(file)), advice)
             )
@@ -37,11 +67,8 @@ def add_sources(project: Project, tier: Tier, texts: Mapping[str, str]) -> list[
         file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(file, text.encode())
     try:
-        errors = errors_in(compile_project(project).diagnostics)
-        if errors:
-            raise Failure(*errors)
-    except Failure:
+        return [tier.shown(file) for file in files], compile_here()
+    except Failure as failure:
         for file in files:
             file.unlink()
-        raise
-    return [tier.shown(file) for file in files]
+        raise Failure(*failure.diagnostics, Diagnostic("not-created", "nothing was created")) from None

@@ -1,0 +1,56 @@
+"""`construct profile`"""
+
+import json
+
+import click
+
+from construct_compiler.config import DEFAULT_PROFILE
+from construct_compiler.diagnostics import Diagnostic, Failure, suggest
+from construct_compiler.language.model import Record
+from construct_compiler.organisation.changing import compile_here, reconfigure
+from construct_compiler.organisation.defaults import default_profile, set_default_profile
+from construct_compiler.project import find_project, nearest_project
+from construct_compiler.sync.report import print_report
+
+
+@click.group()
+def command() -> None:
+    """A profile picks the packs, the specialists and the handling of incoming work."""
+
+
+@command.command("list")
+@click.option("--user", is_flag=True, help="Mark your default for new projects, not this project's profile.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def list_profiles(user: bool, as_json: bool) -> None:
+    """List the profiles. A star marks the one in use."""
+    # This is how a person finds the right name when the config has a wrong one.
+    policy = compile_here(tolerate="unknown-profile").policy
+    chosen = policy.profile_id if nearest_project() and not user else default_profile() or DEFAULT_PROFILE
+    rows = [
+        {"id": name, "active": name == chosen, "source": str(one.span_at()), **one.model.model_dump()}
+        for name, one in policy.filled["profile"].items()
+    ]
+    width = max(len(row["id"]) for row in rows)
+    lines = [f"{'*' if row['active'] else ' '} {row['id']:{width}}  {row['description']}" for row in rows]
+    click.echo(json.dumps({"profiles": rows}, indent=2) if as_json else "\n".join(lines))
+
+
+@command.command()
+@click.argument("id")
+@click.option("--user", is_flag=True, help="Make it your default for `construct init`. No project changes.")
+def use(id: str, user: bool) -> None:
+    """Switch this project to a profile, and sync."""
+    merged = compile_here(tolerate="unknown-profile").policy.merged
+    # The config is committed, so it may only name a profile that every teammate has.
+    tiers = ("builtin",) if user else ("builtin", "pack", "project")
+    known = [one.id for one in merged.in_force(Record) if one.kind == "profile" and one.tier in tiers]
+    if id not in known:
+        kind = "built-in profile" if user else "profile"
+        advice = suggest(id, known) or f"choose from {', '.join(known)}"
+        raise Failure(Diagnostic("unknown-profile", f"there is no {kind} `{id}`", help=advice))
+    if user:
+        set_default_profile(id)
+        click.echo(f"`construct init` now starts new projects with the profile `{id}`.")
+    else:
+        print_report(reconfigure(find_project(), ("profile",), id))
+        click.echo(f"This project now uses the profile `{id}`.")

@@ -1,0 +1,67 @@
+"""`construct team`"""
+
+import json
+
+import click
+
+from construct_compiler.corpus.frontmatter import split_list
+from construct_compiler.organisation.changing import add_sources, check_new_id, compile_here
+from construct_compiler.organisation.scaffolds import team_file
+
+
+@click.group()
+def command() -> None:
+    """Create and list teams. A team's rights are written into its members' prompts."""
+
+
+@command.command()
+@click.argument("id")
+@click.option("--owner", metavar="ID", help="The specialist who leads it. By default, the first member.")
+@click.option("--members", metavar="A,B", default="", help="Its specialists.")
+@click.option("--charter", default="", help="What it is for.")
+@click.option("--decides", multiple=True, help="A decision that it may take.")
+@click.option("--never", multiple=True, help="A decision that it may not take.")
+@click.option("--escalate", metavar="A,B", default="user", help="Teams, specialists or `user`, in order.")
+@click.option("--user", is_flag=True, help="Create it for you alone, in every project.")
+def create(
+    id: str,
+    owner: str | None,
+    members: str,
+    charter: str,
+    decides: tuple[str, ...],
+    never: tuple[str, ...],
+    escalate: str,
+    user: bool,
+) -> None:
+    """Write a new team. With no owner or member, the persona leads it."""
+    policy = compile_here().policy
+    check_new_id("team", id, {name: str(team.span_at()) for name, team in policy.filled["team"].items()})
+    listed = split_list(members, ",")
+    owner = owner or next(iter(listed), policy.profile.persona or "construct")
+    others = [member for member in listed if member != owner]
+    text = team_file(
+        id,
+        {"owner": [owner], "members": others, "escalate": split_list(escalate, ",")},
+        {"charter": [charter] if charter else [], "decides": decides, "never": never},
+    )
+    [path], _ = add_sources({f"policy/team-{id}.cx": text}, user)
+    click.echo(f"  created {path}\nRun `construct sync` to put it in its members' prompts.")
+
+
+@command.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def list_teams(as_json: bool) -> None:
+    """List the teams that have an active member."""
+    policy = compile_here().policy
+    teams = {
+        name: team
+        for name, team in policy.records["team"].items()
+        if not {team.owner, *team.members}.isdisjoint(policy.roster)
+    }
+    rows = [{"id": name, **team.model_dump()} for name, team in teams.items()]
+    lines = [
+        f"{name}: {', '.join([team.owner, *team.members])}; escalates to {', then '.join(team.escalate)}"
+        for name, team in teams.items()
+    ]
+    empty = "No teams. Add one with `construct team create ID`."
+    click.echo(json.dumps({"teams": rows}, indent=2) if as_json else "\n".join(lines) or empty)
