@@ -10,8 +10,12 @@ from construct_evaluator import jsonio
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Mapping
     from typing import Any
+
+    _Mapping = Mapping[str, Any]
+else:
+    _Mapping = object  # `collections` is slow to import.
 
 FORMAT = 1
 BUNDLE_PATH = ".construct/generated/bundle.json"
@@ -23,7 +27,7 @@ class BundleError(Exception):
     """The bundle is missing, damaged or of another format."""
 
 
-class Table:
+class Table(_Mapping):
     """A read-only mapping whose values are decoded on first use."""
 
     __slots__ = ("_decoded", "_packed")
@@ -49,10 +53,10 @@ class Table:
     def get(self, key: str, default: Any = None) -> Any:
         return self[key] if key in self._packed else default
 
-    def items(self) -> Iterator[tuple[str, Any]]:
+    def items(self) -> Any:
         return ((key, self[key]) for key in self._packed)
 
-    def values(self) -> Iterator[Any]:
+    def values(self) -> Any:
         return (self[key] for key in self._packed)
 
 

@@ -43,9 +43,14 @@ class Scope:
             if name in known:
                 return known[name]
         declared = self.bundle.table("facts").get(name, {})
-        value = _provider(name, declared)(self) if "module" in declared else declared.get("empty", False)
+        is_computed = "module" in declared and self.has(declared)
+        value = _provider(name, declared)(self) if is_computed else declared.get("empty", False)
         self._computed[name] = value
         return value
+
+    def has(self, declared: dict[str, Any]) -> bool:
+        """Whether a fact or a function belongs to this kind of effect."""
+        return "effects" not in declared or self.effect.kind in declared["effects"]
 
 
 def _provider(name: str, declared: dict[str, Any]) -> Callable[..., Any]:
@@ -98,7 +103,7 @@ def _call(node: list[Any], scope: Scope) -> Any:
     unknown = next((value for value in checked if isinstance(value, Unknown)), None)
     if unknown is not None:
         return unknown
-    if _MISSING in checked:
+    if _MISSING in checked or not scope.has(declared):
         return declared["empty"]
     value = _provider(name, declared)(scope, *arguments, *checked[-1], **options)
     return _noted(label, value, declared, scope)

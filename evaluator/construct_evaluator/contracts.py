@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from construct_evaluator.conditions import Scope
 
-_SIDES = {"dispatch": ("input", "require"), "stop": ("output", "ensure")}
+SIDES = {"dispatch": ("input", "require"), "stop": ("output", "ensure")}
 _HINTS = {
     "dispatch": "Put this right, then dispatch again.",
     "stop": "Put this right and end with the packet again. If you cannot, give `status` BLOCKED and say why.",
@@ -26,12 +26,14 @@ _MAX_VALUE_SHOWN = 120
 
 def check_contract(contract: dict[str, Any], scope: Scope) -> Iterator[Finding]:
     """A finding's `facts` name the failed `check`: `input`, `output`, or the id of a condition."""
-    side, conditions = _SIDES[scope.effect.kind]
+    side, conditions = SIDES[scope.effect.kind]
+    if not contract[side] and not contract[conditions]:
+        return
     text = scope.fact("text")
     if isinstance(text, Unknown):
         packet, faults = text, []
     else:
-        packet, faults = _read_packet(text, contract.get(side))
+        packet, faults = read_packet(text, contract.get(side))
         if side == "output" and not isinstance(packet, Unknown) and reports_unfinished(packet, text):
             return
     scope.variables = {side: packet}
@@ -53,7 +55,7 @@ def check_contract(contract: dict[str, Any], scope: Scope) -> Iterator[Finding]:
             yield _finding(contract, check, evidence or _causes(check["when"], scope), unsure, scope)
 
 
-def _read_packet(text: str, shape: dict[str, Any] | None) -> tuple[Any, list[str]]:
+def read_packet(text: str, shape: dict[str, Any] | None) -> tuple[Any, list[str]]:
     try:
         packet = packet_in(text)
     except PacketError as error:

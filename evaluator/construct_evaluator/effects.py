@@ -40,6 +40,8 @@ SUBJECTS = {
     "stop": "",
 }
 FILE_EFFECTS = ("read", "write")
+# These mean nothing without their subject.
+NEED_SUBJECTS = ("run", "read", "write", "fetch", "call")
 
 
 class Effect:

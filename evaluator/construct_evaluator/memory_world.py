@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from construct_evaluator.effects import Effect
 from construct_evaluator.patterns import command_matches
 from construct_evaluator.places import path_matches
 from construct_evaluator.truth import Unknown
@@ -11,7 +12,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from construct_evaluator.effects import Effect
     from construct_evaluator.truth import Truth
 
 
@@ -33,9 +33,7 @@ class MemoryWorld(World):
     def apply(self, effects: Iterable[Effect], status: int = 0) -> None:
         """Let the effects of one call happen, ending with an exit status."""
         for effect in effects:
-            if effect.kind == "run" and (status != 0 or not effect.facts.get("decisive", True)):
-                continue
-            self._done.append(effect)
+            self._done.append(Effect(effect.kind, {**effect.facts, "status": status}))
             path, text = effect.facts.get("absolute"), effect.facts.get("content")
             if effect.kind != "write" or not isinstance(path, str) or effect.facts.get("folder"):
                 continue
@@ -67,13 +65,24 @@ class MemoryWorld(World):
     def changed(self) -> list[str]:
         return _paths(self._done, ("write",))
 
+    def created(self) -> list[str]:
+        return _paths([one for one in self._done if one.facts.get("action") == "create"], ("write",))
+
     def passed(self, patterns: Sequence[str], since: Sequence[str] | None) -> Truth:
-        return any(
-            effect.kind == "run"
-            and command_matches(patterns, effect.facts) is True
-            and not any(path_matches(since or (), path, self) for path in _paths(self._done[at:], ("write",)))
-            for at, effect in enumerate(self._done)
-        )
+        for at, effect in reversed(list(enumerate(self._done))):
+            if (
+                effect.kind == "run"
+                and effect.facts.get("decisive")
+                and command_matches(patterns, effect.facts) is True
+            ):
+                later = _paths(self._done[at:], ("write",))
+                return effect.facts["status"] == 0 and not any(
+                    path_matches(since or (), path, self) for path in later
+                )
+        return False
+
+    def ran(self, patterns: Sequence[str]) -> Truth:
+        return any(one.kind == "run" and command_matches(patterns, one.facts) is True for one in self._done)
 
     def was_read(self, path: str) -> Truth:
         return path in _paths(self._done, ("read", "write"))

@@ -37,7 +37,8 @@ def pack(document: Any, user_document: Any) -> tuple[str, dict[str, bytes]]:
         for agent in fence["specialists"]:
             groups.setdefault("fences", {}).setdefault(agent.lower(), []).append(fence)
     for contract in document["contracts"]:
-        groups.setdefault("contracts", {}).setdefault(contract["producer"].lower(), []).append(contract)
+        for agent in contract["producers"]:
+            groups.setdefault("contracts", {}).setdefault(agent.lower(), []).append(contract)
     parts = {f"section {name}": marshal.dumps(value) for name, value in document.items() if name != "tables"}
     for name, group in groups.items():
         parts[name] = marshal.dumps({key: marshal.dumps(value) for key, value in group.items()})
@@ -66,6 +67,7 @@ def _with_user_tier(document: dict[str, Any], user: dict[str, Any]) -> dict[str,
             name: document[name] + user.get(name, []) for name in (*_RULES, "specialists") if name in document
         },
     }
+    merged["history"] = user.get("history", document.get("history"))
     for name in ("records", "tables"):
         ours, theirs = document.get(name, {}), user.get(name, {})
         merged[name] = {kind: {**theirs.get(kind, {}), **ours.get(kind, {})} for kind in {**ours, **theirs}}

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 
 def command_matches(patterns: Iterable[str], facts: dict[str, Any]) -> Truth:
-    """A pattern names the program, then its leading operands in order, and options in any order."""
+    """A pattern names the program, then its leading operands in order, and options in any order.
+
+    A last word `$` means that no other operand may follow.
+    """
     return any_of(_matches(pattern.split(), facts) for pattern in patterns)
 
 
@@ -23,6 +26,10 @@ def _matches(words: list[str], facts: dict[str, Any]) -> Truth:
     if not isinstance(program, Unknown) and not text_matches([words[0].rpartition("/")[2]], program):
         return False
     operands = [word for word in words[1:] if not word.startswith("-")]
+    if operands[-1:] == ["$"]:
+        operands.pop()
+        if len(facts.get("operands", ())) - len(facts.get("maybe_values", ())) > len(operands):
+            return False
     return all_of(
         [
             program if isinstance(program, Unknown) else True,

@@ -58,12 +58,28 @@ class World:
         """The branch checked out in a folder."""
         return Unknown("the current branch")
 
+    def commit(self, folder: str, revision: str) -> str | Unknown:
+        """The id of a commit in the repository that holds a folder."""
+        return Unknown("the commit")
+
+    def ignored(self, path: str) -> bool:
+        """Whether git ignores a file."""
+        return False
+
     def changed(self) -> list[str] | Unknown:
         """Files, from the project root, that differ from how they were at the actor's start."""
         return []
 
+    def created(self) -> list[str] | Unknown:
+        """The changed files that did not exist at the actor's start."""
+        return []
+
     def passed(self, patterns: Sequence[str], since: Sequence[str] | None) -> Truth:
-        """Whether a matching command succeeded, and no file matching `since` changed afterwards."""
+        """Whether the last matching command succeeded, and no file matching `since` changed afterwards."""
+        return False
+
+    def ran(self, patterns: Sequence[str]) -> Truth:
+        """Whether a matching command finished, whatever its exit status."""
         return False
 
     def was_read(self, path: str) -> Truth:

@@ -3,8 +3,8 @@
 A record is `KIND id [extends id] { entries }`. Each entry fills the model's field of that name, with `-`
 read as `_`:
 
-    key value            a `str`, `int`, `float`, `bool` or `Literal` field (a bare `key` is true)
-    key a, b             a `list` field; repeated entries add up, and a `let` name stands for its value
+    key value            a `str`, `int`, `float`, `bool` or `Literal` field
+    key a, b             a `list` field; repeated entries add up. A bare name is that word; `[name]` is a `let`
     key { entries }      a field that is itself a `Part`
     key name { ... }     a `dict[str, Part]` field, by name, in the order written
     key name, a, b       a `dict[str, list]` field; likewise `key name, a` for a `dict[str, str]`
@@ -42,6 +42,6 @@ Condition = Annotated[list[Any], IsCondition()]
 
 
 class Part(BaseModel):
-    """A record, or a block inside one. A validator's ValueError becomes a diagnostic on that entry."""
+    """A record, or a block inside one. A validator's ValueError is reported; its second line is the help."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)

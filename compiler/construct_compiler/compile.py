@@ -1,0 +1,95 @@
+"""The compiler's front half: sources to a checked policy and its bundle. It writes nothing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from construct_compiler.bundle import build_bundle, user_additions
+from construct_compiler.config import Config, load_config
+from construct_compiler.corpus.load import load_corpus
+from construct_compiler.corpus.model import Corpus
+from construct_compiler.diagnostics import Diagnostic, Failure, Span, errors_in, in_reading_order, read_source
+from construct_compiler.language.merge import Merged
+from construct_compiler.language.policy import Policy, Specialists, resolve
+from construct_compiler.language.sources import parse_tier
+from construct_compiler.organisation.checks import check_organisation
+from construct_compiler.packs import pack_folders
+from construct_compiler.project import CONFIG_NAME, Project
+from construct_compiler.tables.load import load_tables
+from construct_compiler.tiers import Tier, tiers_of
+from construct_evaluator.bundle import Bundle
+
+
+@dataclass(frozen=True)
+class Compilation:
+    """`corpus`, `policy` and `roster` include the user's own tier. `bundle` never depends on it."""
+
+    project: Project
+    config: Config
+    corpus: Corpus
+    policy: Policy
+    bundle: dict[str, Any]
+    user_bundle: dict[str, Any] | None
+    diagnostics: list[Diagnostic]
+
+    @property
+    def roster(self) -> list[str]:
+        return self.policy.roster
+
+    def checked(self) -> "Compilation":
+        """This compilation, or Failure with every diagnostic if one is an error."""
+        if errors_in(self.diagnostics):
+            raise Failure(*self.diagnostics)
+        return self
+
+    def loaded(self) -> Bundle:
+        """The bundle as a hook would see it."""
+        return Bundle(self.bundle, self.user_bundle)
+
+
+def compile_project(
+    project: Project,
+    *,
+    user_tier: bool = True,
+    config: Config | None = None,
+    unsaved: Mapping[Path, str] | None = None,
+) -> Compilation:
+    """Problems in the sources are diagnostics of the result. Only an unusable config raises Failure."""
+    config = config or load_config(project)
+    tiers = tiers_of(project, pack_folders(project, config))
+    team = [tier for tier in tiers if tier.name != "user"]
+    personal = [tier for tier in tiers if tier.name == "user" and user_tier and tier.root.is_dir()]
+    corpus = load_corpus([tier for tier in tiers if tier in team + personal])
+    merged = Merged()
+    for tier in team:
+        merged.add(parse_tier(tier, unsaved or {}))
+    policy, bundle = _resolved(project, config, corpus, merged, team)
+    diagnostics = corpus.diagnostics + policy.diagnostics
+    user_bundle = None
+    for tier in personal:
+        merged.add(parse_tier(tier, unsaved or {}))
+        policy, with_user = _resolved(project, config, corpus, merged, [tier, *team])
+        user_bundle = user_additions(bundle, with_user)
+        diagnostics += policy.diagnostics
+    return Compilation(project, config, corpus, policy, bundle, user_bundle, in_reading_order(diagnostics))
+
+
+def _resolved(
+    project: Project, config: Config, corpus: Corpus, merged: Merged, tiers: list[Tier]
+) -> tuple[Policy, dict[str, Any]]:
+    names = {tier.name for tier in tiers}
+    visible = {name: one.tier for name, one in corpus.specialists.items() if one.tier in names}
+    specialists = Specialists(visible, corpus.aliases, frozenset(corpus.builtin_specialists))
+    policy = resolve(merged, config.profile, specialists, _place_of(config.profile, project))
+    tables, problems = load_tables(tiers)
+    policy.diagnostics += problems + check_organisation(policy, corpus, policy.roster)
+    return policy, build_bundle(policy, corpus, config.hosts, tables)
+
+
+def _place_of(profile: str, project: Project) -> Span | None:
+    if not project.config.is_file():
+        return None
+    source = read_source(project.config, CONFIG_NAME)
+    start = source.text.find(f'"{profile}"')
+    return source.span(start + 1, start + 1 + len(profile)) if start >= 0 else None

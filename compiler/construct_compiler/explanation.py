@@ -1,0 +1,69 @@
+"""What the working policy says of one action, and why."""
+
+from pathlib import Path
+from typing import Any
+
+from construct_compiler.diagnostics import Diagnostic, Failure, suggest
+from construct_compiler.project import Project
+from construct_compiler.testing.actions import effects_of
+from construct_evaluator import jsonio
+from construct_evaluator.bundle import Bundle
+from construct_evaluator.content.secrets import redact
+from construct_evaluator.decide import decide
+from construct_evaluator.effects import NEED_SUBJECTS, SUBJECTS, Actor, Effect
+from construct_evaluator.live_world import LiveWorld
+from construct_evaluator.truth import Unknown
+
+
+def explain(
+    project: Project, kind: str, subject: str | None, text: str | None, agent: str | None, cwd: Path
+) -> dict[str, Any]:
+    """A report with `verdict`, `effects` and `rules`, in which secrets are redacted."""
+    from construct_compiler.compile import compile_project
+
+    if subject is None and kind in (*NEED_SUBJECTS, "dispatch"):
+        raise Failure(
+            Diagnostic("usage", f"`{kind}` needs its {SUBJECTS[kind]}", help="see `construct explain --help`")
+        )
+    bundle = compile_project(project).checked().loaded()
+    if agent:
+        _check_specialist(agent, bundle)
+    folder = str(cwd.resolve())
+    world = LiveWorld(str(project.root), bundle, folder)
+    effects = effects_of(kind, subject, text, folder, world, bundle)
+    decision = decide(bundle, effects, world, Actor(agent))
+    report = {
+        "verdict": decision.verdict,
+        "agent": agent,
+        "effects": list(map(_described, effects)),
+        "rules": [finding.as_json() for finding in decision.findings],
+    }
+    return _redacted(jsonio.loads(jsonio.dumps(report)), bundle)  # type: ignore[no-any-return]
+
+
+def _check_specialist(agent: str, bundle: Bundle) -> None:
+    """A misspelt name has no fence, so the answer would be a misleading pass."""
+    known = [one["id"] for one in bundle.section("specialists")]
+    if bundle.specialist_id(agent) not in known and not bundle.fences(agent) and not bundle.contracts(agent):
+        advice = suggest(agent, known) or "see `construct specialist list`"
+        raise Failure(
+            Diagnostic("unknown-specialist", f"there is no active specialist `{agent}`", help=advice)
+        )
+
+
+def _described(effect: Effect) -> dict[str, Any]:
+    facts, subject = effect.facts, effect.subject
+    notes = [facts["action"]] if "action" in facts else []
+    notes += {"tree": ["all in it"], "some": ["some files in it"]}.get(facts.get("extent", ""), [])
+    notes += [f"named {', '.join(facts['names'])}"] if facts.get("names") else []
+    notes += [flag for flag in ("forced", "deleted") if facts.get(flag) is True]
+    shown = f"unknown: {subject.what}" if isinstance(subject, Unknown) else subject
+    return {"kind": effect.kind, SUBJECTS[effect.kind] or "subject": shown, "subject": shown, "notes": notes}
+
+
+def _redacted(value: Any, bundle: Bundle) -> Any:
+    if isinstance(value, dict):
+        return {key: _redacted(item, bundle) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_redacted(item, bundle) for item in value]
+    return redact(value, bundle.table("secrets")) if isinstance(value, str) else value

@@ -1,0 +1,272 @@
+"""Checks the names and types of a condition, and lowers it to the bundle's form."""
+
+import json
+import re
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from construct_compiler.diagnostics import Diagnostic, Span, suggest
+from construct_compiler.language import model
+from construct_compiler.language.lets import Lets
+from construct_compiler.language.model import Expr, Shape
+from construct_compiler.language.patterns import pattern_fault
+from construct_compiler.language.vocabulary import ANY, BOOL, Fact, facts, family, in_words, shape_of
+
+Lowered = tuple[list[Any], Shape]
+_FAILED: Lowered = (["const", None], ANY)
+# Parameters whose literal arguments are patterns, and the effect whose patterns they are like.
+_PATTERN_PARAMETERS = {"globs": "write", "since": "write", "commands": "run", "patterns": "dispatch"}
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a condition can see. `leaves` gathers its smallest true-or-false parts, for coverage."""
+
+    lets: Lets
+    outside: frozenset[str]
+    diagnostics: list[Diagnostic]
+    effects: tuple[str, ...] = ()
+    variables: dict[str, Shape] = field(default_factory=dict)
+    leaves: list[tuple[Span, list[Any]]] = field(default_factory=list)
+
+    def fail(self, code: str, message: str, span: Span, advice: str | None) -> Lowered:
+        self.diagnostics.append(Diagnostic(code, message, span, advice))
+        return _FAILED
+
+
+def lower_conditions(conditions: list[Expr], context: Context) -> list[Any] | None:
+    parts = [lower_condition(condition, context) for condition in conditions]
+    return None if not parts else parts[0] if len(parts) == 1 else ["and", *parts]
+
+
+def lower_condition(expr: Expr, context: Context) -> list[Any]:
+    node, shape = _lower(expr, context)
+    if family(shape) not in ("bool", "any"):
+        test = {"list": "count({}) > 0", "string": '{} != ""', "number": "{} > 0"}.get(
+            family(shape), "{} != null"
+        )
+        advice = f"compare it, as in `{test.format(text_of(expr))}`"
+        context.fail(
+            "type-mismatch", f"a condition is true or false, and this is {in_words(shape)}", expr.span, advice
+        )
+    if not isinstance(expr, model.Logic | model.Not):
+        context.leaves.append((expr.span, node))
+    return node
+
+
+def _lower(expr: Expr, context: Context) -> Lowered:
+    match expr:
+        case model.Reference():
+            return _reference(expr, context)
+        case model.ListOf():
+            return _list(expr, context)
+        case model.Get():
+            return _get(expr, context)
+        case model.Call():
+            return _call(expr, context)
+        case model.Not():
+            return ["not", lower_condition(expr.operand, context)], BOOL
+        case model.Logic():
+            return [expr.operator, *(lower_condition(part, context) for part in expr.parts)], BOOL
+        case model.Compare():
+            return _compare(expr, context)
+        case model.Quantifier():
+            return _quantifier(expr, context)
+    assert isinstance(expr, model.Constant)
+    return ["const", expr.value], shape_of(expr.value)
+
+
+def _reference(expr: model.Reference, context: Context) -> Lowered:
+    name, fact = expr.name, facts().get(expr.name)
+    if name in context.variables:
+        return ["var", name], context.variables[name]
+    if name in context.outside:
+        return ["outside", name], ANY
+    is_fact = fact and fact.params is None
+    if is_fact and fact and (_available(fact, context) or name not in context.lets.declared):
+        _check_available(fact, expr.span, context)
+        return ["fact", name], fact.shape
+    if name in context.lets.declared or name in context.lets.broken:
+        value = context.lets.lookup(name, expr.span)
+        return ["const", value], shape_of(value)
+    if fact:
+        return context.fail(
+            "type-mismatch", f"`{name}` is a function", expr.span, f"call it: `{fact.signature}`"
+        )
+    visible = [one.name for one in facts().values() if one.params is None and _available(one, context)]
+    advice = suggest(name, [*visible, *context.variables, *context.outside, *context.lets.declared])
+    advice = advice or f"the facts here are {', '.join(sorted([*visible, *context.variables]))}"
+    return context.fail("unknown-fact", f"there is no fact or `let` named `{name}`", expr.span, advice)
+
+
+def _available(fact: Fact, context: Context) -> bool:
+    """In a gate on several effects, a fact is empty for those that lack it."""
+    return not context.effects or any(effect in fact.effects for effect in context.effects)
+
+
+def _check_available(fact: Fact, span: Span, context: Context) -> None:
+    if not _available(fact, context):
+        advice = f"it belongs to {', '.join(f'`{effect}`' for effect in fact.effects)}"
+        context.fail("wrong-effect", f"a `{context.effects[0]}` has no `{fact.name}`", span, advice)
+
+
+def _list(expr: model.ListOf, context: Context) -> Lowered:
+    items = [_lower(item, context) for item in expr.items]
+    if all(node[0] == "const" for node, _ in items):
+        value = [one for node, _ in items for one in (node[1] if isinstance(node[1], list) else [node[1]])]
+        return ["const", value], shape_of(value)
+    return ["list", *(node for node, _ in items)], {"items": ANY}
+
+
+def _get(expr: model.Get, context: Context) -> Lowered:
+    node, shape = _lower(expr.target, context)
+    name = expr.field.text
+    inner = shape.get("items", shape)
+    if family(inner) == "any":
+        return ["get", node, name], ANY
+    fields = inner.get("fields", {})
+    if name not in fields:
+        advice = suggest(name, fields) or (f"its fields are {', '.join(fields)}" if fields else None)
+        return context.fail(
+            "unknown-field", f"`{text_of(expr.target)}` has no field `{name}`", expr.field.span, advice
+        )
+    return ["get", node, name], {"items": fields[name]} if "items" in shape else fields[name]
+
+
+def _quantifier(expr: model.Quantifier, context: Context) -> Lowered:
+    items, shape = _lower(expr.items, context)
+    _expect("list", shape, expr.items, f"`{expr.operator}`", context)
+    variables = {**context.variables, expr.variable: shape.get("items", ANY)}
+    body = lower_condition(expr.body, replace(context, variables=variables, leaves=[]))
+    return [expr.operator, expr.variable, items, body], BOOL
+
+
+def _compare(expr: model.Compare, context: Context) -> Lowered:
+    (left, left_shape), (right, right_shape) = _lower(expr.left, context), _lower(expr.right, context)
+    operator = f"`{expr.operator}`"
+    if expr.operator == "in":
+        advice = "to search text, use `contains(text, part)`" if family(right_shape) == "string" else None
+        _expect("list", right_shape, expr.right, operator, context, advice)
+        right_shape = right_shape.get("items", ANY)
+    if expr.operator not in ("==", "!=", "in"):
+        _expect("number", left_shape, expr.left, operator, context)
+        _expect("number", right_shape, expr.right, operator, context)
+    elif "any" not in (family(left_shape), family(right_shape)) and family(left_shape) != family(right_shape):
+        message = f"this compares {in_words(left_shape)} with {in_words(right_shape)}"
+        advice = (
+            "to look in a list, use `in`" if "list" in (family(left_shape), family(right_shape)) else None
+        )
+        context.fail("type-mismatch", message, expr.span, advice)
+    else:
+        _check_choice(left_shape, right, expr.right.span, context)
+        _check_choice(right_shape, left, expr.left.span, context)
+    return [expr.operator, left, right], BOOL
+
+
+def _check_choice(shape: Shape, node: list[Any], span: Span, context: Context) -> None:
+    """Comparing with a value that can never occur would switch a rule off without a word."""
+    for value in _literals(node) if "choices" in shape else ():
+        if value not in shape["choices"]:
+            advice = suggest(value, shape["choices"]) or f"the values are {', '.join(shape['choices'])}"
+            context.fail("unknown-value", f"this is never `{value}`", span, advice)
+
+
+def _literals(node: list[Any]) -> list[str]:
+    values = [] if node[0] != "const" else node[1] if isinstance(node[1], list) else [node[1]]
+    return [value for value in values if isinstance(value, str)]
+
+
+def _expect(
+    kind: str, shape: Shape, expr: Expr, user: str, context: Context, advice: str | None = None
+) -> None:
+    while kind == "strings" and "items" in shape:
+        shape = shape["items"]
+    wanted = "string" if kind == "strings" else kind
+    if "any" not in (wanted, family(shape)) and family(shape) != wanted:
+        needed = {"strings": "a string or a list of strings", "bool": "true or false"}.get(kind, f"a {kind}")
+        context.fail(
+            "type-mismatch", f"{user} needs {needed}, and this is {in_words(shape)}", expr.span, advice
+        )
+
+
+def _call(expr: model.Call, context: Context) -> Lowered:
+    name, span = expr.function.text, expr.function.span
+    function = facts().get(name)
+    if function is None or function.params is None:
+        known = [one.name for one in facts().values() if one.params is not None and _available(one, context)]
+        advice = f"it is a fact: write `{name}` alone" if function else suggest(name, [*known, "all", "any"])
+        advice = advice or f"the functions here are {', '.join(sorted(known))}"
+        return context.fail("unknown-function", f"there is no function `{name}`", span, advice)
+    _check_available(function, span, context)
+    usage = f"write `{function.signature}`"
+    parameters = list(function.positional.items())
+    extra = len(expr.arguments) - len(parameters)
+    if extra < 0 or (extra and not function.rest):
+        message = f"`{name}` has too {'few' if extra < 0 else 'many'} arguments"
+        return context.fail("wrong-arguments", message, expr.span, usage)
+    parameters += [(function.rest or "", "strings")] * extra
+    arguments = [
+        _argument(one, *kind, name, context) for one, kind in zip(expr.arguments, parameters, strict=True)
+    ]
+    named = {}
+    for label, value in expr.named:
+        if label.text in function.named:
+            named[label.text] = _argument(value, label.text, function.named[label.text], name, context)
+        else:
+            message = f"`{name}` has no argument `{label.text}`"
+            context.fail("wrong-arguments", message, label.span, suggest(label.text, function.named) or usage)
+    return ["call", name, arguments, named, text_of(expr)], function.shape
+
+
+def _argument(expr: Expr, parameter: str, kind: str, function: str, context: Context) -> list[Any]:
+    node, shape = _lower(expr, context)
+    _expect(kind, shape, expr, f"`{function}`", context)
+    for literal in _literals(node):
+        fault = (
+            pattern_fault(_PATTERN_PARAMETERS[parameter], literal)
+            if parameter in _PATTERN_PARAMETERS
+            else None
+        )
+        if parameter == "expression":
+            fault = _regex_fault(literal)
+        if fault:
+            context.fail("bad-pattern", fault[0], expr.span, fault[1])
+    return node
+
+
+def _regex_fault(expression: str) -> tuple[str, str] | None:
+    try:
+        re.compile(expression)
+    except (re.error, OverflowError, RecursionError) as error:
+        return f"this is not a regular expression: {error}", "single quotes keep every backslash"
+    return None
+
+
+def text_of(expr: Expr) -> str:
+    """An expression in one spelling, whatever its layout was."""
+    match expr:
+        case model.Reference():
+            return expr.name
+        case model.ListOf():
+            return f"[{', '.join(map(text_of, expr.items))}]"
+        case model.Get():
+            return f"{_operand(expr.target)}.{expr.field.text}"
+        case model.Call():
+            named = [f"{label.text}: {text_of(value)}" for label, value in expr.named]
+            return f"{expr.function.text}({', '.join([*map(text_of, expr.arguments), *named])})"
+        case model.Not():
+            return f"not {_operand(expr.operand)}"
+        case model.Logic():
+            return f" {expr.operator} ".join(map(_operand, expr.parts))
+        case model.Compare():
+            return f"{_operand(expr.left)} {expr.operator} {_operand(expr.right)}"
+        case model.Quantifier():
+            return f"{expr.operator}({expr.variable} in {_operand(expr.items)}: {text_of(expr.body)})"
+    assert isinstance(expr, model.Constant)
+    return json.dumps(expr.value, ensure_ascii=False)
+
+
+def _operand(expr: Expr) -> str:
+    return (
+        f"({text_of(expr)})" if isinstance(expr, model.Logic | model.Compare | model.Not) else text_of(expr)
+    )

@@ -1,0 +1,69 @@
+"""Works out the value of each `let`."""
+
+from typing import Any
+
+from construct_compiler.diagnostics import Diagnostic, Span, suggest
+from construct_compiler.language.model import Constant, Expr, Let, ListOf, Reference
+
+MAX_LIST_ITEMS = 100_000
+_MAX_DEPTH = 50
+
+
+class Lets:
+    """`used` gathers every name looked up, with the names that those rest on."""
+
+    def __init__(self, declared: dict[str, Let], broken: set[str], diagnostics: list[Diagnostic]) -> None:
+        self.declared = declared
+        self.broken = broken
+        self.diagnostics = diagnostics
+        self.used: set[str] = set()
+        self._known: dict[str, tuple[Any, set[str]]] = {}
+        self._open: list[str] = []
+        self.values = {name: self.lookup(name, let.name.span) for name, let in declared.items()}
+
+    def lookup(self, name: str, span: Span) -> Any:
+        """None if the name has no value, which has then been reported."""
+        if name not in self.declared:
+            if name not in self.broken:
+                advice = suggest(name, self.declared) or "declare it with `let`, or put text in double quotes"
+                self.diagnostics.append(Diagnostic("unknown-name", f"`{name}` is not declared", span, advice))
+            return None
+        if name in self._open or len(self._open) > _MAX_DEPTH:
+            cause = "itself" if name in self._open else f"more than {_MAX_DEPTH} levels of other names"
+            advice = "write its items out: a `let` replaces an earlier one whole"
+            self.diagnostics.append(Diagnostic("circular-let", f"`{name}` rests on {cause}", span, advice))
+            return None
+        if name not in self._known:
+            outer, self.used = self.used, {name}
+            self._open.append(name)
+            self._known[name] = self.constant(self.declared[name].value), self.used
+            self._open.pop()
+            self.used = outer
+        value, rests_on = self._known[name]
+        self.used |= rests_on
+        return value
+
+    def constant(self, expr: Expr) -> Any:
+        """The value of a string, number, name or list of those. Lists flatten."""
+        match expr:
+            case Constant():
+                return expr.value
+            case Reference():
+                return self.lookup(expr.name, expr.span)
+            case ListOf():
+                return self._flattened(expr)
+        advice = "use a string, a number, true, false, a list or another `let`"
+        self.diagnostics.append(Diagnostic("not-constant", "this must be a fixed value", expr.span, advice))
+        return None
+
+    def _flattened(self, expr: ListOf) -> list[Any]:
+        items: list[Any] = []
+        for value in map(self.constant, expr.items):
+            items += value if isinstance(value, list) else [] if value is None else [value]
+            if len(items) > MAX_LIST_ITEMS:
+                message = f"this list has over {MAX_LIST_ITEMS:,} items"
+                self.diagnostics.append(
+                    Diagnostic("too-large", message, expr.span, "use globs to shorten it")
+                )
+                return []
+        return items

@@ -1,0 +1,113 @@
+"""Text to declarations. After a syntax error it carries on, so that one run reports every error."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from lark import Lark, Token, Tree, UnexpectedInput
+from lark.lark import PostLex
+
+from construct_compiler.diagnostics import Diagnostic, Source
+from construct_compiler.language.build import Builder
+from construct_compiler.language.model import Declaration
+from construct_compiler.language.syntax_errors import explain
+from construct_compiler.tiers import TierName
+
+MAX_NESTING = 100
+_MAX_ERRORS_IN_DECLARATION = 10
+_MAX_ERRORS_IN_FILE = 200
+_DECLARATION_START = re.compile(
+    r"^(?:final +)?(?:(?:let|gate|fence|contract|disable|scenario) +(?P<name>[\w-]+)"
+    r"|(?!to )[a-z]+ +(?P<record>[\w-]+)(?: +extends +[\w-]+)? *\{)",
+    re.MULTILINE,
+)
+
+
+@dataclass
+class Parsed:
+    declarations: list[Declaration] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    # Names whose declaration could not be read. A use of one is not a second error.
+    broken: set[str] = field(default_factory=set)
+
+
+class _WholeWords(PostLex):
+    """Keeps the lexer from reading a keyword off the front of a longer word."""
+
+    always_accept = ("NAME",)
+
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        return stream
+
+
+@cache
+def lark_parser() -> Lark:
+    here = Path(__file__).parent
+    return Lark(
+        (here / "grammar.lark").read_text(encoding="utf-8"),
+        parser="lalr",
+        propagate_positions=True,
+        postlex=_WholeWords(),
+        # Beside the bytecode, and so as trustworthy: lark's default is a pickle in the shared temp folder.
+        cache=str(here / "__pycache__" / "grammar.tables"),
+    )
+
+
+def parse(source: Source, tier: TierName = "project", pack: str | None = None) -> Parsed:
+    parsed = Parsed()
+    try:
+        _build(lark_parser().parse(source.text), Builder(source, 0, tier, pack), parsed)
+    except UnexpectedInput:
+        starts = sorted({0, *(match.start() for match in _DECLARATION_START.finditer(source.text))})
+        for start, end in zip(starts, [*starts[1:], len(source.text)], strict=True):
+            if len(parsed.diagnostics) < _MAX_ERRORS_IN_FILE:
+                _recover(source.text[start:end], Builder(source, start, tier, pack), parsed)
+    return parsed
+
+
+def _recover(text: str, builder: Builder, parsed: Parsed) -> None:
+    """Parse one declaration, leaving out each line that has an error until the rest parses."""
+    heading = _DECLARATION_START.match(text)
+    reported = -1
+    for _ in range(_MAX_ERRORS_IN_DECLARATION):
+        try:
+            return _build(lark_parser().parse(text), builder, parsed)
+        except UnexpectedInput as error:
+            diagnostic = explain(error, text, builder.source, builder.base, lark_parser())
+        assert diagnostic.span
+        at = diagnostic.span.start - builder.base
+        start, end = text.rfind("\n", 0, at) + 1, (text + "\n").index("\n", at)
+        line = text[start:end]
+        if at <= reported or (builder.damaged and diagnostic.code == "unclosed-block"):
+            break
+        parsed.diagnostics.append(diagnostic)
+        if not start or any(line.count(left) != line.count(right) for left, right in ("{}", "[]")):
+            break
+        builder.damaged, reported = True, end
+        text = text[:start] + " " * len(line) + text[end:]
+    if heading:
+        parsed.broken.add(heading["name"] or heading["record"])
+    return None
+
+
+def _build(tree: Tree[Token], builder: Builder, parsed: Parsed) -> None:
+    for child in tree.children:
+        assert isinstance(child, Tree)
+        if _too_deep(child):
+            message = f"this is nested more than {MAX_NESTING} levels deep"
+            span = builder.source.span(builder.base + child.meta.start_pos)
+            parsed.diagnostics.append(Diagnostic("too-deep", message, span, "flatten it"))
+        else:
+            parsed.declarations.append(builder.declaration(child))
+    parsed.diagnostics += builder.diagnostics
+
+
+def _too_deep(tree: Tree[Token]) -> bool:
+    level = [tree]
+    for _ in range(MAX_NESTING):
+        level = [child for node in level for child in node.children if isinstance(child, Tree)]
+        if not level:
+            return False
+    return True

@@ -1,0 +1,130 @@
+"""Runs `test` lines and scenarios through the evaluator that hooks use."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from construct_compiler.compile import Compilation
+from construct_compiler.diagnostics import Diagnostic
+from construct_compiler.language import model
+from construct_compiler.language.lets import Lets
+from construct_compiler.language.policy import Checked
+from construct_compiler.testing.actions import effects_of, json_or_text
+from construct_compiler.testing.coverage import Coverage
+from construct_evaluator.decide import decide
+from construct_evaluator.effects import Actor, Effect
+from construct_evaluator.memory_world import MemoryWorld
+from construct_evaluator.verdicts import Finding, strictest
+
+
+@dataclass(frozen=True)
+class Result:
+    owner: model.Declaration
+    test: model.Test
+    failure: Diagnostic | None = None
+    skipped: str | None = None
+
+    @property
+    def name(self) -> str:
+        return (
+            self.owner.id if isinstance(self.owner, model.Scenario) else " ".join(self.test.span.text.split())
+        )
+
+
+class Runner:
+    def __init__(self, compilation: Compilation) -> None:
+        self.policy = compilation.policy
+        self.bundle = compilation.loaded()
+        self.coverage = Coverage(self.policy.checked)
+        merged = self.policy.merged
+        self._lets = Lets({let.id: let for let in merged.in_force(model.Let)}, set(), [])
+        self._replaced = {
+            found[-1].id
+            for found in merged.versions.values()
+            if len(found) > 1 and found[0].tier == "builtin"
+        }
+
+    def run(self) -> Iterator[Result]:
+        for checked in self.policy.checked:
+            for test in checked.rule.tests:
+                yield self._inline(checked, test)
+        for scenario in self.policy.scenarios:
+            yield self._scenario(scenario)
+
+    def _inline(self, checked: Checked, test: model.Test) -> Result:
+        """A `test` line speaks of its own rule alone, so that another rule can neither pass nor fail it."""
+        rule = checked.rule
+        if "off_until" in checked.lowered:
+            return Result(rule, test, skipped="the rule is disabled")
+        if rule.tier == "builtin" and checked.lets & self._replaced:
+            return Result(rule, test, skipped="the project redefines a `let` that the rule uses")
+        failure = self._failure(test, rule, lambda found: (found.kind, found.rule) == (rule.kind, rule.id))
+        return Result(rule, test, failure)
+
+    def _scenario(self, scenario: model.Scenario) -> Result:
+        builtin = scenario.tier == "builtin"
+        agents = {step.agent.text for step in scenario.test.steps if step.agent}
+        if builtin and (self._replaced or self.policy.disables or not agents <= set(self.policy.roster)):
+            return Result(scenario, scenario.test, skipped="the project changes the built-in policy")
+        failure = self._failure(
+            scenario.test, scenario, lambda found: not builtin or found.source.startswith("builtin:")
+        )
+        return Result(scenario, scenario.test, failure)
+
+    def _failure(
+        self, test: model.Test, owner: model.Declaration, counts: Callable[[Finding], bool]
+    ) -> Diagnostic | None:
+        world = self._world(test)
+        for step in test.steps:
+            actor = Actor(_agent(step, owner), world.given.get("layer", "tool"))
+            effects = self._effects(step.action, owner, world)
+            verdict = "pass"
+            if step.verdict:
+                findings = decide(self.bundle, effects, world, actor).findings
+                findings = [found for found in findings if found.kind == "check" or counts(found)]
+                # A rule's own tests say what it will do once it stops observing.
+                inline = isinstance(owner, model.Rule)
+                verdict = strictest((inline and found.withheld) or found.verdict for found in findings)
+                self.coverage.note(owner, findings, effects, actor, world, self.bundle)
+                if verdict != step.verdict.text:
+                    message = f"expected `{step.verdict.text}` from `{owner.id}`, and got `{verdict}`"
+                    return Diagnostic("test-failed", message, step.span, _why(findings, effects))
+            if verdict in ("pass", "warn"):
+                world.apply(effects, step.action.exits)
+        return None
+
+    def _world(self, test: model.Test) -> MemoryWorld:
+        world = MemoryWorld()
+        for pin in test.given:
+            name, value = pin.name.text, self._lets.constant(pin.value)
+            if pin.name.quoted:
+                world.put(name, str(value))
+            else:
+                is_outside = name in self.policy.filled.get("fact", ()) and isinstance(value, str)
+                world.given[name] = json_or_text(value) if is_outside else value
+        return world
+
+    def _effects(self, action: model.Action, owner: model.Declaration, world: MemoryWorld) -> list[Effect]:
+        subject = action.subject
+        if action.effect.text == "dispatch" and isinstance(owner, model.Contract):
+            subject = subject or owner.producers[0].text
+        return effects_of(action.effect.text, subject, action.text, world.root, world, self.bundle)
+
+
+def _agent(step: model.Step, owner: model.Declaration) -> str | None:
+    if step.agent:
+        return step.agent.text
+    if isinstance(owner, model.Fence):
+        return owner.specialists[0].text
+    return (
+        owner.producers[0].text
+        if isinstance(owner, model.Contract) and step.action.effect.text != "dispatch"
+        else None
+    )
+
+
+def _why(findings: list[Finding], effects: list[Effect]) -> str:
+    if findings:
+        return "; ".join(" ".join([f"{one.rule}: {one.message}", *one.details]) for one in findings[:3])
+    return "nothing matched; the effects were " + (
+        ", ".join(f"{one.kind} {one.subject}" for one in effects[:8]) or "none"
+    )
