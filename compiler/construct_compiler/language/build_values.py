@@ -1,4 +1,4 @@
-"""Lowers names, expressions and shapes from lark's tree, reporting what the grammar let through on purpose."""
+"""Lowers names, expressions and shapes from lark's tree to the typed model."""
 
 import re
 from textwrap import dedent
@@ -49,8 +49,6 @@ class ValueBuilder:
 
     def _word(self, span: Span, token: Token) -> Word:
         return Word(span=span, text=str(token))
-
-    _key = _word
 
     def _string(self, span: Span, token: Token) -> Word:
         return Word(span=span, text=string_value(token), quoted=True)

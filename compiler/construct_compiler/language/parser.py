@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from lark import Lark, Token, Tree, UnexpectedInput
+from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 from lark.lark import PostLex
 
 from construct_compiler.diagnostics import Diagnostic, Source
@@ -55,10 +55,25 @@ def lark_parser() -> Lark:
     )
 
 
+def syntax_tree(text: str) -> Tree[Token]:
+    """Raises lark's UnexpectedInput."""
+    return lark_parser().parse(text, on_error=_keyword_as_name)
+
+
+def _keyword_as_name(error: UnexpectedInput) -> bool:
+    """No word is reserved: where a keyword makes no sense and a name does, as for a field, it is a name."""
+    if not isinstance(error, UnexpectedToken) or error.token.type == "NAME" or not error.token.isalpha():
+        return False
+    if "NAME" not in error.expected:
+        return False
+    error.interactive_parser.feed_token(error.token.update(type="NAME"))
+    return True
+
+
 def parse(source: Source, tier: TierName = "project", pack: str | None = None) -> Parsed:
     parsed = Parsed()
     try:
-        _build(lark_parser().parse(source.text), Builder(source, 0, tier, pack), parsed)
+        _build(syntax_tree(source.text), Builder(source, 0, tier, pack), parsed)
     except UnexpectedInput:
         starts = sorted({0, *(match.start() for match in _DECLARATION_START.finditer(source.text))})
         for start, end in zip(starts, [*starts[1:], len(source.text)], strict=True):
@@ -73,7 +88,7 @@ def _recover(text: str, builder: Builder, parsed: Parsed) -> None:
     reported = -1
     for _ in range(_MAX_ERRORS_IN_DECLARATION):
         try:
-            return _build(lark_parser().parse(text), builder, parsed)
+            return _build(syntax_tree(text), builder, parsed)
         except UnexpectedInput as error:
             diagnostic = explain(error, text, builder.source, builder.base, lark_parser())
         assert diagnostic.span

@@ -98,7 +98,7 @@ def resolve(
     _choose_profile(policy, specialists, chosen_at)
 
     disables = _checked_disables(policy)
-    checker = RuleChecker(context, specialists.by_name())
+    checker = RuleChecker(context, specialists.by_name(), merged.in_force(model.Contract))
     for rule in merged.in_force(model.Rule):
         disable = None if rule.tier == "user" or rule.final else disables.get(rule.id)
         if not _is_active(rule, policy):

@@ -26,10 +26,16 @@ _ALWAYS_CONSUMERS = ("user", "construct")
 
 
 class RuleChecker:
-    def __init__(self, context: Context, specialists: dict[str, str]) -> None:
+    def __init__(
+        self, context: Context, specialists: dict[str, str], contracts: list[model.Contract]
+    ) -> None:
         """`specialists` maps each name that a rule may use, in lower case, to the specialist's id."""
         self.context = context
         self.specialists = specialists
+        self._contracts_of: dict[str, list[model.Contract]] = {}
+        for contract in contracts:
+            for producer in contract.producers:
+                self._contracts_of.setdefault(producer.text, []).append(contract)
 
     def lower(self, rule: model.Rule) -> dict[str, Any]:
         lowered: dict[str, Any] = {"id": rule.id, "source": str(rule.span)}
@@ -79,7 +85,7 @@ class RuleChecker:
         if contract.on_unknown:
             advice = "remove it: unknown fails a `require` and makes an `ensure` warn"
             self.context.fail("syntax", "a contract has no `unknown` line", contract.on_unknown.span, advice)
-        before, after = {"input": contract.input or ANY}, {"output": contract.output or ANY}
+        before, after = {"input": contract.input or ANY}, {"output": self._packet_of(contract)}
         consumer = contract.consumer
         either = replace(self.context, effects=("dispatch", "stop"), variables=before | after)
         return {
@@ -94,6 +100,13 @@ class RuleChecker:
             "ensure": self._checks(contract.ensures, replace(either, effects=("stop",), variables=after)),
             "advise": contract.advice,
         }
+
+    def _packet_of(self, contract: model.Contract) -> model.Shape:
+        """One packet serves all of a producer's contracts, so a condition may name the fields of any."""
+        contracts = [one for name in contract.producers for one in self._contracts_of[name.text]]
+        shapes = [one.output for one in (*contracts, contract) if one.output]
+        fields = {name: field for shape in shapes for name, field in shape["fields"].items()}
+        return {"fields": fields} if contract.output else ANY
 
     def _checks(self, checks: list[model.Check], context: Context) -> list[dict[str, Any]]:
         return [
@@ -111,7 +124,7 @@ class RuleChecker:
         known = self.specialists.get(name.text.lower())
         if known is None and not name.quoted:
             advice = suggest(name.text, self.specialists.values()) or (
-                f"add .construct/org/specialists/{name.text}.md; for a host's own agent, put the name in quotes"
+                f"add .construct/org/specialists/{name.text}.md, or quote the name of a host's own agent"
             )
             self.context.fail(
                 "unknown-specialist", f"there is no specialist `{name.text}`", name.span, advice

@@ -67,8 +67,6 @@ def _advice(found: str, text: str, at: int, expected: set[str], wanted: list[str
         return "put the pattern in double quotes"
     keywords = [one.strip("`") for one in wanted if one.startswith("`")]
     listed = ", ".join(wanted[:-1]) + " or " + wanted[-1] if len(wanted) > 1 else "".join(wanted)
-    if "NAME" in expected and "WHEN" in expected and "RBRACE" in expected and "LET" in expected:
-        return "expected a key, `,` or `}`"
     if found == "}" and {"NAME", "STRING", "LBRACE"} <= expected:
         return "the key before it needs a value, such as `true`"
     return suggest(found, keywords) or f"expected {listed}"
@@ -77,7 +75,7 @@ def _advice(found: str, text: str, at: int, expected: set[str], wanted: list[str
 def _misspelt_keyword(text: str, at: int, source: Source, base: int) -> Diagnostic | None:
     """A misspelt keyword reads as a name, so the parser only stumbles later on its line."""
     start = text.rfind("\n", 0, at) + 1
-    first = re.compile(r" *(?:final +)?([A-Za-z_-]+)").match(text, start)
+    first = re.compile(r" *(?:final +)?([A-Za-z_-]++)(?![?:])").match(text, start)
     if not first:
         return None
     in_block = "{" in text[:start]

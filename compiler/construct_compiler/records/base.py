@@ -4,7 +4,7 @@ A record is `KIND id [extends id] { entries }`. Each entry fills the model's fie
 read as `_`:
 
     key value            a `str`, `int`, `float`, `bool` or `Literal` field
-    key a, b             a `list` field; repeated entries add up. A bare name is that word; `[name]` is a `let`
+    key a, b             a `list` field; entries add up. A bare name is that word; `[name]` is a `let`
     key { entries }      a field that is itself a `Part`
     key name { ... }     a `dict[str, Part]` field, by name, in the order written
     key name, a, b       a `dict[str, list]` field; likewise `key name, a` for a `dict[str, str]`

@@ -1,4 +1,4 @@
-"""Lowers an action that a person wrote, in a test or for `explain`, to the effects that a host's call would have."""
+"""Lowers an action that a person wrote, in a test or for `explain`, to its effects."""
 
 from typing import Any
 

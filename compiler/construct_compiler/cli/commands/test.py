@@ -11,6 +11,8 @@ from construct_compiler.project import find_project
 from construct_compiler.testing.junit import junit_xml
 from construct_compiler.testing.runner import Result, Runner
 
+_COVERED = "Covered: {rulesCovered} of {rules} rules, {conditionsCovered} of {conditions} conditions."
+
 
 @click.command()
 @click.argument("ids", nargs=-1)
@@ -40,11 +42,7 @@ def command(ids: tuple[str, ...], coverage: bool, form: str, as_json: bool, juni
         for diagnostic in [one.failure for one in results if one.failure] + (gaps if coverage else []):
             click.echo(render(diagnostic) + "\n")
         if coverage:
-            click.echo(
-                "Covered: {rulesCovered} of {rules} rules, {conditionsCovered} of {conditions} conditions.".format(
-                    **covered
-                )
-            )
+            click.echo(_COVERED.format(**covered))
         own = sum(1 for one in results if one.owner.tier != "builtin")
         counts = ", ".join(
             f"{count} {name}" for name, count in _counts(results).items() if count or name != "skipped"
