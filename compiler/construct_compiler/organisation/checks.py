@@ -26,7 +26,7 @@ def _escalations(policy: Policy, corpus: Corpus) -> Iterator[Diagnostic]:
 
 
 def _unhandled_intake(policy: Policy, roster: Sequence[str]) -> Iterator[Diagnostic]:
-    """An inherited chain just skips whoever `without` removed, so only the profile's own lines are checked."""
+    """An inherited chain skips whoever is not on the team, so only the profile's own lines are checked."""
     filled = policy.filled.get("profile", {}).get(policy.profile_id)
     if filled is None:
         return

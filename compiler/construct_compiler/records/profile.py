@@ -19,7 +19,7 @@ class Model(Part):
     use: Annotated[list[PackName], Adds()] = []
     without: Annotated[list[str], Adds()] = []
     persona: SpecialistName | None = None
-    specialists: Annotated[list[SpecialistName], Adds()] = []
+    specialists: list[SpecialistName] = []
     stages: Annotated[list[str], Adds()] = []
     # Owns intake of no known type.
     triage: SpecialistName | None = None

@@ -46,7 +46,7 @@ def commands_in(scope: Scope, *lines: str) -> list[str]:
             facts = effect.facts
             if effect.kind == "run" and is_opaque(facts) and not facts.get("wrapper"):
                 words = [facts.get("program") or line, *facts.get("operands", ())]
-                patterns.append(" ".join(map(_as_pattern, words)))
+                patterns.append(" ".join([*map(_as_pattern, words), "$"]))
     return list(dict.fromkeys(patterns))
 
 
