@@ -1,0 +1,156 @@
+"""`construct artifact validate|stamp|verify|types`"""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import cast
+
+import click
+
+from construct_compiler.diagnostics import (
+    Diagnostic,
+    Failure,
+    Severity,
+    Source,
+    errors_in,
+    file_span,
+    read_source,
+    suggest,
+)
+from construct_compiler.documents.checker import ADVICE, Checker
+from construct_compiler.documents.stamps import is_generator_name, stamp_edits
+from construct_compiler.lint.fix import edit_file
+from construct_compiler.lint.formats import FORMATS
+from construct_compiler.lint.rules.secret import holds_secret, redact
+from construct_compiler.lint.run import Report
+from construct_compiler.lint.tree import Tree
+from construct_compiler.project import nearest_project
+from construct_evaluator.content.documents import ID_KEY, Artifact, Problem, stamp_problems
+
+_paths = click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(exists=True))
+_format = click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text")
+_json = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+
+
+@click.group()
+def command() -> None:
+    """Validate, stamp and verify documents such as ADRs, PRDs and research briefs."""
+
+
+@command.command()
+@_paths
+@click.option("--type", "kind", default="", help="Check as this type, whatever the document declares.")
+@click.option("--check-urls", is_flag=True, help="Fetch the URLs that are cited.")
+@_format
+@_json
+def validate(paths: tuple[str, ...], kind: str, check_urls: bool, form: str, as_json: bool) -> None:
+    """Check required sections, citations, tags and stamps. In a folder, every document that has a type."""
+    checker = _checker(paths, check_urls)
+    types = checker.tables["artifacts"]
+    if kind and kind not in types:
+        advice = suggest(kind, types) or "`construct artifact types` lists them"
+        raise Failure(Diagnostic("unknown-document-type", f"there is no document type `{kind}`", help=advice))
+    _report(
+        paths,
+        lambda path, artifact: bool(kind or artifact.type_in(types, "") or checker.type_by_path(path)),
+        lambda path, artifact: checker.problems(path, artifact, kind),
+        "json" if as_json else form,
+    )
+
+
+@command.command()
+@_paths
+@_format
+@_json
+def verify(paths: tuple[str, ...], form: str, as_json: bool) -> None:
+    """Check that the text is as it was stamped. In a folder, every document that has a stamp."""
+    _report(
+        paths,
+        lambda _, artifact: ID_KEY in artifact.entries,
+        lambda _, artifact: stamp_problems(artifact, needed=True),
+        "json" if as_json else form,
+    )
+
+
+@command.command()
+@click.argument(
+    "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(exists=True, dir_okay=False)
+)
+@click.option("--generator", default="", help="What produced the document, such as a specialist's name.")
+def stamp(files: tuple[str, ...], generator: str) -> None:
+    """Give each document an id, and record the hash of its text."""
+    if generator and not is_generator_name(generator):
+        raise click.BadParameter("use letters, digits and . / @ -", param_hint="--generator")
+    if others := [file for file in files if not file.lower().endswith((".md", ".mdx", ".markdown"))]:
+        raise Failure(
+            *(Diagnostic("not-markdown", "only Markdown can be stamped", file_span(one)) for one in others)
+        )
+    for source in [read_source(Path(file), file) for file in dict.fromkeys(files)]:
+        edits = stamp_edits(Artifact(source.text), generator)
+        if edits and not edit_file(source, edits):
+            raise Failure(Diagnostic("unwritable-file", "the file cannot be changed", file_span(source.path)))
+        click.echo(f"{'stamped' if edits else 'unchanged'} {source.path}")
+
+
+@command.command()
+@_json
+def types(as_json: bool) -> None:
+    """List the document types and their required sections."""
+    table = _checker((), False).tables["artifacts"]
+    lines = (f"{name:<20}{'; '.join(entry['sections'])}" for name, entry in table.items())
+    click.echo(json.dumps(table) if as_json else "\n".join(lines))
+
+
+def _checker(paths: tuple[str, ...], check_urls: bool) -> Checker:
+    first = Path(paths[0] if paths else ".").resolve()
+    folder = first if first.is_dir() else first.parent
+    project = nearest_project(folder)
+    return Checker(
+        str(project.root) if project else Tree().repository(str(folder)) or os.getcwd(), check_urls
+    )
+
+
+def _files(paths: tuple[str, ...]) -> Iterator[tuple[str, bool]]:
+    """Each file, and whether it was named."""
+    for path in paths or (".",):
+        if not os.path.isdir(path):
+            yield path, True
+            continue
+        for folder, names in Tree().walk(os.path.abspath(path)):
+            if not folder.endswith("/templates"):
+                yield from (
+                    (os.path.relpath(f"{folder}/{name}"), False) for name in names if name.endswith(".md")
+                )
+
+
+def _report(
+    paths: tuple[str, ...],
+    applies: Callable[[str, Artifact], bool],
+    problems: Callable[[str, Artifact], Iterable[Problem]],
+    form: str,
+) -> None:
+    report = Report()
+    for path, named in _files(paths):
+        try:
+            source = read_source(Path(path), path)
+        except Failure as failure:
+            report.diagnostics += failure.diagnostics if named or applies(path, Artifact("")) else ()
+            continue
+        artifact = Artifact(source.text)
+        if named or applies(path, artifact):
+            report.files += 1
+            report.diagnostics += _diagnostics(source, problems(path, artifact))
+    if not report.files and not report.diagnostics:
+        advice = "name a file, or give it a type with `artifact: TYPE` in its front matter"
+        report.diagnostics.append(Diagnostic("no-files", "no document was found", help=advice))
+    click.echo(FORMATS[form](report))
+    raise SystemExit(int(bool(errors_in(report.diagnostics))))
+
+
+def _diagnostics(source: Source, problems: Iterable[Problem]) -> Iterator[Diagnostic]:
+    has_secret = holds_secret(source.text)
+    for one in sorted(problems, key=lambda one: one.start):
+        message, span = redact(one.message) if has_secret else one.message, source.span(one.start, one.end)
+        severity = cast(Severity, one.severity)
+        yield Diagnostic(one.code, message, span, ADVICE.get(one.code), severity, has_secret or not one.end)

@@ -1,0 +1,97 @@
+"""`construct lint`"""
+
+import gc
+import os
+from pathlib import Path
+
+import click
+
+from construct_compiler.diagnostics import Diagnostic, Failure
+from construct_compiler.lint.formats import FORMATS
+from construct_compiler.lint.registry import all_rules, summary
+from construct_compiler.lint.run import Report, lint
+from construct_compiler.lint.settings import Settings, load_settings
+from construct_compiler.project import nearest_project
+
+
+def _list_rules(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        for code, rule in all_rules().items():
+            click.echo(f"{code:<24}{rule.SEVERITY:<9}{summary(code)}")
+        context.exit()
+
+
+@click.command()
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text", help="How to report.")
+@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+@click.option("--fix", is_flag=True, help="Make the safe repairs, then report what is left.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--severity", multiple=True, metavar="RULE=LEVEL", help="error, warning, note or off.")
+@click.option("--exclude", multiple=True, metavar="GLOB", help="Leave these files out.")
+@click.option("--baseline", metavar="FILE", help="Report only findings that are not in this file.")
+@click.option("--write-baseline", metavar="FILE", help="Accept the present findings into this file.")
+@click.option("--check-urls", is_flag=True, help="Fetch the URLs that documents cite.")
+@click.option("--allow-empty", is_flag=True, help="Pass when there is no file to check.")
+@click.option("--no-cache", is_flag=True, help="Read every file again.")
+@click.option("--rules", is_flag=True, expose_value=False, callback=_list_rules, help="List the rules.")
+def command(
+    paths: tuple[str, ...],
+    form: str,
+    as_json: bool,
+    fix: bool,
+    strict: bool,
+    severity: tuple[str, ...],
+    exclude: tuple[str, ...],
+    baseline: str | None,
+    write_baseline: str | None,
+    check_urls: bool,
+    allow_empty: bool,
+    no_cache: bool,
+) -> None:
+    """Check agent, skill, command, rule and policy files, in host folders or in a plain collection.
+
+    Needs no configuration. Exits 1 if there is an error.
+    """
+    # The process is short and frees little, so collecting cycles only costs time.
+    gc.disable()
+    starts = list(paths) or ["."]
+    settings = _settings_for(starts)
+    for pair in severity:
+        settings.set_severity(*pair.partition("=")[::2])
+    settings.exclude += exclude
+    settings.cache, settings.check_urls = not no_cache, check_urls
+    if fix:
+        from construct_compiler.lint.fix import lint_and_fix
+
+        report = lint_and_fix(starts, settings)
+    else:
+        report = lint(starts, settings)
+    _use_baseline(report, write_baseline or baseline or settings.baseline, bool(write_baseline))
+    if not report.files and not allow_empty:
+        message = f"no agent, skill, command, rule or policy file was found in {', '.join(starts)}"
+        advice = (
+            "name the folder that holds them; outside a host's folder, an agent is known by its front matter"
+        )
+        report.diagnostics.append(Diagnostic("no-files", message, help=advice))
+    click.echo(FORMATS["json" if as_json else form](report))
+    failing = ("error", "warning") if strict else ("error",)
+    raise SystemExit(int(any(diagnostic.severity in failing for diagnostic in report.diagnostics)))
+
+
+def _settings_for(paths: list[str]) -> Settings:
+    if missing := [path for path in paths if not os.path.lexists(path)]:
+        raise Failure(
+            *(Diagnostic("no-such-path", f"there is no file or folder `{path}`") for path in missing)
+        )
+    first = Path(paths[0]).absolute()
+    return load_settings(nearest_project(first if first.is_dir() else first.parent), os.getcwd())
+
+
+def _use_baseline(report: Report, path: str | None, write: bool) -> None:
+    if path:
+        from construct_compiler.lint.baseline import apply_baseline, write_baseline
+
+        if write:
+            write_baseline(path, report)
+        apply_baseline(path, report)

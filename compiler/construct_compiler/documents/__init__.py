@@ -1,0 +1,1 @@
+"""Documents on disk: validating, stamping and verifying them."""

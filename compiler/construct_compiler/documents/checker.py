@@ -1,0 +1,60 @@
+"""Runs the evaluator's document checks on files, with the project's own types and tags."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from construct_compiler.documents.disk import disk_sources
+from construct_compiler.project import Project
+from construct_compiler.tables.load import builtin_table, load_tables
+from construct_evaluator.content import documents
+from construct_evaluator.content.documents import Artifact, Problem
+from construct_evaluator.world import below
+
+ADVICE = {
+    "missing-section": "write the section under that heading",
+    "unknown-document-type": "use one of them, or add yours to .construct/org/policy/tables/artifacts.yaml",
+    "broken-citation": "cite a source that exists and says this, or take the claim out",
+    "bad-tag": "the vocabulary is extended in .construct/org/policy/tables/tags.yaml",
+    "bad-stamp": "review the document, then run `construct artifact stamp` on it",
+}
+
+
+class Checker:
+    def __init__(self, root: str, check_urls: bool = False) -> None:
+        self.root = os.path.realpath(root)
+        self.check_urls = check_urls
+
+    @cached_property
+    def tables(self) -> dict[str, dict[str, Any]]:
+        project = Project(Path(self.root))
+        if project.config.is_file() and (
+            (project.org / "policy/tables").is_dir() or self._has_packs(project)
+        ):
+            from construct_compiler.compile import project_tiers
+
+            return load_tables([tier for tier in project_tiers(project) if tier.name != "user"])[0]
+        return {name: builtin_table(name) for name in ("artifacts", "tags")}
+
+    @staticmethod
+    def _has_packs(project: Project) -> bool:
+        return b'"packs"' in project.config.read_bytes()
+
+    def type_by_path(self, path: str) -> str:
+        return documents.type_by_path(
+            self.tables["artifacts"], below(self.root, os.path.realpath(path)) or ""
+        )
+
+    def problems(self, path: str, artifact: Artifact, kind: str = "") -> list[Problem]:
+        real = os.path.realpath(path)
+        relative, folder = below(self.root, real), os.path.dirname(real)
+        types, tags = self.tables["artifacts"], self.tables["tags"]
+        kind = kind or artifact.type_in(types, relative or "")
+        sources = disk_sources(self.root if relative else folder)
+        found = documents.validate(artifact, kind, folder, sources, types, tags)
+        if self.check_urls:
+            from construct_compiler.documents.urls import with_urls_checked
+
+            return with_urls_checked(found, artifact)
+        return found

@@ -1,0 +1,79 @@
+"""All the files of a run, as the rules that compare files see them."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from construct_compiler.documents.disk import disk_sources
+from construct_compiler.lint.model import Entry
+from construct_compiler.lint.settings import Settings
+from construct_compiler.lint.tree import Tree
+from construct_compiler.resources import RULES, SPECIALISTS
+from construct_evaluator.content.markdown import letters
+from construct_evaluator.content.sources import Sources
+from construct_evaluator.world import below
+
+Value = TypeVar("Value")
+_BUILT_IN = {"specialist": SPECIALISTS, "skill": SPECIALISTS / "skills", "rule": RULES}
+
+
+def shown(path: str) -> str:
+    """A path as messages give it: from the working directory, if it lies there or in the same project."""
+    return below(os.getcwd(), path) or min(os.path.relpath(path), path, key=len)
+
+
+class Corpus:
+    def __init__(self, entries: list[Entry], tree: Tree, settings: Settings) -> None:
+        self.entries = entries
+        self.tree = tree
+        self.settings = settings
+        self._memory: dict[Hashable, Any] = {}
+
+    def once(self, compute: Callable[..., Value], *arguments: Hashable) -> Value:
+        """`compute(corpus, *arguments)`, worked out on the first call."""
+        if (compute, arguments) not in self._memory:
+            self._memory[compute, arguments] = compute(self, *arguments)
+        return self._memory[compute, arguments]  # type: ignore[no-any-return]
+
+    def alike(self, entry: Entry, key: Callable[[Entry], Hashable]) -> list[Entry]:
+        """The entries, this one included, for which `key` gives the same."""
+        return self.once(_grouped, key)[key(entry)]
+
+    def names(self, kind: str, entry: Entry) -> dict[str, str]:
+        """What `entry` may call the items of a kind, each under its letters and digits."""
+        return self.once(_names, kind, entry.role.is_source)
+
+    def files_in(self, project: str) -> list[str]:
+        return self.once(_files_in, project)
+
+    @cached_property
+    def sources(self) -> Sources:
+        return disk_sources(self.settings.root)
+
+
+def _grouped(corpus: Corpus, key: Callable[[Entry], Hashable]) -> dict[Hashable, list[Entry]]:
+    groups = defaultdict(list)
+    for entry in corpus.entries:
+        groups[key(entry)].append(entry)
+    return groups
+
+
+def _names(corpus: Corpus, kind: str, with_built_in: bool) -> dict[str, str]:
+    names = [name.removesuffix(".md") for name in os.listdir(_BUILT_IN[kind])] if with_built_in else []
+    for entry in corpus.entries:
+        if entry.role.kind == kind or (kind, entry.role.kind) == ("skill", "command"):
+            folder, file = os.path.split(entry.path)
+            names.append(entry.name)
+            # Claude Code knows an agent by its `name` alone.
+            if kind != "specialist" or entry.role.host != "claude" or not entry.role.home:
+                names.append(
+                    os.path.basename(folder) if entry.role.kind == "skill" else file.partition(".")[0]
+                )
+    return {letters(name): name for name in names}
+
+
+def _files_in(corpus: Corpus, project: str) -> list[str]:
+    start = len(project.rstrip("/")) + 1
+    return [f"{folder}/{name}"[start:] for folder, names in corpus.tree.walk(project) for name in names]

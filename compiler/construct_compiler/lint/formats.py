@@ -1,0 +1,105 @@
+"""A report as text, JSON, SARIF 2.1.0 or GitHub annotations."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from construct_compiler.diagnostics import Diagnostic, render
+from construct_compiler.lint.registry import summary
+from construct_compiler.lint.run import Report
+from construct_evaluator import __version__
+
+_GITHUB_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_GITHUB_PROPERTY = _GITHUB_DATA | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _totals(report: Report) -> str:
+    counts = Counter(diagnostic.severity for diagnostic in report.diagnostics)
+    found = [_counted(counts[level], level) for level in ("error", "warning", "note") if counts[level]]
+    fixable = sum(diagnostic in report.fixes for diagnostic in report.diagnostics)
+    extras = {
+        "fixed": report.fixed,
+        "in the baseline": report.baselined,
+        "can be repaired with --fix": fixable,
+    }
+    line = f"{_counted(report.files, 'file')} checked: {', '.join(found) or 'no problems'}"
+    return "; ".join([line, *(f"{number} {what}" for what, number in extras.items() if number)])
+
+
+def as_text(report: Report) -> str:
+    text = "\n\n".join([*map(render, report.diagnostics), _totals(report)])
+    # Messages quote names from the files, and those must not steer the terminal.
+    return "\n".join(line if line.isprintable() else _printable(line) for line in text.split("\n"))
+
+
+def _printable(line: str) -> str:
+    return "".join(char if char.isprintable() else "\ufffd" for char in line)
+
+
+def as_json(report: Report) -> str:
+    import json
+
+    diagnostics = [one.as_json() | {"fixable": one in report.fixes} for one in report.diagnostics]
+    return json.dumps({"files": report.files, "diagnostics": diagnostics})
+
+
+def _full_message(diagnostic: Diagnostic) -> str:
+    return diagnostic.message + (f"\nhelp: {diagnostic.help}" if diagnostic.help else "")
+
+
+def as_github(report: Report) -> str:
+    lines = []
+    for diagnostic in report.diagnostics:
+        data = diagnostic.as_json()
+        place = {"file": data["path"], "line": data["line"], "col": data["column"], "title": diagnostic.code}
+        properties = [
+            f"{key}={str(value).translate(_GITHUB_PROPERTY)}" for key, value in place.items() if value
+        ]
+        level = "notice" if diagnostic.severity == "note" else diagnostic.severity
+        lines.append(f"::{level} {','.join(properties)}::{_full_message(diagnostic).translate(_GITHUB_DATA)}")
+    return "\n".join([*lines, _totals(report)])
+
+
+def as_sarif(report: Report) -> str:
+    import json
+
+    codes = sorted({diagnostic.code for diagnostic in report.diagnostics})
+    rules = [{"id": code, "shortDescription": {"text": summary(code)}} for code in codes]
+    run = {
+        "tool": {"driver": {"name": "construct", "version": __version__, "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_sarif_result(diagnostic, codes) for diagnostic in report.diagnostics],
+    }
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]})
+
+
+def _sarif_result(diagnostic: Diagnostic, codes: list[str]) -> dict[str, Any]:
+    from os import fsencode
+    from urllib.parse import quote
+
+    data = diagnostic.as_json()
+    result = {
+        "ruleId": diagnostic.code,
+        "ruleIndex": codes.index(diagnostic.code),
+        "level": diagnostic.severity,
+        "message": {"text": _full_message(diagnostic)},
+    }
+    if data["path"]:
+        uri = ("file://" if data["path"].startswith("/") else "") + quote(fsencode(data["path"]))
+        region = {"startLine": data["line"], "startColumn": data["column"]}
+        region |= {key: data[key] for key in ("endLine", "endColumn")}
+        result["locations"] = [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}]
+    return result
+
+
+FORMATS: dict[str, Callable[[Report], str]] = {
+    "text": as_text,
+    "json": as_json,
+    "sarif": as_sarif,
+    "github": as_github,
+}

@@ -1,0 +1,117 @@
+"""Finds and reads the files to lint, and the neighbours that they are compared with."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+
+from construct_compiler.lint.cache import Cache
+from construct_compiler.lint.model import Entry, Role
+from construct_compiler.lint.reading import Unreadable, read_text
+from construct_compiler.lint.roles import Roles, is_overview, project_files, top_of
+from construct_compiler.lint.settings import Settings
+from construct_compiler.lint.tree import Tree, host_roots
+from construct_evaluator.world import below
+
+
+def gather(starts: list[str], tree: Tree, settings: Settings) -> tuple[list[Entry], list[Entry]]:
+    """The entries under `starts`, which are absolute paths, and all entries, those included."""
+    by_top = defaultdict(list)
+    for start in starts:
+        by_top[top_of(start if os.path.isdir(start) else os.path.dirname(start), tree)].append(start)
+    chosen: dict[str, Entry] = {}
+    everything: dict[str, Entry] = {}
+    for top, group in by_top.items():
+        roles = Roles(top, tree)
+        wanted = dict(pair for start in group for pair in _candidates(start, roles, settings))
+        found = dict(wanted)
+        for start in _neighbourhood(set(wanted.values()), top, group):
+            found.update(_candidates(start, roles, settings))
+        cache = Cache(top, settings.cache)
+        entries = _read(found, wanted, cache, settings)
+        cache.save()
+        everything |= {entry.path: entry for entry in entries if entry.path not in chosen}
+        chosen |= {entry.path: everything[entry.path] for entry in entries if entry.path in wanted}
+    _mark_generated(list(everything.values()))
+    return list(chosen.values()), list(everything.values())
+
+
+def _candidates(start: str, roles: Roles, settings: Settings) -> Iterator[tuple[str, Role]]:
+    folder, name = os.path.split(start)
+    folders = roles.tree.walk(start) if os.path.isdir(start) else [(folder, [name])]
+    for folder, names in folders:
+        for name in names:
+            if (role := roles.of(folder, name)) and not settings.excludes(path := f"{folder}/{name}"):
+                yield path, role
+
+
+def _neighbourhood(roles: set[Role], top: str, starts: list[str]) -> list[str]:
+    """In a project, what its hosts read; in a plain collection, all of it."""
+    places = {top} if any(not role.home and role.kind != "?prose" for role in roles) else set()
+    for project in {role.project for role in roles if role.home}:
+        places.update(f"{project}/{name}" for name in (*host_roots(), *project_files()))
+    unseen = [place for place in places if not any(below(start, place) for start in starts)]
+    return sorted(filter(os.path.exists, unseen))
+
+
+def _read(found: dict[str, Role], wanted: dict[str, Role], cache: Cache, settings: Settings) -> list[Entry]:
+    statuses = _distinct(found, wanted)
+
+    def entry_of(path: str, role: Role) -> Entry:
+        kind, host, name, name_at, notes, findings = cache.record(path, role, statuses[path], path in wanted)
+        return Entry(path, Role(kind, host, role.project, role.home), name, name_at, notes, findings)
+
+    entries = {path: entry_of(path, _as_document(path, found[path], settings)) for path in statuses}
+    undecided = defaultdict(list)
+    for path, entry in entries.items():
+        if found[path].kind in ("?", "?specialist"):
+            undecided[os.path.dirname(path)].append(entry)
+    # A file that has lost its front matter shows what it is only by the company it keeps.
+    for folder, siblings in undecided.items():
+        agents = sum(entry.role.kind == "specialist" for entry in siblings)
+        among_agents = agents >= max(len(siblings) - agents, 1 + (folder == siblings[0].role.project))
+        for entry in siblings:
+            if among_agents and not entry.role.kind and not is_overview(os.path.basename(entry.path)):
+                entries[entry.path] = entry_of(entry.path, found[entry.path]._replace(kind="specialist"))
+            elif entry.role.kind == "unreadable" and not agents and found[entry.path].kind == "?":
+                del entries[entry.path]
+    return [entry for entry in entries.values() if entry.role.kind]
+
+
+def _as_document(path: str, role: Role, settings: Settings) -> Role:
+    is_typed = role.kind.startswith("?") and settings.is_project and settings.documents.type_by_path(path)
+    return role._replace(kind="document") if is_typed else role
+
+
+def _distinct(found: dict[str, Role], wanted: dict[str, Role]) -> dict[str, os.stat_result | None]:
+    """Each real file once: by a path that was asked for, and that a host reads, if it has several."""
+    by_identity: dict[object, tuple[str, os.stat_result | None]] = {}
+    for path in sorted(found, key=lambda path: (path not in wanted, not found[path].home, path)):
+        try:
+            status = os.stat(path)
+            # Hard links are distinct files, as far as a host is concerned.
+            identity = (status.st_dev, status.st_ino) if status.st_nlink == 1 else os.path.realpath(path)
+            by_identity.setdefault(identity, (path, status))
+        except OSError:
+            by_identity[path] = path, None
+    return dict(sorted(by_identity.values()))
+
+
+def _mark_generated(entries: list[Entry]) -> None:
+    by_project = defaultdict(list)
+    for entry in entries:
+        if entry.role.home:
+            by_project[entry.role.project].append(entry)
+    for project, members in by_project.items():
+        try:
+            text = read_text(f"{project}/.construct/generated/manifest.json")
+        except Unreadable:
+            continue
+        from construct_compiler.ownership.records import digest, parse_manifest
+
+        manifest = parse_manifest(text)
+        for entry in members if manifest else ():
+            record = manifest and manifest.records.get(entry.path[len(project) + 1 :])
+            if record and record.whole and entry.role.kind != "unreadable":
+                entry.generated = "intact" if digest(read_text(entry.path)) in record.whole else "edited"
+            elif record:
+                entry.generated = "shared"

@@ -1,0 +1,42 @@
+"""What each host refuses or ignores, from `targets/<host>/lint.yaml`."""
+
+# ruff: noqa: RUF012
+
+from functools import cache
+from typing import NamedTuple
+
+import yaml
+
+from construct_compiler.emit.targets import HOSTS, Target, target
+from construct_compiler.resources import TARGETS
+
+
+class Demands(NamedTuple):
+    """Most mappings are keyed by kind of file."""
+
+    required: dict[str, list[str]]  # keys without which the file is not loaded
+    values: dict[str, dict[str, list[str]]]  # each key's choices, and its types in angle brackets
+    agents: list[str]  # built into the host, like `skills` and `mcp_servers`
+    configs: dict[str, str]  # its settings files, each with its syntax
+    vital: dict[str, list[str]] = {}  # keys where a bad value loses the file or lifts a limit
+    instead: dict[str, dict[str, str]] = {}  # keys that it ignores, each with the one that was meant
+    strict_yaml: list[str] = []  # kinds for which it makes no second try with the values quoted
+    strict_keys: list[str] = []  # kinds that it refuses for an unknown key or tool
+    limits: dict[str, int] = {}  # the longest description that it loads
+    other_suffixes: dict[str, str] = {}
+    name: dict[str, str] = {}  # an agent's: `pattern`, and the `rule` in words
+    model: dict[str, str] = {}  # the same; without it, any model name is taken on trust
+    open_tools: bool = False  # extensions add tools under names of their own
+    skills: list[str] = []
+    mcp_servers: list[str] = []
+
+
+@cache
+def demands(host: str) -> Demands:
+    return Demands(**yaml.load((TARGETS / host / "lint.yaml").read_bytes(), yaml.CSafeLoader))
+
+
+@cache
+def dialects() -> tuple[Target, ...]:
+    """One host for each form of front matter."""
+    return tuple(target(host) for host in HOSTS if target(host).dialect == host)

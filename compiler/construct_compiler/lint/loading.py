@@ -1,0 +1,95 @@
+"""How hosts parse front matter, as found by running them, and the repair for what they refuse."""
+
+import json
+import re
+
+from construct_compiler.corpus.frontmatter import Field
+from construct_compiler.corpus.yamlvalues import NotYaml, read_mapping
+from construct_compiler.lint.model import Edit, File, Range
+
+# Claude Code closes the block at the first three dashes, wherever they stand.
+CUTS_AT_DASHES = "claude"
+_CUT_BLOCK = re.compile(r"---\s*\n(.*?)---", re.S)
+# On its second try a host quotes the value of each such line, if it holds a character special to YAML.
+_SIMPLE_LINE = re.compile(
+    r"""^([a-zA-Z_-]+):[^\S\n]+(?!".*"$|'.*'$)(?=.*(?:[{}\[\]*&#!|>%@`]|: ))(.+)$""", re.M
+)
+# libyaml forgives an unindented line inside quotes or brackets. The hosts' parsers do not.
+_UNINDENTED = re.compile(r"\n[^\s\]}#]")
+_CONTROL = re.compile(r"[\x01-\x08\x0b-\x1f\x7f-\x9f]")
+_NEEDS_ESCAPE = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=--)-")
+_LOST_KEY = re.compile(r"\n[ \t]*(?:name|model|(?:allowed-|disallowed)?[tT]ools?|permission\w*):|<{7}|={7}\n")
+# Written bare by every host's own documentation.
+_BARE_KEYS = ("globs", "paths", "argument-hint")
+
+
+def _is_under_indented(raw: str) -> bool:
+    return raw.startswith(('"', "'", "[", "{")) and _UNINDENTED.search(raw) is not None
+
+
+def _parses(block: str) -> bool:
+    try:
+        entries = read_mapping(_CONTROL.sub("", block))
+    except NotYaml:
+        return False
+    return not any(_is_under_indented(block[start:end].lstrip(": \t\n")) for _, _, _, start, end in entries)
+
+
+def cut_block(file: File) -> str | None:
+    """The front matter as a host that cuts at dashes sees it."""
+    match = _CUT_BLOCK.match(file.text) if file.role.host == CUTS_AT_DASHES else None
+    return match[1] if match else None
+
+
+def parses_in_host(file: File, block: str) -> bool:
+    if _parses(block):
+        return True
+    if file.kind in file.demands.strict_yaml:
+        return False
+    # The second try matches whole lines, and a carriage return keeps it from matching any.
+    if not (file.crlf and file.role.host == CUTS_AT_DASHES):
+        block = _SIMPLE_LINE.sub(lambda line: f"{line[1]}: {json.dumps(line[2], ensure_ascii=False)}", block)
+    return _parses(re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), block))
+
+
+def loose_parts(file: File) -> list[tuple[str, Range]]:
+    """The key and place of everything in the front matter that a strict parser refuses."""
+    defects = file.document.defects
+    parts = [(one.key, (one.start, one.end)) for one in defects if one.kind in ("loose", "spill", "stray")]
+    noted = {key for key, _ in parts}
+    fields = [field for field in file.fields.values() if field.key not in noted and not file.is_toml]
+    return parts + [
+        (field.key, file.value_at(field.key)) for field in fields if _is_under_indented(field.raw)
+    ]
+
+
+def is_refused(file: File) -> bool:
+    block = file.document.block
+    if block is None or file.role.is_source or not loose_parts(file):
+        return False
+    # Cursor reads a rule's keys line by line.
+    if file.path.endswith(".mdc"):
+        return False
+    cut = cut_block(file)
+    return not parses_in_host(file, file.text[slice(*block)] if cut is None else cut)
+
+
+def is_customary(field: Field) -> bool:
+    """`globs: **/*.py`, `argument-hint: [a] [b]` and `tools: *` are not YAML, yet are how people write them."""
+    return field.raw == "*" or (field.key in _BARE_KEYS and "\n" not in field.raw)
+
+
+def repair(field: Field | None) -> tuple[Edit, ...]:
+    """Writes the value as valid YAML. Nothing, where its extent is in doubt and a key could be lost in it."""
+    if field is None or _LOST_KEY.search(field.raw) or isinstance(field.value, dict):
+        return ()
+    is_lines = isinstance(field.value, str) and "\n" in field.value.strip()
+    if is_lines and field.key != "description":
+        return ()
+    if is_lines and not _NEEDS_ESCAPE.search(field.value) and not _CONTROL.search(field.value):
+        written = "|-" + "".join(f"\n  {line}".rstrip(" ") for line in field.value.strip().split("\n"))
+    else:
+        written = _NEEDS_ESCAPE.sub(
+            lambda char: f"\\u{ord(char[0]):04x}", json.dumps(field.value, ensure_ascii=False)
+        )
+    return ((field.start, field.end, f"{field.key}: {written}"),)

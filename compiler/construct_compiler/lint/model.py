@@ -1,0 +1,150 @@
+"""What rules are given, and what they give back."""
+
+import os
+import re
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from construct_compiler.corpus.frontmatter import Document
+from construct_compiler.corpus.tools import ToolLimits, read_limits
+from construct_compiler.diagnostics import Severity, Span
+from construct_compiler.emit.targets import target
+from construct_compiler.lint.hosts import demands
+from construct_evaluator.content.markdown import Markdown
+
+Range = tuple[int, int]
+Edit = tuple[int, int, str]
+
+ITEMS = ("specialist", "skill", "command", "rule")
+PROSE = (*ITEMS, "instructions", "resource")
+EVERY_KIND = (*PROSE, "config", "document", "misplaced")
+OWN_FOLDER = ".construct/org"
+_NOUNS = {"specialist": "agent"}
+
+
+class Role(NamedTuple):
+    """What a file is. Beside ITEMS, the kinds are: `instructions` (CLAUDE.md and the like), `resource`
+    (Markdown in a skill's folder), `config`, `document`, and `misplaced` (in a host's folder, yet not read).
+    """
+
+    kind: str  # "" until the file's text decides
+    host: str  # whose words it uses; "" until the file's text decides
+    project: str  # the folder that holds its host's folder, or the top of its collection
+    home: str = ""  # the host's folder that it lies in; "" in a plain collection
+
+    @property
+    def is_source(self) -> bool:
+        """Construct reads it, and no host does."""
+        return self.home.rpartition("/")[0].endswith(OWN_FOLDER)
+
+    @property
+    def noun(self) -> str:
+        return _NOUNS.get(self.kind, self.kind)
+
+
+class Finding(NamedTuple):
+    message: str
+    at: Range = (0, 0)
+    help: str | None = None
+    severity: Severity | None = None  # where it is not the rule's own
+    fix: tuple[Edit, ...] = ()
+
+
+class PolicyFinding(NamedTuple):
+    message: str
+    span: Span | None
+    help: str | None = None
+
+
+class File:
+    """A file that has been read. Offsets index `text`, which has no BOM and LF line endings."""
+
+    def __init__(self, path: str, role: Role, document: Document, crlf: bool = False) -> None:
+        self.path = path
+        self.role = role
+        self.kind = role.kind
+        self.document = document
+        self.text = document.text
+        self.fields = document.fields
+        self.crlf = crlf
+        self.target = target(role.host)
+        self.demands = demands(role.host)
+        self.is_toml = path.endswith(".toml")
+
+    @property
+    def stem(self) -> str:
+        """The name that its place gives it."""
+        folder, name = os.path.split(self.path)
+        if self.kind == "skill":
+            return os.path.basename(folder)
+        return re.sub(r"(?i)(\.(agent|chatmode|instructions|prompt))?\.\w+$", "", name)
+
+    @cached_property
+    def name(self) -> str:
+        declared = self.document.string("name") if self.kind in ("specialist", "skill") else ""
+        return declared or self.stem
+
+    @property
+    def prompt(self) -> str:
+        if self.is_toml:
+            return self.document.string("developer_instructions") or self.document.string("prompt")
+        return self.document.body
+
+    @cached_property
+    def page(self) -> Markdown:
+        return Markdown(self.text, self.document.body_start)
+
+    @cached_property
+    def folded(self) -> str:
+        """The text in small ASCII letters, with the same offsets. Searching this beats `re.IGNORECASE`."""
+        return self.text.encode("ascii", "replace").lower().decode()
+
+    @cached_property
+    def limits(self) -> ToolLimits:
+        return read_limits(self.document, self.target)
+
+    @property
+    def is_unread(self) -> bool:
+        """Its front matter never closes, so nothing can be said of its keys."""
+        return any(defect.kind == "unclosed" for defect in self.document.defects)
+
+    @property
+    def globs_key(self) -> str:
+        return next((key for key in ("paths", "globs", "applyTo") if key in self.fields), "")
+
+    def value_at(self, key: str, word: str = "") -> Range:
+        """Where a key's value stands, or one word of it."""
+        field = self.fields.get(key)
+        if field is None:
+            return 0, 0
+        found = word and re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", field.raw)
+        if found:
+            return field.value_start + found.start(), field.value_start + found.end()
+        return field.value_start if field.raw else field.start, field.end
+
+    def key_at(self, key: str) -> Range:
+        start = self.fields[key].start
+        start += self.text[start] in "\"'"
+        return start, start + len(key)
+
+
+class Entry:
+    """What is kept of a file once it has been read, for the rules that compare files."""
+
+    __slots__ = ("findings", "generated", "name", "name_at", "notes", "path", "role")
+
+    def __init__(
+        self, path: str, role: Role, name: str, name_at: Range, notes: dict[str, Any], findings: list[Any]
+    ) -> None:
+        self.path = path
+        self.role = role
+        self.name = name
+        self.name_at = name_at
+        self.notes = notes  # by rule, what its `collect` gave
+        self.findings = findings  # (rule, *Finding), as plain tuples
+        self.generated = ""  # "intact", "edited" or "shared", if `construct sync` wrote all or part of it
+
+
+def listed(names: list[str], limit: int = 6) -> str:
+    shown = ", ".join(f"`{name}`" for name in names[:limit])
+    return shown + (f" and {len(names) - limit} more" if len(names) > limit else "")

@@ -1,0 +1,194 @@
+"""Tells what a file is: from its place if that is enough, else from its front matter."""
+
+import os
+import re
+from functools import cache
+from typing import NamedTuple
+
+from construct_compiler.corpus.files import is_document, is_skill_file
+from construct_compiler.corpus.frontmatter import Document
+from construct_compiler.emit.targets import HOSTS, Place, all_places, target
+from construct_compiler.lint.hosts import demands, dialects
+from construct_compiler.lint.model import OWN_FOLDER, Role
+from construct_compiler.lint.tree import Tree, host_roots
+from construct_compiler.project import CONFIG_NAME
+
+DEFAULT_HOST = "claude"
+_FOLDER_KINDS = {
+    **dict.fromkeys(("agents", "subagents", "sub-agents", "specialists"), "specialist"),
+    **dict.fromkeys(("commands", "slash-commands"), "command"),
+    **dict.fromkeys(("rules", "instructions"), "rule"),
+    "skills": "resource",
+    **dict.fromkeys(("docs", "doc", "templates", "ISSUE_TEMPLATE"), "prose"),
+}
+_COLLECTION_MARKS = frozenset({".git", ".claude-plugin", "LICENSE", "LICENSE.md", "LICENSE.txt"})
+_CODE = (".py", ".ts", ".js", ".go", ".rs", ".java", ".rb", ".cs")
+_OVERVIEW = re.compile(r"[A-Z_-]+\.md|(?i:readme.*|index\.md|.*overview\.md|_.*)")
+_DOCUMENT_KEYS = frozenset({"artifact", "cx_doc_type", "artifactType", "cx_doc_id"})
+
+
+class _Folder(NamedTuple):
+    project: str
+    place: Place | None = None
+    home: str = ""
+    in_skill: bool = False
+    named: str = ""  # what the nearest telling folder name says its files are
+
+
+@cache
+def _places() -> dict[str, Place]:
+    own = [Place(DEFAULT_HOST, kind, f"{OWN_FOLDER}/{kind}s") for kind in target(DEFAULT_HOST).places]
+    return {place.path.removeprefix(".construct/"): place for place in (*all_places(), *own)}
+
+
+@cache
+def project_files() -> dict[str, tuple[str, str]]:
+    """Single files that hosts read, by their path in a project: (kind, host)."""
+    files = {CONFIG_NAME: ("config", DEFAULT_HOST), "CLAUDE.local.md": ("instructions", DEFAULT_HOST)}
+    for host in reversed(dialects()):
+        files |= dict.fromkeys((host.instructions.file, *host.instructions.legacy), ("instructions", host.id))
+        files |= dict.fromkeys(demands(host.id).configs, ("config", host.id))
+    return files
+
+
+@cache
+def _suffixes() -> dict[str, Place]:
+    return {place.suffix: place for place in all_places() if place.suffix not in (".md", ".toml")}
+
+
+def top_of(start: str, tree: Tree) -> str:
+    """The folder whose files are the neighbours of those in `start`."""
+    if repository := tree.repository(start):
+        return repository
+    folder = start
+    while folder != "/":
+        parent, name = os.path.split(folder)
+        if name in host_roots():
+            return parent
+        if any(os.path.exists(f"{folder}/{mark}") for mark in _COLLECTION_MARKS):
+            return folder
+        folder = parent
+    return start
+
+
+class Roles:
+    """The roles of the files under one top folder."""
+
+    def __init__(self, top: str, tree: Tree) -> None:
+        self.top = top
+        self.tree = tree
+        self._folders: dict[str, _Folder] = {}
+
+    def _folder(self, path: str) -> _Folder:
+        if path not in self._folders:
+            self._folders[path] = self._describe(path)
+        return self._folders[path]
+
+    def _describe(self, path: str) -> _Folder:
+        parent, name = os.path.split(path)
+        above = _Folder(path) if path == self.top or path == "/" else self._folder(parent)
+        place = _places().get(f"{os.path.basename(parent)}/{name}")
+        if place and path.endswith(f"/{place.path}"):
+            return _Folder(path.removesuffix(f"/{place.path}"), place, path)
+        names = self.tree.listing(path)
+        if above.in_skill or (not above.place or above.place.kind == "skill") * any(
+            map(is_skill_file, names)
+        ):
+            # A skill at the top of a repository does not make all that is below it part of the skill.
+            return above if path == self.top and ".git" in names else above._replace(in_skill=True)
+        if above.place:
+            return above
+        if not _COLLECTION_MARKS.isdisjoint(names):
+            return _Folder(path)
+        named = _FOLDER_KINDS.get(name, above.named)
+        return above._replace(named="prose" if above.named == "prose" else named)
+
+    def of(self, folder: str, name: str) -> Role | None:
+        """None for a file that is not ours to check."""
+        lower = name.lower()
+        if not lower.endswith((".md", ".mdc", ".toml", ".json", ".jsonc", "rules")):
+            return None
+        parent, last = os.path.split(folder)
+        here = self._folder(folder)
+        for project, path in ((parent, f"{last}/{name}"), (folder, name)):
+            if path in project_files() and not here.in_skill:
+                return Role(*project_files()[path], project, project)
+        if here.place:
+            return _placed(here, here.place, folder, name)
+        if is_skill_file(name):
+            return Role("skill", DEFAULT_HOST, here.project)
+        if not is_document(name):
+            return None
+        if here.in_skill:
+            return Role("resource", DEFAULT_HOST, here.project)
+        for suffix, place in _suffixes().items():
+            if lower.endswith(suffix):
+                return Role(place.kind, target(place.host).dialect, here.project)
+        return Role(self._by_folder_name(here, folder, name), "", here.project)
+
+    def _by_folder_name(self, here: _Folder, folder: str, name: str) -> str:
+        """A kind, or "?" and a hint for `settle`."""
+        is_direct = _FOLDER_KINDS.get(os.path.basename(folder)) == here.named
+        if here.named == "prose" or is_overview(name):
+            return "?prose"
+        if not here.named or any(other.endswith(_CODE) for other in self.tree.listing(folder)):
+            return "?"
+        return "?specialist" if here.named == "specialist" and not is_direct else here.named
+
+
+def is_overview(name: str) -> bool:
+    return _OVERVIEW.fullmatch(name) is not None
+
+
+def _placed(here: _Folder, place: Place, folder: str, name: str) -> Role | None:
+    host = target(place.host).dialect
+    role = Role(place.kind, host, here.project, here.home)
+    if (not is_document(name) and not name.endswith(place.suffix)) or name.lower() == "readme.md":
+        return None
+    if place.kind == "skill":
+        if is_skill_file(name) and folder != here.home:
+            return role
+        return role._replace(kind="resource" if here.in_skill and folder != here.home else "misplaced")
+    if role.is_source:
+        return role._replace(host="")
+    is_read = name.endswith((place.suffix, demands(host).other_suffixes.get(place.kind, place.suffix)))
+    return role if is_read else role._replace(kind="misplaced")
+
+
+def place_of(role: Role) -> Place:
+    return _places()["/".join(role.home.split("/")[-2:])]
+
+
+def settle(role: Role, path: str, document: Document) -> Role:
+    """Fills in what the place left open. The kind stays "" for a file that is none of ours."""
+    if role.kind.startswith("?"):
+        role = role._replace(kind=_kind_by_keys(document, role.kind[1:], path))
+    return role if role.host else role._replace(host=_host_by_keys(document, role.kind, path))
+
+
+def _kind_by_keys(document: Document, hint: str, path: str) -> str:
+    keys = set(document.fields)
+    if any(defect.kind == "unclosed" for defect in document.defects):
+        keys = set(re.findall(r"(?m)^([\w-]+):", document.text[:4000]))
+    if keys & _DOCUMENT_KEYS:
+        return "" if "template" in path.rpartition("/")[2].lower() or "/templates/" in path else "document"
+    if keys & {"globs", "applyTo", "alwaysApply"}:
+        return "rule"
+    identity = len(keys & {"name", "description"})
+    if "name" not in keys and keys & {"argument-hint", "allowed-tools"}:
+        return "command"
+    signs = identity + len(keys & {"tools", "model"}) - len(keys & {"title", "about", "layout", "date"})
+    return "specialist" if identity and signs >= {"specialist": 1, "prose": 3}.get(hint, 2) else ""
+
+
+def _host_by_keys(document: Document, kind: str, path: str) -> str:
+    if (declared := document.string("written-for")) in HOSTS:
+        return target(declared).dialect
+    for suffix, place in _suffixes().items():
+        if path.endswith(suffix):
+            return target(place.host).dialect
+    for host in dialects():
+        signs = {"specialist": host.specialist.signs, "rule": [host.rule.globs_key]}.get(kind, ())
+        if any(key in document.fields for key in signs):
+            return host.id
+    return DEFAULT_HOST

@@ -1,0 +1,63 @@
+"""A rule's `overrides` or `precedence` does not give a clear winner."""
+
+from collections.abc import Hashable, Iterator
+
+from construct_compiler.diagnostics import suggest
+from construct_compiler.lint.corpus import Corpus
+from construct_compiler.lint.model import Entry, File, Finding, Range
+from construct_evaluator.content.markdown import letters
+
+SEVERITY = "warning"
+KINDS = ("rule",)
+SHARED = True
+
+Standing = tuple[int, list[tuple[str, Range]]]
+
+
+def check(file: File) -> Iterator[Finding]:
+    if type(file.document.get("precedence", 0)) is not int:
+        yield Finding(
+            "`precedence` must be a whole number", file.value_at("precedence"), "the higher one wins"
+        )
+
+
+def collect(file: File) -> Standing | None:
+    precedence, names = file.document.get("precedence"), file.document.names("overrides") or []
+    overrides = [(name, file.value_at("overrides", name)) for name in names]
+    return (precedence if type(precedence) is int else 0, overrides) if precedence or overrides else None
+
+
+def standing(entry: Entry) -> tuple[int, list[str]]:
+    """Its precedence, and the rules that it overrides."""
+    precedence, overrides = entry.notes.get("bad-precedence", (0, ()))
+    return precedence, [name.rpartition("/")[2] for name, _ in overrides]
+
+
+def _siblings(entry: Entry) -> Hashable:
+    return entry.role
+
+
+def relate(entry: Entry, own: Standing, corpus: Corpus) -> Iterator[Finding]:
+    rules = {other.name: standing(other) for other in corpus.alike(entry, _siblings)}
+    known = corpus.names("rule", entry)
+    for written, at in own[1]:
+        name = written.rpartition("/")[2]
+        if letters(name) not in known:
+            yield Finding(f"there is no rule `{name}`", at, suggest(name, known.values()))
+        elif entry.name in _beaten_by(name, rules):
+            yield Finding(
+                f"`{name}` overrides this rule in turn, so neither wins", at, "remove one of the two"
+            )
+        elif name in rules and rules[name][0] > own[0]:
+            yield Finding(
+                f"`{name}` is overridden here, yet has the higher precedence", at, "make the two agree"
+            )
+
+
+def _beaten_by(name: str, rules: dict[str, tuple[int, list[str]]]) -> set[str]:
+    beaten, pending = {name}, [name]
+    while pending:
+        fresh = set(rules.get(pending.pop(), (0, []))[1]) - beaten
+        beaten |= fresh
+        pending += fresh
+    return beaten

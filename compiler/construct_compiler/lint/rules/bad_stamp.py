@@ -1,0 +1,8 @@
+"""A stamped document has changed since it was stamped, or its stamp is damaged."""
+
+from construct_compiler.lint.documents import document_rule
+
+SEVERITY = "error"
+KINDS = ("document",)
+
+relate = document_rule("bad-stamp")

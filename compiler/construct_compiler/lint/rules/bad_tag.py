@@ -1,0 +1,8 @@
+"""A document's tag is not in the vocabulary, is no longer active, or contradicts another."""
+
+from construct_compiler.lint.documents import document_rule
+
+SEVERITY = "error"
+KINDS = ("document",)
+
+relate = document_rule("bad-tag")

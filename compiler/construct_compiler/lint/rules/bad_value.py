@@ -1,0 +1,54 @@
+"""A value has a type or a spelling that the host does not accept."""
+
+import re
+from collections.abc import Iterator
+
+from construct_compiler.diagnostics import suggest
+from construct_compiler.lint.loading import is_refused
+from construct_compiler.lint.model import ITEMS, File, Finding
+
+SEVERITY = "warning"
+KINDS = ITEMS
+
+_TYPES = {str: "<text>", list: "<list>", dict: "<map>", bool: "<bool>", int: "<number>", float: "<number>"}
+_WORDS = {
+    "<text>": "text",
+    "<list>": "a list",
+    "<map>": "a mapping",
+    "<bool>": "true or false",
+    "<number>": "a number",
+}
+
+
+def check(file: File) -> Iterator[Finding]:
+    if is_refused(file):
+        return
+    vital = file.demands.vital.get(file.kind, ())
+    required = file.demands.required.get(file.kind, ())
+    choices = {key: ["<text>"] for key in required} | file.demands.values.get(file.kind, {})
+    for key in [key for key in file.fields if key in choices]:
+        value, allowed = file.document.get(key), choices[key]
+        if value is None or _TYPES.get(type(value)) in allowed or (value in allowed and value not in _WORDS):
+            continue
+        if (
+            "<bool>" in allowed
+            and value in ("true", "false")
+            and key not in vital
+            and file.role.host == "claude"
+        ):
+            continue
+        wanted = " or ".join(_WORDS.get(choice, f"`{choice}`") for choice in allowed)
+        is_error = key in vital or key in required
+        outcome = f"does not load this {file.role.noun} as written" if is_error else "ignores it"
+        advice = suggest(value, allowed) if isinstance(value, str) else None
+        message = f"`{key}` must be {wanted}, so {file.target.title} {outcome}"
+        yield Finding(message, file.value_at(key), advice, "error" if is_error else None)
+    yield from _name(file)
+
+
+def _name(file: File) -> Iterator[Finding]:
+    name, form = file.document.get("name"), file.demands.name
+    is_checked = file.kind == "specialist" and form and not file.role.is_source
+    if is_checked and name and isinstance(name, str) and not re.fullmatch(form["pattern"], name):
+        message = f"{file.target.title} does not load an agent with this name"
+        yield Finding(message, file.value_at("name"), f"a name is short, {form['rule']}", "error")

@@ -1,0 +1,8 @@
+"""A cited path, line range, heading, footnote or quoted passage is not there."""
+
+from construct_compiler.lint.documents import document_rule
+
+SEVERITY = "error"
+KINDS = ("document",)
+
+relate = document_rule("broken-citation")

@@ -1,0 +1,18 @@
+"""A `#` in an unquoted value starts a comment, so the host sees only what comes before it."""
+
+from collections.abc import Iterator
+
+from construct_compiler.lint.loading import repair
+from construct_compiler.lint.model import ITEMS, File, Finding
+
+SEVERITY = "warning"
+KINDS = ITEMS
+
+
+def check(file: File) -> Iterator[Finding]:
+    for defect in file.document.defects:
+        if defect.kind == "comment":
+            start = defect.start + f" {file.text[defect.start : defect.end]}".replace("\t", " ").index(" #")
+            message = f"YAML takes the rest of `{defect.key}` for a comment"
+            fix = repair(file.fields[defect.key]) if defect.key in ("description", "color") else ()
+            yield Finding(message, (start, defect.end), "put the value in double quotes", fix=fix)

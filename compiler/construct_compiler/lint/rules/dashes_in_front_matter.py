@@ -1,0 +1,26 @@
+"""Three dashes inside the front matter end it early for Claude Code, which drops the keys below."""
+
+from collections.abc import Iterator
+
+from construct_compiler.lint.loading import CUTS_AT_DASHES, repair
+from construct_compiler.lint.model import ITEMS, File, Finding, listed
+
+SEVERITY = "error"
+KINDS = ITEMS
+
+
+def check(file: File) -> Iterator[Finding]:
+    if file.role.host != CUTS_AT_DASHES or file.role.is_source or not file.document.block:
+        return
+    for defect in file.document.defects:
+        if defect.kind != "dashes":
+            continue
+        lost = [key for key, field in file.fields.items() if field.start > defect.start]
+        field = file.fields.get(defect.key)
+        in_value = field is not None and "---" in str(field.value)
+        if lost or in_value:
+            message = "Claude Code ends the front matter at these dashes"
+            message += f", and ignores {listed(lost)}" if lost else ", and cuts the value short"
+            is_line = file.text[defect.start - 1] == "\n"
+            fix = repair(field) if in_value and not is_line else ()
+            yield Finding(message, (defect.start, defect.end), "use fewer dashes", fix=fix)

@@ -1,0 +1,35 @@
+"""Two agents or skills have one description, so the model cannot choose between them.
+
+In a plain collection, only files of one folder are compared: plugins are installed one at a time.
+"""
+
+import re
+import zlib
+from collections.abc import Hashable, Iterator
+
+from construct_compiler.lint.corpus import Corpus, shown
+from construct_compiler.lint.model import Entry, File, Finding, Range
+
+SEVERITY = "warning"
+KINDS = ("specialist", "skill")
+SHARED = True
+
+
+def collect(file: File) -> tuple[int, int, Range] | None:
+    words = " ".join(file.document.string("description").lower().rstrip(".").split())
+    return (zlib.crc32(words.encode()), len(words), file.value_at("description")) if words else None
+
+
+def _identity(entry: Entry) -> Hashable:
+    note = entry.notes.get("duplicate-description")
+    plugin = (
+        re.sub(r"(.*)/(?:agents|skills)/.*|.*", r"\1", entry.path) if note and not entry.role.home else ""
+    )
+    return note and (entry.role, plugin, note[:2])
+
+
+def relate(entry: Entry, note: tuple[int, int, Range], corpus: Corpus) -> Iterator[Finding]:
+    other = next((other for other in corpus.alike(entry, _identity) if other.name != entry.name), None)
+    if other:
+        message = f"`{other.name}` in {shown(other.path)} has the same description"
+        yield Finding(message, note[2], "say what sets each apart; the model picks by description")

@@ -1,0 +1,14 @@
+"""An empty tool list, which one host reads as no tools and another as all of them."""
+
+from collections.abc import Iterator
+
+from construct_compiler.lint.model import File, Finding
+
+SEVERITY = "warning"
+KINDS = ("specialist",)
+
+
+def check(file: File) -> Iterator[Finding]:
+    if "tools" in file.fields and file.document.get("tools") in (None, "", []) and file.role.host == "claude":
+        message = "`tools` is empty, and Claude Code offers such an agent as having all tools"
+        yield Finding(message, file.value_at("tools"), "list the tools it needs, or remove the key")

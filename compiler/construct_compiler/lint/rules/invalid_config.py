@@ -1,0 +1,40 @@
+"""A host's JSON or TOML file does not parse, so the host drops all that it holds."""
+
+import re
+from collections.abc import Iterator
+
+from construct_compiler.lint.model import File, Finding
+from construct_compiler.project import CONFIG_NAME
+from construct_evaluator.content.jsonc import error_in
+
+SEVERITY = "error"
+KINDS = ("config", "specialist", "command")
+
+
+def check(file: File) -> Iterator[Finding]:
+    if file.path.endswith(CONFIG_NAME) or not file.text.strip():
+        return
+    fault = None
+    if file.is_toml and file.document.block is None:
+        fault = _toml_fault(file.text)
+    elif file.kind == "config":
+        fault = error_in(
+            file.text, comments=file.demands.configs[file.path[len(file.role.project) + 1 :]] != "json"
+        )
+    if fault:
+        line = re.search(r"line (\d+)", fault)
+        # Only the position is given, since such a file may hold credentials.
+        start = sum(len(text) + 1 for text in file.text.split("\n")[: int(line[1]) - 1]) if line else 0
+        yield Finding(
+            f"{file.target.title} cannot parse this file: {fault}", (start, start), "correct it there"
+        )
+
+
+def _toml_fault(text: str) -> str | None:
+    import tomllib
+
+    try:
+        tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return str(error)
+    return None

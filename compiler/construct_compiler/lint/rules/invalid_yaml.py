@@ -1,0 +1,37 @@
+"""The host cannot parse the front matter."""
+
+from collections.abc import Iterator
+
+from construct_compiler.lint.loading import is_refused, loose_parts, parses_in_host, repair
+from construct_compiler.lint.model import ITEMS, File, Finding, Range
+
+SEVERITY = "error"
+KINDS = ITEMS
+
+
+def check(file: File) -> Iterator[Finding]:
+    if not is_refused(file):
+        return
+    parts = loose_parts(file)
+    key, at = next((part for part in parts if not parses_in_host(file, _entry(file, *part))), parts[0])
+    if not key:
+        cause, advice = "this text belongs to no key", "remove it, or indent it under its key"
+    elif "\n" in file.text[slice(*at)]:
+        cause = f"`{key}` runs on over lines that are not valid YAML"
+        advice = (
+            f"write `{key}: |` and indent the text below it" if key == "description" else "check the indents"
+        )
+    else:
+        cause, advice = f"the value of `{key}` is not valid YAML", "put the value in double quotes"
+    if file.crlf and key:
+        advice += "; with CRLF line endings a host forgives less"
+    is_lost = file.kind == "specialist" or (file.kind == "skill" and file.role.host != "claude")
+    outcome = f"does not load this {file.role.noun}" if is_lost else "ignores all of its front matter"
+    repairs = [repair(file.fields.get(key)) for key in dict(parts)]
+    fix = tuple(edit for edits in repairs for edit in edits) if all(repairs) else ()
+    severity = None if file.kind in ("specialist", "skill") else "warning"
+    yield Finding(f"{cause}, so {file.target.title} {outcome}", at, advice, severity, fix)
+
+
+def _entry(file: File, key: str, at: Range) -> str:
+    return file.text[file.fields[key].start if key else at[0] : at[1]]

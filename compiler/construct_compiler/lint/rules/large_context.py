@@ -1,0 +1,75 @@
+"""The text that a host loads into every conversation is over the budget of 3,000 words."""
+
+import os
+from collections.abc import Hashable, Iterator
+
+from construct_compiler.emit.targets import Target
+from construct_compiler.lint.corpus import Corpus
+from construct_compiler.lint.hosts import dialects
+from construct_compiler.lint.model import Entry, File, Finding
+from construct_compiler.lint.references import imports_in
+from construct_compiler.lint.roles import place_of
+from construct_compiler.lint.rules.prompt_too_long import count_words
+
+SEVERITY = "warning"
+KINDS = ("rule", "instructions")
+SHARED = True
+
+_MATCH_ALL = {"*", "**", "**/*", "**/*.*", "**/**"}
+_MAX_IMPORTS = 200
+
+
+def collect(file: File) -> int:
+    """Its words, if it is always loaded."""
+    document = file.document
+    globs = document.globs(file.globs_key)
+    if file.kind == "instructions" or document.get("alwaysApply") is True or _MATCH_ALL.intersection(globs):
+        return count_words(file.prompt)
+    is_optional = file.target.rule.on_request or "alwaysApply" in file.fields or "folder" in file.fields
+    return 0 if globs or is_optional else count_words(file.prompt)
+
+
+def _loads(host: Target, entry: Entry) -> bool:
+    if entry.role.kind == "rule":
+        return entry.role.is_source or host.loads(place_of(entry.role))
+    own = host.instructions
+    return entry.path[len(entry.role.project) + 1 :] in (own.file, *own.legacy)
+
+
+def _project(entry: Entry) -> Hashable:
+    is_counted = "large-context" in entry.notes and entry.generated != "intact"
+    return is_counted and (entry.role.project if entry.role.home else entry.path)
+
+
+def _heaviest(corpus: Corpus, *entries: Entry) -> dict[str, int]:
+    """The words by file, for the host that loads most. The rules of a plain collection count one by one."""
+    loads = [
+        [entry for entry in entries if not entry.role.home or _loads(host, entry)] for host in dialects()
+    ]
+    counts = [_with_imports(corpus, loaded) for loaded in dict.fromkeys(map(tuple, loads))]
+    return max(counts, key=lambda words: sum(words.values()))
+
+
+def _with_imports(corpus: Corpus, entries: tuple[Entry, ...]) -> dict[str, int]:
+    words = {entry.path: entry.notes["large-context"] for entry in entries}
+    pending = [entry.path for entry in entries if entry.role.kind == "instructions"]
+    while pending and len(words) < len(entries) + _MAX_IMPORTS:
+        path = pending.pop()
+        for name, _ in imports_in(corpus.sources.page(path)):
+            found = corpus.sources.locate(name, [os.path.dirname(path)])
+            if found and found not in words:
+                words[found] = count_words(corpus.sources.page(found).text)
+                pending.append(found)
+    return words
+
+
+def relate(entry: Entry, own: int, corpus: Corpus) -> Iterator[Finding]:
+    budget = corpus.settings.context_words
+    if not entry.role.home and own <= budget:
+        return
+    together = corpus.alike(entry, _project)
+    words = corpus.once(_heaviest, *together)
+    if sum(words.values()) > budget and entry is max(together, key=lambda one: words.get(one.path, 0)):
+        files = f" from {len(words)} files" if len(words) > 1 else ""
+        message = f"{sum(words.values()):,} words{files} are loaded into every conversation, over the budget of {budget:,}"
+        yield Finding(message, help="scope rules with globs, or move detail into skills")

@@ -1,0 +1,25 @@
+"""A skill's description is over the 1,024 characters that the Agent Skills format allows."""
+
+from collections.abc import Iterator
+
+from construct_compiler.lint.model import File, Finding
+
+SEVERITY = "warning"
+KINDS = ("skill",)
+
+_LIMIT = 1024
+
+
+def check(file: File) -> Iterator[Finding]:
+    length, own_limit = len(file.document.string("description")), file.demands.limits.get(file.kind)
+    if length > (own_limit or _LIMIT):
+        host = file.target.title if own_limit else "a strict host"
+        message = (
+            f"the description has {length:,} characters, and {host} loads none over {own_limit or _LIMIT:,}"
+        )
+        yield Finding(
+            message,
+            file.value_at("description"),
+            "move the detail to the body",
+            "error" if own_limit else None,
+        )

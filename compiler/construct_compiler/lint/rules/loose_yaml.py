@@ -1,0 +1,24 @@
+"""The front matter loads in its own host, but is not valid YAML, so stricter hosts refuse it."""
+
+from collections.abc import Iterator
+
+from construct_compiler.lint.loading import is_customary, is_refused, loose_parts, repair
+from construct_compiler.lint.model import ITEMS, File, Finding
+
+SEVERITY = "warning"
+KINDS = ITEMS
+
+
+def check(file: File) -> Iterator[Finding]:
+    parts = loose_parts(file)
+    if not parts or is_refused(file):
+        return
+    for key, at in parts:
+        field = file.fields.get(key)
+        if field is None:
+            yield Finding("this text belongs to no key, so strict hosts refuse the file", at, "remove it")
+        elif not is_customary(field):
+            message = f"the value of `{key}` is not valid YAML, so strict hosts refuse the file"
+            if "\n" in field.raw and key == "description":
+                message += ", and others keep only its first line"
+            yield Finding(message, at, "put the value in double quotes", fix=repair(field))

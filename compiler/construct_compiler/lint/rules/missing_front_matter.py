@@ -1,0 +1,42 @@
+"""The front matter is absent, is not on the first line, or never closes."""
+
+from collections.abc import Iterator
+
+from construct_compiler.corpus.frontmatter import Defect
+from construct_compiler.lint.loading import cut_block, parses_in_host
+from construct_compiler.lint.model import ITEMS, File, Finding
+
+SEVERITY = "error"
+KINDS = ITEMS
+
+
+def check(file: File) -> Iterator[Finding]:
+    if file.is_toml:
+        return
+    is_needed = bool(file.demands.required.get(file.kind))
+    defect = next((one for one in file.document.defects if one.kind in ("late-start", "unclosed")), None)
+    if defect:
+        yield _ignored(file, defect, is_needed)
+    elif file.document.block is None and is_needed:
+        message = f"this {file.role.noun} has no front matter, so hosts do not load it"
+        yield Finding(message, help="start the file with `---`, a `name`, a `description`, and `---` again")
+
+
+def _ignored(file: File, defect: Defect, is_needed: bool) -> Finding:
+    at = defect.start, defect.end
+    outcome = f"hosts do not load this {file.role.noun}" if is_needed else "hosts ignore its keys"
+    # An agent whose keys are ignored runs without its limits.
+    is_error = is_needed or file.kind == "specialist"
+    if defect.kind == "late-start":
+        above = file.text[: defect.end].strip()
+        after = file.document.body_start
+        moved = (
+            ((after, after, ("" if file.text[after - 1] == "\n" else "\n") + above + "\n"),) if above else ()
+        )
+        message = f"the front matter does not start on the first line, so {outcome}"
+        fix = ((*at, ""), *moved)
+        return Finding(message, at, "make `---` the first line", None if is_error else "warning", fix)
+    if (block := cut_block(file)) is not None and parses_in_host(file, block):
+        outcome, is_error = "only Claude Code finds its end", False
+    message = f"the front matter is never closed, so {outcome}"
+    return Finding(message, at, "end it with a line that holds only `---`", None if is_error else "warning")

@@ -1,0 +1,28 @@
+"""A key without which the host does not load the file is absent or empty."""
+
+from collections.abc import Iterator
+
+from construct_compiler.lint.loading import is_refused
+from construct_compiler.lint.model import File, Finding
+
+SEVERITY = "error"
+KINDS = ("specialist", "skill", "command")
+
+
+def check(file: File) -> Iterator[Finding]:
+    if file.document.block is None or is_refused(file):
+        return
+    required = file.demands.required.get(file.kind, [])
+    for key in required:
+        if not file.document.string(key) and not (key == "name" and file.role.is_source):
+            state = "an empty" if key in file.fields else "no"
+            message = f"this {file.role.noun} has {state} `{key}`, so hosts do not load it"
+            yield Finding(message, file.value_at(key), _advice(file, key))
+    if file.kind == "skill" and "name" not in required and not file.document.string("name"):
+        message = "this skill has no `name`, so some hosts do not load it"
+        yield Finding(message, file.value_at("name"), _advice(file, "name"), "warning")
+
+
+def _advice(file: File, key: str) -> str:
+    advice = {"name": f"give it the name `{file.stem}`", "description": "say when it should be used"}
+    return advice.get(key, "add it")

@@ -1,0 +1,8 @@
+"""A document lacks a section that its type requires, or has it empty."""
+
+from construct_compiler.lint.documents import document_rule
+
+SEVERITY = "error"
+KINDS = ("document",)
+
+relate = document_rule("missing-section")

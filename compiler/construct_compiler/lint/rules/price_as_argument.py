@@ -1,0 +1,25 @@
+"""A price such as `$15` in a command or a skill, where the host puts in an argument."""
+
+import re
+from collections.abc import Iterator
+
+from construct_compiler.lint.model import File, Finding
+
+SEVERITY = "warning"
+KINDS = ("command", "skill")
+
+_PRICE = re.compile(
+    r"\$(?<!\\\$)(?:\d+(?:[.,]\d+)+|\d{2,}|\d(?= ?(?:/ ?[a-z]{2}|per |each|[mb]illion)))(?!\w)"
+)
+
+
+def check(file: File) -> Iterator[Finding]:
+    if file.target.command.first_argument is None:
+        return
+    for price in _PRICE.finditer(file.text, file.document.body_start):
+        if file.page.is_prose(price.start()):
+            message = (
+                f"{file.target.title} can take the start of `{price[0]}` for an argument, and replace it"
+            )
+            yield Finding(message, price.span(), f"write `USD {price[0][1:]}`")
+            return

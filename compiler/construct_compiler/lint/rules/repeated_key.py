@@ -1,0 +1,19 @@
+"""A key is given twice, and only the last one counts."""
+
+from collections.abc import Iterator
+
+from construct_compiler.lint.model import ITEMS, File, Finding
+
+SEVERITY = "warning"
+KINDS = ITEMS
+
+
+def check(file: File) -> Iterator[Finding]:
+    for defect in file.document.defects:
+        if defect.kind == "repeated":
+            last = file.fields[defect.key]
+            is_copy = file.text[defect.start : defect.end + 1] == file.text[last.start : last.end + 1]
+            first_line = file.text.count("\n", 0, defect.start) + 1
+            message = f"`{defect.key}` is also set on line {first_line}; only this one counts"
+            fix = ((defect.start, defect.end + 1, ""),) if is_copy else ()
+            yield Finding(message, file.key_at(defect.key), "keep one of them", fix=fix)

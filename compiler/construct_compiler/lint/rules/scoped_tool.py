@@ -1,0 +1,19 @@
+"""`Bash(git *)` in an agent's tools looks like a limit, but grants all of Bash."""
+
+from collections.abc import Iterator
+
+from construct_compiler.lint.model import File, Finding
+
+SEVERITY = "error"
+KINDS = ("specialist",)
+
+
+def check(file: File) -> Iterator[Finding]:
+    if file.role.host != "claude" or "Bash(" not in file.document.string("tools"):
+        return
+    tools = file.document.names("tools") or []
+    scoped = [tool for tool in tools if tool.startswith("Bash(") and tool != "Bash(*)"]
+    if scoped and "Bash" not in tools:
+        message = f"`{scoped[0]}` gives this agent every shell command: Claude Code ignores the pattern here"
+        advice = "write `Bash`, and limit it with a permission rule or a fence"
+        yield Finding(message, file.value_at("tools", scoped[0]), advice)

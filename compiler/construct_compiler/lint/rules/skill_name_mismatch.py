@@ -1,0 +1,23 @@
+"""A skill's `name` is not the name of its folder."""
+
+import os
+from collections.abc import Iterator
+
+from construct_compiler.lint.corpus import Corpus
+from construct_compiler.lint.model import Entry, File, Finding
+
+SEVERITY = "warning"
+KINDS = ("skill",)
+
+
+def collect(file: File) -> str:
+    return file.stem if file.name != file.stem else ""
+
+
+def relate(entry: Entry, folder: str, corpus: Corpus) -> Iterator[Finding]:
+    # A repository that is one skill is installed under the skill's name, wherever it was cloned.
+    if not os.path.exists(f"{os.path.dirname(entry.path)}/.git"):
+        message = (
+            f"the skill is named `{entry.name}`, but Claude Code loads it under its folder's name, `{folder}`"
+        )
+        yield Finding(message, entry.name_at, "make the two the same")

@@ -1,0 +1,33 @@
+"""A code block is never closed, so the instructions after it read as code."""
+
+from collections.abc import Iterator
+
+from construct_compiler.lint.model import PROSE, File, Finding
+
+SEVERITY = "warning"
+KINDS = PROSE
+
+_HOLDS_MARKDOWN = ("", "markdown", "md", "mdx", "mdc", "text", "txt", "plaintext")
+
+
+def check(file: File) -> Iterator[Finding]:
+    fences = () if file.is_toml else file.page.fences
+    nested = next((fence for fence in fences if fence.inner), None)
+    if fences and not fences[-1].closed:
+        fence = nested or fences[-1]
+    elif nested and nested.language not in _HOLDS_MARKDOWN and _swallows_one(file, nested.inner, nested.end):
+        fence = nested
+    else:
+        return
+    at = fence.start, fence.start + len(fence.marker)
+    if fence.inner:
+        message = f"this code block is still open where another starts, on line {file.text.count(chr(10), 0, fence.inner) + 1}"
+        yield Finding(message, at, "close it first or, to nest the two, give the outer one a longer fence")
+    else:
+        yield Finding("this code block is never closed", at, f"end it with {fence.marker}")
+
+
+def _swallows_one(file: File, inner: int, end: int) -> bool:
+    """Code that builds Markdown in a string holds both fences of a block, and then has its own."""
+    following = next((fence for fence in file.page.fences if fence.start > end), None)
+    return file.text[inner - 1] == "\n" and (following is None or bool(following.language))

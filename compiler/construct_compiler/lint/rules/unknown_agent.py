@@ -1,0 +1,33 @@
+"""A subagent that is named, but does not exist."""
+
+import re
+from collections.abc import Iterator
+
+from construct_compiler.lint.corpus import Corpus
+from construct_compiler.lint.model import Entry, File, Finding
+from construct_compiler.lint.references import Reference, in_key, in_prose, unresolved
+
+SEVERITY = "warning"
+KINDS = ("specialist", "command", "skill", "instructions")
+
+_SUBAGENT_TYPE = re.compile(r"""subagent_type["'`]? *[:=] *["'`]?([\w:.-]*\w)(?![\w<{\[|*-])""")
+_MENTION = re.compile(r"@agent-([\w:-]*\w)")
+
+
+def collect(file: File) -> list[Reference]:
+    found = in_key(file, "agents") + in_key(file, "agent", split=False) + in_prose(file, "agent")
+    for pattern in (_SUBAGENT_TYPE, _MENTION):
+        found += [
+            (match[1], match.span(1)) for match in pattern.finditer(file.text, file.document.body_start)
+        ]
+    for group in re.findall(r"\b(?:Agent|Task)\(([^)]*)\)", file.document.string("tools")):
+        found += [(name, file.value_at("tools", name)) for name in re.findall(r"[\w:.-]+", group)]
+    handoffs = file.document.get("handoffs")
+    for handoff in handoffs if isinstance(handoffs, list) else ():
+        if isinstance(handoff, dict) and isinstance(name := handoff.get("agent"), str):
+            found.append((name, file.value_at("handoffs", name)))
+    return found
+
+
+def relate(entry: Entry, references: list[Reference], corpus: Corpus) -> Iterator[Finding]:
+    return unresolved(entry, references, "specialist", corpus)

@@ -1,0 +1,8 @@
+"""A document declares a type that is not in the artifacts table."""
+
+from construct_compiler.lint.documents import document_rule
+
+SEVERITY = "error"
+KINDS = ("document",)
+
+relate = document_rule("unknown-document-type")

@@ -1,0 +1,64 @@
+"""A tool from an MCP server that the project does not configure.
+
+A project that configures no server at all is taken to leave them to each user.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from construct_compiler.corpus.tools import mcp_parts, translate
+from construct_compiler.diagnostics import suggest
+from construct_compiler.emit.targets import HOSTS, target
+from construct_compiler.lint.corpus import Corpus
+from construct_compiler.lint.hosts import demands
+from construct_compiler.lint.model import Entry, File, Finding, listed
+from construct_compiler.lint.spelling import tool_words
+from construct_evaluator.content.markdown import letters
+
+SEVERITY = "warning"
+KINDS = ("specialist", "skill", "command", "config")
+SHARED = True
+
+
+def collect(file: File) -> list[Any]:
+    """A config's servers, or the servers that another file uses and does not declare itself."""
+    if file.kind == "config":
+        return _declared(file)
+    own = letters(file.document.string("mcpServers") + file.document.string("mcp-servers"))
+    used = {}
+    for word, key in tool_words(file).items():
+        for name in translate(word, file.target) if file.target.tools.form == "list" else [word]:
+            if (parts := mcp_parts(name)) and letters(parts[0]) not in own:
+                used[parts[0]] = file.value_at(key, word)
+    return list(used.items())
+
+
+def _declared(file: File) -> list[str]:
+    import json
+    import tomllib
+
+    from construct_evaluator.content.jsonc import blank_extras
+
+    try:
+        data = tomllib.loads(file.text) if file.is_toml else json.loads(blank_extras(file.text))
+        return [name for key in {target(host).mcp.key for host in HOSTS} for name in dict(data.get(key, {}))]
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        return []
+
+
+def _configured(corpus: Corpus, project: str) -> dict[str, str]:
+    configs = [
+        entry for entry in corpus.entries if entry.role.kind == "config" and entry.role.project == project
+    ]
+    return {letters(name): name for entry in configs for name in entry.notes.get("unknown-mcp-server", ())}
+
+
+def relate(entry: Entry, used: list[Any], corpus: Corpus) -> Iterator[Finding]:
+    configured = corpus.once(_configured, entry.role.project)
+    for server, at in used if configured and entry.role.kind != "config" else ():
+        is_provided = server in demands(entry.role.host).mcp_servers or server.startswith(
+            ("plugin_", "claude_ai_")
+        )
+        if letters(server) not in configured and not is_provided:
+            advice = suggest(server, configured.values()) or f"it has {listed(list(configured.values()))}"
+            yield Finding(f"the project configures no MCP server `{server}`", at, advice)

@@ -1,0 +1,19 @@
+"""A model that the host does not know."""
+
+import re
+from collections.abc import Iterator
+
+from construct_compiler.diagnostics import suggest
+from construct_compiler.lint.model import File, Finding
+
+SEVERITY = "warning"
+KINDS = ("specialist", "skill", "command")
+
+
+def check(file: File) -> Iterator[Finding]:
+    model, form = file.document.string("model"), file.demands.model
+    if model and form and not re.fullmatch(form["pattern"], model):
+        advice = suggest(model, file.target.models.known) or form["rule"]
+        yield Finding(
+            f"{file.target.title} does not know the model `{model}`", file.value_at("model"), advice
+        )

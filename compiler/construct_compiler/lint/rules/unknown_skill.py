@@ -1,0 +1,19 @@
+"""A skill that is named, but does not exist."""
+
+from collections.abc import Iterator
+
+from construct_compiler.lint.corpus import Corpus
+from construct_compiler.lint.model import Entry, File, Finding
+from construct_compiler.lint.references import Reference, in_key, in_prose, unresolved
+
+SEVERITY = "warning"
+KINDS = ("specialist", "command", "skill")
+
+
+def collect(file: File) -> list[Reference]:
+    declared = in_key(file, "skills") if file.kind == "specialist" else []
+    return declared + in_prose(file, "skill")
+
+
+def relate(entry: Entry, references: list[Reference], corpus: Corpus) -> Iterator[Finding]:
+    return unresolved(entry, references, "skill", corpus)

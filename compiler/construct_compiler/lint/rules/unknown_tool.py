@@ -1,0 +1,55 @@
+"""A tool that the host does not have."""
+
+from collections.abc import Iterator
+
+from construct_compiler.corpus.tools import translate
+from construct_compiler.emit.targets import Target
+from construct_compiler.lint.hosts import dialects
+from construct_compiler.lint.model import File, Finding, listed
+from construct_compiler.lint.spelling import misspelt, tool_words
+
+SEVERITY = "warning"
+KINDS = ("specialist", "skill", "command")
+
+
+def check(file: File) -> Iterator[Finding]:
+    words = tool_words(file)
+    unknown = {word: key for word, key in words.items() if _is_unknown(word, file)}
+    if not unknown:
+        return
+    names, host = list(unknown), file.target
+    message = f"{host.title} has no tool{'s' * (len(names) > 1)} {listed(names)}"
+    is_refused = file.kind in file.demands.strict_keys
+    if is_refused:
+        message += f", and does not load this {file.role.noun}"
+    elif file.kind == "specialist" and set(file.document.names("tools") or "-") <= set(names):
+        message += ", which leaves this agent with none"
+    at = file.value_at(unknown[names[0]], names[0])
+    yield Finding(message, at, _advice(names, host), "error" if is_refused else None)
+
+
+def _is_unknown(word: str, file: File) -> bool:
+    tools = file.target.tools
+    if word == "*" or word in tools.known or word in tools.retired or word.startswith(("mcp__", "mcp_")):
+        return False
+    if not file.demands.open_tools:
+        return True
+    if translate(word, file.target) or any(word in host.tools.known for host in dialects()):
+        return False
+    # Any extension or server may add a name, so in a plain collection only a near miss is reported.
+    is_bare = (
+        word.isalpha()
+        and word not in file.demands.mcp_servers
+        and word not in file.document.string("mcp-servers")
+    )
+    return is_bare and misspelt(word, tools.known) is not None
+
+
+def _advice(names: list[str], host: Target) -> str:
+    meant = [misspelt(name, host.tools.known) for name in names]
+    owner = max(dialects(), key=lambda other: len(other.tools.known.intersection(names)))
+    if owner.tools.known.intersection(names) and not all(meant):
+        return f"these words belong to {owner.title}; use {host.title}'s own"
+    if close := list(filter(None, meant)):
+        return f"did you mean {listed(close)}?"
+    return f"a tool from an MCP server is written `{host.tools.mcp.format(server='SERVER', tool='TOOL')}`"

@@ -1,0 +1,8 @@
+"""A cited source is a URL or is not a file, so it was not checked."""
+
+from construct_compiler.lint.documents import document_rule
+
+SEVERITY = "note"
+KINDS = ("document",)
+
+relate = document_rule("unverified-citation")

@@ -1,0 +1,55 @@
+"""A key is misspelt or belongs to another kind of file, so the host ignores it."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from construct_compiler.emit.targets import target
+from construct_compiler.lint.hosts import demands, dialects
+from construct_compiler.lint.model import ITEMS, File, Finding
+from construct_compiler.lint.spelling import misspelt
+
+SEVERITY = "warning"
+KINDS = ITEMS
+
+_LIMITS = ("tools", "disallowedTools", "permission")
+_OWN_KEYS = ("tier", "precedence", "overrides", "folder", "needs", "hosts", "written-for", "adopted-from")
+
+
+def check(file: File) -> Iterator[Finding]:
+    for key in file.fields:
+        meant = _meant(key, file.kind, file.role.host)
+        # Construct reads a rule's globs under any host's key.
+        if file.role.is_source and key in ("paths", "globs", "applyTo"):
+            continue
+        if meant and meant not in file.fields:
+            yield _finding(file, key, meant)
+        elif file.kind in file.demands.strict_keys and key not in file.target.keys[file.kind]:  # type: ignore[index]
+            message = f"{file.target.title} has no key `{key}`, and does not load this {file.role.noun}"
+            yield Finding(message, file.key_at(key), "remove it", "error")
+
+
+def _finding(file: File, key: str, meant: str) -> Finding:
+    message, at, advice = (
+        f"{file.target.title} ignores `{key}` here",
+        file.key_at(key),
+        f"the key is `{meant}`",
+    )
+    if file.kind != "specialist" or meant not in _LIMITS:
+        return Finding(message, at, advice)
+    outcome = "gets all tools" if meant == "tools" else "is not limited by it"
+    # Renaming a limit can only narrow what the agent may do, so it is safe.
+    fix = () if file.role.host == "opencode" else ((*at, meant),)
+    return Finding(f"{message}, so this agent {outcome}", at, advice, "error", fix)
+
+
+@cache
+def _meant(key: str, kind: Any, host: str) -> str | None:
+    known = target(host).keys[kind]
+    if key in known:
+        return None
+    instead = demands(host).instead.get(kind, {})
+    close = key if key in instead else None
+    if not close and key not in _OWN_KEYS and not any(key in other.keys[kind] for other in dialects()):
+        close = misspelt(key, (*known, *instead))
+    return instead.get(close or "", close)

@@ -1,0 +1,103 @@
+"""One run of the linter, from paths to diagnostics."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+from construct_compiler.diagnostics import Diagnostic, Severity, Source, file_span
+from construct_compiler.lint.corpus import Corpus, shown
+from construct_compiler.lint.gather import gather
+from construct_compiler.lint.model import Edit, Entry, Finding
+from construct_compiler.lint.reading import Unreadable, normalised, read_text
+from construct_compiler.lint.registry import all_rules, rules_with
+from construct_compiler.lint.rules.secret import redact
+from construct_compiler.lint.settings import Settings
+from construct_compiler.lint.suppress import silenced
+from construct_compiler.lint.tree import Tree, host_roots
+from construct_evaluator.world import below
+
+
+@dataclass
+class Report:
+    files: int = 0
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    fixes: dict[Diagnostic, tuple[Edit, ...]] = field(default_factory=dict)
+    fixed: int = 0
+    baselined: int = 0
+
+
+def lint(paths: list[str], settings: Settings) -> Report:
+    starts = list(dict.fromkeys(map(os.path.abspath, paths)))
+    tree = Tree()
+    chosen, everything = gather(starts, tree, settings)
+    corpus = Corpus(everything, tree, settings)
+    report = Report(files=len(chosen))
+    for entry in chosen:
+        # What is wrong with a generated file is reported once, on its source.
+        if entry.generated != "intact" and (found := list(_findings(entry, corpus))):
+            _add(report, entry.path, found)
+    report.diagnostics += _unlisted(tree, starts)
+    if settings.is_project:
+        from construct_compiler.lint.policy import lint_policy
+
+        files, diagnostics = lint_policy(starts, settings, report.diagnostics)
+        report.files += files
+        report.diagnostics += diagnostics
+    _apply_settings(report, settings)
+    return report
+
+
+def _findings(entry: Entry, corpus: Corpus) -> Iterator[tuple[str, Finding]]:
+    for code, *values in entry.findings:
+        yield code, Finding(*values)
+    for code, rule in rules_with("relate", entry.role.kind):
+        if code in entry.notes or not hasattr(rule, "collect"):
+            for finding in rule.relate(entry, entry.notes.get(code), corpus):
+                yield code, finding
+
+
+def _add(report: Report, path: str, found: list[tuple[str, Finding]]) -> None:
+    try:
+        source = Source(shown(path), normalised(read_text(path)))
+    except Unreadable:
+        source = Source(shown(path), "")
+    # Another rule's finding may quote the line that holds the secret.
+    has_secret = any(code == "secret" for code, _ in found)
+    for code, (message, at, advice, severity, fix) in found:
+        if has_secret:
+            message, advice = redact(message), advice and redact(advice)
+        severity = severity or all_rules()[code].SEVERITY
+        diagnostic = Diagnostic(
+            code, message, source.span(*at), advice, severity, has_secret or at[0] == at[1]
+        )
+        report.diagnostics.append(diagnostic)
+        if fix:
+            report.fixes[diagnostic] = fix
+
+
+def _unlisted(tree: Tree, starts: list[str]) -> Iterator[Diagnostic]:
+    for folder, reason in tree.unlisted.items():
+        is_hosts = not host_roots().isdisjoint(folder.split("/"))
+        if folder in starts or (is_hosts and any(below(start, folder) for start in starts)):
+            message = f"the folder cannot be read: {reason}"
+            yield Diagnostic("unreadable-file", message, file_span(shown(folder)), "check its permissions")
+
+
+def _apply_settings(report: Report, settings: Settings) -> None:
+    covered: dict[Source, set[tuple[str, int]]] = {}
+    kept, fixes = [], {}
+    for diagnostic in dict.fromkeys(report.diagnostics):
+        level, span = settings.severity.get(diagnostic.code, diagnostic.severity), diagnostic.span
+        if span and span.source not in covered:
+            covered[span.source] = silenced(span.source)
+        lines = covered[span.source] if span else None
+        if level == "off" or (
+            span and lines and lines & {(diagnostic.code, 0), (diagnostic.code, span.line)}
+        ):
+            continue
+        kept.append(replace(diagnostic, severity=cast(Severity, level)))
+        if diagnostic in report.fixes:
+            fixes[kept[-1]] = report.fixes[diagnostic]
+    kept.sort(key=lambda one: (one.span.path, one.span.start) if one.span else ("", 0))
+    report.diagnostics, report.fixes = kept, fixes

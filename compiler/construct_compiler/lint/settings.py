@@ -1,0 +1,88 @@
+"""The `lint` key of construct.config.json. Nothing in it is needed, nor is the file."""
+
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from construct_compiler.diagnostics import Diagnostic, Failure, Span, read_source, suggest
+from construct_compiler.lint.registry import all_rules
+from construct_compiler.project import Project
+from construct_evaluator.globs import matches
+from construct_evaluator.world import below
+
+if TYPE_CHECKING:
+    from construct_compiler.documents.checker import Checker
+
+LEVELS = ("error", "warning", "note", "off")
+_TYPES = {"severity": dict, "exclude": list, "baseline": str, "promptWords": int, "contextWords": int}
+_TYPE_NAMES = {dict: "an object", list: "a list of globs", str: "a path", int: "a whole number"}
+
+
+@dataclass
+class Settings:
+    root: str
+    is_project: bool = False  # there is a policy to compile, and not just settings for lint
+    severity: dict[str, str] = field(default_factory=dict)
+    exclude: list[str] = field(default_factory=list)
+    baseline: str | None = None
+    prompt_words: int = 3600
+    context_words: int = 3000
+    cache: bool = True
+    check_urls: bool = False
+
+    def excludes(self, path: str) -> bool:
+        return bool(self.exclude) and matches(self.exclude, below(self.root, path) or path)
+
+    def set_severity(self, code: str, level: object, span: Span | None = None) -> None:
+        if code not in all_rules():
+            advice = suggest(code, all_rules()) or "`construct lint --rules` lists them"
+            raise Failure(Diagnostic("bad-config", f"there is no lint rule `{code}`", span, advice))
+        if level not in LEVELS:
+            message = f"`{level}` is not a severity"
+            raise Failure(Diagnostic("bad-config", message, span, f"use {', '.join(LEVELS)}"))
+        self.severity[code] = str(level)
+
+    @cached_property
+    def documents(self) -> "Checker":
+        from construct_compiler.documents.checker import Checker
+
+        return Checker(self.root, self.check_urls)
+
+
+def load_settings(project: Project | None, fallback_root: str) -> Settings:
+    if project is None:
+        return Settings(fallback_root)
+    from construct_compiler.ownership.json_document import JsonDocument
+    from construct_compiler.ownership.text import DocumentError
+
+    settings = Settings(str(project.root), is_project=True)
+    source = read_source(project.config, os.path.relpath(project.config))
+    try:
+        document = JsonDocument(source.text)
+    except DocumentError:
+        return settings  # the compiler reports it
+    values: Any = document.data.get("lint", {})
+    only_lint = document.data.keys() - {"$schema", "version"} == {"lint"}
+    settings.is_project = not only_lint or (project.root / ".construct").is_dir()
+
+    def at(*keys: str) -> Span:
+        return source.span(document.offset(("lint", *keys)))
+
+    if not isinstance(values, dict):
+        raise Failure(Diagnostic("bad-config", "`lint` must be an object", at()))
+    for key, value in values.items():
+        if key not in _TYPES:
+            advice = suggest(key, _TYPES) or f"the settings here are {', '.join(_TYPES)}"
+            raise Failure(Diagnostic("bad-config", f"there is no setting `lint.{key}`", at(key), advice))
+        if type(value) is not _TYPES[key]:
+            raise Failure(
+                Diagnostic("bad-config", f"`lint.{key}` must be {_TYPE_NAMES[_TYPES[key]]}", at(key))
+            )
+    for code, level in values.get("severity", {}).items():
+        settings.set_severity(code, level, at("severity", code))
+    settings.exclude = list(map(str, values.get("exclude", [])))
+    settings.baseline = values.get("baseline") and str(project.root / values["baseline"])
+    settings.prompt_words = values.get("promptWords", settings.prompt_words)
+    settings.context_words = values.get("contextWords", settings.context_words)
+    return settings

@@ -1,0 +1,41 @@
+# The keys of this table are described in compiler/construct_compiler/lint/hosts.py.
+required:
+  specialist: [name, description]
+  skill: [description]
+values:
+  specialist:
+    name: [<text>]
+    description: [<text>]
+    tools: [<text>, <list>]
+    disallowedTools: [<text>, <list>]
+    hooks: [<map>]
+    skills: [<text>, <list>]
+    permissionMode: [default, acceptEdits, auto, dontAsk, bypassPermissions, plan]
+    maxTurns: [<number>]
+    memory: [user, project, local]
+    isolation: [worktree, remote]
+    background: [<bool>]
+    tier: [reasoning, standard, fast]
+  skill: &invocable
+    allowed-tools: [<text>, <list>]
+    context: [fork, inline]
+    disable-model-invocation: [<bool>]
+    user-invocable: [<bool>]
+  command: *invocable
+  rule:
+    paths: [<text>, <list>]
+vital:
+  specialist: [name, description, tools, disallowedTools, hooks]
+instead:
+  specialist: {tool: tools, allowed-tools: tools, denied-tools: disallowedTools}
+  skill: {tools: allowed-tools}
+  command: {tools: allowed-tools}
+  rule: {globs: paths, applyTo: paths}
+name: {pattern: "[^-:][^:]{0,255}", rule: "has no colon and does not start with a dash"}
+model:
+  pattern: (?i)(inherit|default|best|opusplan|opus|sonnet|haiku|fable)(\[1m\])?|([\w.-]+[./])?claude-(\d-(\d-)?(opus|sonnet|haiku)|(opus|sonnet|haiku|fable)-\d)[\w.:@\[\]-]*|arn:aws:.+
+  rule: use an alias such as `sonnet`, `inherit`, or a full model id
+agents: [general-purpose, claude, Explore, Plan, statusline-setup, claude-code-guide]
+skills: [batch, claude-api, code-review, debug, init, loop, review, security-review, simplify, verify]
+mcp_servers: [ide, claude-in-chrome]
+configs: {.claude/settings.json: json, .claude/settings.local.json: json, .mcp.json: json}

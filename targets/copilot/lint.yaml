@@ -1,0 +1,24 @@
+# The keys of this table are described in compiler/construct_compiler/lint/hosts.py.
+strict_yaml: [specialist, skill]
+required:
+  specialist: [description]
+  skill: [description]
+values:
+  specialist:
+    description: [<text>]
+    tools: [<text>, <list>]
+    user-invocable: [<bool>]
+    disable-model-invocation: [<bool>]
+  rule:
+    applyTo: [<text>, <list>]
+vital:
+  specialist: [description]
+instead:
+  specialist: {tool: tools, allowed-tools: tools}
+  rule: {globs: applyTo, paths: applyTo}
+limits: {skill: 1024}
+other_suffixes: {specialist: .md}
+open_tools: true
+agents: [agent, ask, edit, plan, explore, task, general-purpose, code-review]
+mcp_servers: [github, playwright]
+configs: {.github/mcp.json: jsonc, .vscode/mcp.json: jsonc}

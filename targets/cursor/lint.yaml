@@ -1,0 +1,13 @@
+# The keys of this table are described in compiler/construct_compiler/lint/hosts.py.
+required:
+  skill: [description]
+values:
+  specialist:
+    readonly: [<bool>]
+  rule:
+    alwaysApply: [<bool>]
+    globs: [<text>, <list>]
+instead:
+  rule: {paths: globs, applyTo: globs}
+agents: [explore, bash, browser]
+configs: {.cursor/mcp.json: jsonc}

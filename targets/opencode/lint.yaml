@@ -1,0 +1,18 @@
+# The keys of this table are described in compiler/construct_compiler/lint/hosts.py.
+required:
+  skill: [name, description]
+values:
+  specialist:
+    description: [<text>]
+    tools: [<map>]
+    permission: [<map>, allow, ask, deny]
+    mode: [primary, subagent, all]
+    temperature: [<number>]
+    hidden: [<bool>]
+vital:
+  specialist: [description, tools, permission, mode, temperature, hidden]
+instead:
+  specialist: {permissions: permission}
+model: {pattern: "[^/ ]+/.+", rule: "write it as `provider/model`"}
+agents: [build, plan, general, explore]
+configs: {opencode.json: jsonc, opencode.jsonc: jsonc}
