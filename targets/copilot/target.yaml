@@ -18,7 +18,7 @@ reads:
   rule: [.claude/rules]
   skill: [.agents/skills, .claude/skills]
   command: [.claude/commands]
-merges: [specialist, skill, command]
+merges: [specialist, skill]
 
 keys:
   specialist: [name, description, tools, model, skills, hooks, mcp-servers, include-custom-instructions,

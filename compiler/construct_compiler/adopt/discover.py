@@ -9,18 +9,13 @@ from construct_compiler.adopt.report import Report
 from construct_compiler.corpus.files import Walker, group_skills, is_document, is_skill_file
 from construct_compiler.corpus.frontmatter import parse
 from construct_compiler.corpus.model import SkillFile
-from construct_compiler.corpus.read import GLOB_KEYS
+from construct_compiler.diagnostics import Failure, read_source
 from construct_compiler.emit.instructions import instruction_files
-from construct_compiler.emit.targets import HOSTS, Kind, Place, all_places, target
+from construct_compiler.emit.targets import HOSTS, KINDS, Kind, Place, all_places, target
+from construct_compiler.lint.roles import Roles, settle, top_of
+from construct_compiler.lint.tree import Tree
 from construct_compiler.ownership.tracking import ignored
 from construct_evaluator.git.repository import GitError, git
-
-_HEAD = 1 << 16  # enough of a file to hold its front matter
-_FOLDER_KINDS: dict[str, Kind] = {
-    **dict.fromkeys(("agents", "agent", "subagents", "specialists"), "specialist"),
-    **dict.fromkeys(("commands", "command"), "command"),
-    **dict.fromkeys(("rules", "instructions"), "rule"),
-}
 
 
 @dataclass(frozen=True)
@@ -88,7 +83,9 @@ class Finder:
         yield from self._classified(folder, rest, base)
 
     def _classified(self, folder: Path, names: list[str], base: Path, named: bool = False) -> Iterator[Found]:
-        found = {name: _classify(folder / name, base) for name in names}
+        tree = Tree()
+        roles = Roles(top_of(str(folder), tree), tree)
+        found = {name: _classify(folder / name, base, roles) for name in names}
         is_collection = base != self.root and any(one and not one.place for one in found.values())
         for name, one in found.items():
             if one and not (is_collection and one.place and one.place.kind == "instructions"):
@@ -119,7 +116,7 @@ def _instructions(file: Path, base: Path) -> Found | None:
     return None
 
 
-def _classify(file: Path, base: Path) -> Found | None:
+def _classify(file: Path, base: Path, roles: Roles) -> Found | None:
     place, name = _host_folder(file)
     if place and place.kind not in ("skill", "instructions"):
         # Cursor ignores a rule that ends in `.md`, so importing one would switch it on.
@@ -128,30 +125,22 @@ def _classify(file: Path, base: Path) -> Found | None:
         return Found(place.kind, file, name, target(place.host).dialect, place) if loads else None
     if found := _instructions(file, base):
         return found
-    return _in_collection(file, base) if is_document(file.name) else None
+    return _in_collection(file, roles) if is_document(file.name) else None
 
 
-def _in_collection(file: Path, base: Path) -> Found | None:
-    folders = [folder for folder in file.parents if folder.is_relative_to(base)]
-    home = next((folder for folder in folders if folder.name.lower() in _FOLDER_KINDS), None)
-    by_suffix = (one.kind for one in all_places() if one.suffix != ".md" and file.name.endswith(one.suffix))
-    kind = next(by_suffix, None) or (_FOLDER_KINDS[home.name.lower()] if home else _by_front_matter(file))
-    if kind is None or kind == "instructions":
+def _in_collection(file: Path, roles: Roles) -> Found | None:
+    """Import takes for an agent, a rule or a command whatever lint would check as one."""
+    role = roles.of(str(file.parent), file.name)
+    if role and role.kind.startswith("?"):
+        try:
+            document = parse(read_source(file, file.name).text)
+        except Failure:
+            return Found("specialist", file, file.name, "")  # reading it in earnest will name the cause
+        role = settle(role, str(file), document)
+    kind = next((kind for kind in KINDS if role and role.kind == kind), None)
+    if kind is None:
         return None
-    name = file.relative_to(home).as_posix() if home else file.name
-    return Found(kind, file, name, home.parent.name if home else file.parent.name)
-
-
-def _by_front_matter(file: Path) -> Kind | None:
-    try:
-        with file.open(encoding="utf-8", errors="replace") as stream:
-            document = parse(stream.read(_HEAD))
-    except OSError:
-        return "specialist"  # reading it in earnest will name the cause
-    keys = document.fields.keys()
-    if keys & {*GLOB_KEYS, "alwaysApply"}:
-        return "rule"
-    if "argument-hint" in keys and "name" not in keys:
-        return "command"
-    unclosed = any(defect.kind == "unclosed" for defect in document.defects)
-    return "specialist" if unclosed or "name" in keys or keys & {"tools", "mode"} else None
+    # Below a `commands` folder, further folders are namespaces.
+    homes = (one for one in file.parents if one.name == f"{kind}s" and one.is_relative_to(roles.top))
+    home = next(homes, file.parent)
+    return Found(kind, file, file.relative_to(home).as_posix(), home.parent.name)

@@ -10,6 +10,7 @@ from construct_compiler.adopt.report import Imported, Report
 from construct_compiler.corpus.load import load_corpus
 from construct_compiler.corpus.names import safe_id
 from construct_compiler.diagnostics import Failure
+from construct_compiler.emit.placement import is_own
 from construct_compiler.emit.targets import HOSTS, place_holding, target
 from construct_compiler.ownership.disk import Content, Disk
 from construct_compiler.ownership.records import NOTHING, Records
@@ -95,8 +96,9 @@ def _settled(drafts: list[Draft], report: Report) -> Iterator[Draft]:
             )
             report.say("error", "duplicate-id", other.path, message, "rename one of them, and import again")
             # It stays where it is, so its hosts must not be given the first one as well.
-            for host in HOSTS if other.originals and other.found.place else ():
-                if any(own.path == other.found.place.path for own in target(host).places[other.item.kind]):
+            place = other.found.place if other.originals else None
+            for host in HOSTS:
+                if place and place != first.found.place and is_own(target(host), place):
                     first.set_for_host(host, False)
         yield first
 

@@ -10,7 +10,7 @@ from construct_compiler.adopt.discover import Finder
 from construct_compiler.adopt.permissions import Read, read_permissions, read_prefix_rules
 from construct_compiler.adopt.report import Imported
 from construct_compiler.config import Config
-from construct_compiler.diagnostics import Diagnostic, Failure, read_source
+from construct_compiler.diagnostics import Diagnostic, Failure, file_span, read_source
 from construct_compiler.emit.mcp import server_problems
 from construct_compiler.emit.targets import HOSTS, Target, target
 from construct_compiler.ownership.documents import open_document
@@ -56,15 +56,13 @@ class SettingsPlan:
                 self._add_permissions(read_prefix_rules(host, source.text), shown)
                 return
             settings = open_document(name, source.text).data
-        except (DocumentError, SyntaxError, ValueError) as error:
-            is_document = isinstance(error, DocumentError)
-            span = (
-                source.span(error.offset)
-                if is_document
-                else source.line_span(getattr(error, "lineno", 1) or 1)
-            )
-            message = f"left out: {error}" if is_document else "left out: this is not a file of prefix rules"
-            raise Failure(Diagnostic("bad-settings", message, span, hide_text=True)) from None
+        except DocumentError as error:
+            span = source.span(error.offset)
+            raise Failure(Diagnostic("bad-settings", f"left out: {error}", span, hide_text=True)) from None
+        except (SyntaxError, ValueError, RecursionError):
+            raise Failure(
+                Diagnostic("bad-settings", "left out: these are not prefix rules", file_span(shown))
+            ) from None
         same = host.settings.files if name in host.settings.files else [name]
         if host.permissions.file in same:
             self._add_permissions(read_permissions(host, settings, ours), shown)

@@ -16,7 +16,7 @@ from construct_compiler.emit.rules import emit_rules
 from construct_compiler.emit.skills import emit_skill
 from construct_compiler.emit.specialists import Member, emit_specialist
 from construct_compiler.emit.targets import HOSTS, target
-from construct_compiler.organisation.prompts import prompt_appendix
+from construct_compiler.organisation.prompts import prompt_appendices
 from construct_compiler.outputs import Output
 from construct_compiler.wiring import agent_hooks
 
@@ -60,7 +60,7 @@ def _members(compilation: Compilation) -> list[Member]:
     corpus, persona = compilation.corpus, compilation.policy.profile.persona
     # A committed file must not depend on the user tier, so a fence from there shows only in its own files.
     shared, personal = _fences(compilation.bundle), _fences(compilation.user_bundle or {})
-    members = []
+    appendices, members = prompt_appendices(compilation), []
     for id in compilation.roster:
         specialist = corpus.specialists[id]
         fences = shared.get(id)
@@ -69,7 +69,7 @@ def _members(compilation: Compilation) -> list[Member]:
         members.append(
             Member(
                 specialist,
-                appendix=prompt_appendix(compilation, id),
+                appendix=appendices.get(id, ""),
                 persona=id == persona,
                 hidden=bool(persona) and id != persona and id in corpus.builtin_specialists,
                 fenced=fences is not None,

@@ -86,6 +86,7 @@ def plan_reading(emission: Emission, rules: list[Rule]) -> Reading:
         hides = fallback and own[fallback] and not own[name] and name not in adopted
         if linked:
             extra |= {(host, other) for other in linked}
+            mirrors += [name] * (SHARED_FILE in linked)
         elif any(map(is_include, own[name].split("\n"))):
             extra.add((host, SHARED_FILE))
         elif hides:
