@@ -1,12 +1,14 @@
 """construct.config.json: what a project chooses, as opposed to the policy that it writes."""
 
-from collections.abc import Iterator
-from typing import Annotated, Any, Literal, get_args
+import json
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 
 from construct_compiler.diagnostics import Diagnostic, Failure, Source, read_source, suggest
+from construct_compiler.emit.targets import HOSTS, Host
 from construct_compiler.ownership.disk import write_atomically
 from construct_compiler.ownership.json_document import JsonDocument
 from construct_compiler.ownership.text import DocumentError, decode, encode, value_at
@@ -15,9 +17,6 @@ from construct_compiler.project import CONFIG_NAME, Project
 CONFIG_VERSION = 1
 SCHEMA_PATH = ".construct/generated/config.schema.json"
 DEFAULT_PROFILE = "rnd"
-
-Host = Literal["claude", "opencode", "codex", "copilot", "vscode", "cursor", "gemini"]
-HOSTS: tuple[Host, ...] = get_args(Host)
 DEFAULT_HOSTS = HOSTS[:2]
 
 
@@ -85,10 +84,8 @@ def parse_config(source: Source) -> Config:
         raise Failure(*(_explain(details, source, document) for details in error.errors())) from None
 
 
-def new_config(profile: str = DEFAULT_PROFILE, hosts: tuple[str, ...] = DEFAULT_HOSTS) -> str:
+def new_config(profile: str = DEFAULT_PROFILE, hosts: Sequence[str] = DEFAULT_HOSTS) -> str:
     """The text of a first config. Its one-line list is how JSON formatters would leave it."""
-    import json
-
     values = {"$schema": SCHEMA_PATH, "version": CONFIG_VERSION, "profile": profile, "hosts": hosts}
     return "{\n" + ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in values.items()) + "\n}\n"
 

@@ -41,6 +41,10 @@ class Original:
     private: bool = False
 
     @property
+    def text(self) -> str:
+        return decode(self.content.data)
+
+    @property
     def stored_at(self) -> str:
         name = f"{os.path.basename(self.path)[:80]}-{value_digest([self.path, self.keys, self.digest])[:10]}"
         return f"{PRIVATE_ADOPTED if self.private else ADOPTED}/{name}.json"
@@ -125,7 +129,7 @@ def _load(disk: Disk, path: str) -> Original:
                 str(fields["path"]),
                 tuple(map(str, fields["keys"])),
                 Content(data, bool(fields["executable"])),
-                str(fields["digest"]),
+                str(fields["digest"]) if fields["keys"] else digest(data),
                 int(fields["turn"]),
                 path.startswith(PRIVATE_ADOPTED),
             )

@@ -56,6 +56,12 @@ class Claims:
         """Also what older syncs wrote: proof enough to replace something, but never a reason to delete it."""
         return self.of(path) | self._history.get(path, NOTHING)
 
+    def add_first_hand(self, path: str, record: Record) -> None:
+        self.records[path] = self._applied[path] = record
+
+    def moved(self, path: str, real: str) -> None:
+        self._history[real] = self._history.get(real, NOTHING) | self.of(path)
+
     def wrote_here(self, path: str) -> Record:
         """What this machine knows first hand. Anyone who can commit can write a manifest."""
         return self._applied.get(path, NOTHING) | self.pending.get(path, NOTHING)

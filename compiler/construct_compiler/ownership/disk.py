@@ -17,6 +17,7 @@ SOURCES = ".construct/org"
 MANIFEST = f"{GENERATED}/manifest.json"
 BACKUPS = f"{STATE}/backups"
 SYNC_STATE = f"{STATE}/sync"
+STAGED = ".construct-tmp"
 
 
 class Content(NamedTuple):
@@ -91,7 +92,7 @@ def read_file(path: str) -> Content | None:
 
 
 def is_ownable(path: str) -> bool:
-    """Whether sync may ever write at a path: inside the root, and neither git's nor a source of the user's."""
+    """Whether sync may ever write at a path: inside the root, and neither git's nor a user's source."""
     parts = path.lower().split("/")
     if "\0" in path or not {"", ".", "..", ".git"}.isdisjoint(parts):
         return False
@@ -101,7 +102,7 @@ def is_ownable(path: str) -> bool:
 def staging_path(path: str) -> str:
     """A fixed name, so that the next run can clear what a killed one left. No host loads such a file."""
     folder, slash, name = path.rpartition("/")
-    return f"{folder}{slash}.{name[-200:]}.construct-tmp"
+    return f"{folder}{slash}.{name[-200:]}{STAGED}"
 
 
 def stage(path: str, content: Content, durable: bool = False) -> str:

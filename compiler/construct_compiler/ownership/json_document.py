@@ -92,8 +92,8 @@ class JsonDocument:
         start = len(self.text[: member.start].rstrip())
         gap_start = members[index - 1].end if index else self._get(steps[:-1]).value_start + 1
         rest_of_line = self.text[member.end :].partition("\n")[0]
-        comments = _COMMENTS.findall(self.text, gap_start, start)
-        if comments and comments[-1].startswith("//") and rest_of_line.strip(" \t\r,"):
+        comments = _COMMENTS.finditer(self.text, gap_start, start)
+        if any(one.end() == start and one[0][1] == "/" for one in comments) and rest_of_line.strip(" \t\r,"):
             # Closing the gap would pull what follows into a line comment.
             start = member.start
         comma = self._comma_after(member.end)
@@ -142,14 +142,17 @@ class JsonDocument:
         close = container.end - 1
         position = len(self.text[:close].rstrip())
         outer = self._margin(container.start)
-        if members and "\n" not in self.text[container.value_start : close]:
-            addition = " " + label + json.dumps(value, ensure_ascii=False)
+        on_one_line = "\n" not in (
+            self.text[container.value_start : close] if members else self._plain.strip()
+        )
+        if on_one_line and self.data:
+            addition = " " * bool(members) + label + json.dumps(value, ensure_ascii=False)
         else:
             own_line = members and "\n" in self.text[container.value_start : members[-1].start]
             margin = self._margin(members[-1].start) if own_line else outer + self._indent
             addition = self._newline + margin + label + self._render(value, margin)
         if not members:
-            if not self.text[container.value_start + 1 : close].strip():
+            if "\n" in addition and not self.text[container.value_start + 1 : close].strip():
                 self._splice(position, close, addition + self._newline + outer)
             else:
                 self._splice(position, position, addition)

@@ -1,0 +1,61 @@
+"""`construct doctor`"""
+
+import json
+import textwrap
+
+import click
+
+from construct_compiler.diagnostics import errors_in, render
+from construct_compiler.doctor.checks import Check, examine
+from construct_compiler.project import find_project
+
+_COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
+_MAX_SHOWN = 20
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def command(as_json: bool) -> None:
+    """Find whatever keeps the policy from being enforced, and say how to fix it.
+
+    It checks for drift, a stale bundle, differences between hosts, and hooks that are disabled or not yet
+    trusted. It also sends a harmless write, which must be denied, through each host's installed hook.
+    Exits 1 if it finds an error.
+    """
+    checks = []
+    for check in examine(find_project()):
+        checks.append(check)
+        if not as_json:
+            _show(check)
+    findings = [finding for check in checks for finding in check.findings]
+    errors = len(errors_in(findings))
+    if as_json:
+        listed = [{"name": one.name, "status": _status(one), "summary": _summary(one)} for one in checks]
+        found = [{"check": one.name, **finding.as_json()} for one in checks for finding in one.findings]
+        click.echo(json.dumps({"ok": not errors, "checks": listed, "diagnostics": found}, indent=2))
+    else:
+        warnings = sum(finding.severity == "warning" for finding in findings)
+        click.echo(
+            f"\nErrors: {errors}. Warnings: {warnings}." if errors or warnings else "\nNo problems found."
+        )
+    raise SystemExit(1 if errors else 0)
+
+
+def _status(check: Check) -> str:
+    severities = {finding.severity for finding in check.findings}
+    return next((severity for severity in ("error", "warning") if severity in severities), "ok")
+
+
+def _summary(check: Check) -> str:
+    return "" if errors_in(check.findings) or (check.findings and not check.measured) else check.when_well
+
+
+def _show(check: Check) -> None:
+    status = _status(check)
+    click.echo(
+        f"{click.style(status.ljust(8), fg=_COLOURS[status])}{check.name:<10}{_summary(check)}".rstrip()
+    )
+    for finding in check.findings[:_MAX_SHOWN]:
+        click.echo(textwrap.indent(render(finding), " " * 8))
+    if check.findings[_MAX_SHOWN:]:
+        click.echo(f"{'':8}... and {len(check.findings) - _MAX_SHOWN} more; `--json` lists them all")

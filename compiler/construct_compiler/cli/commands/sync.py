@@ -1,0 +1,39 @@
+"""`construct sync`"""
+
+import click
+
+from construct_compiler.diagnostics import Failure
+from construct_compiler.project import find_project
+from construct_compiler.sync.report import Mode, Report, print_json, print_report
+from construct_compiler.sync.run import sync_project
+
+
+@click.command()
+@click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a committed file is out of date.")
+@click.option("--dry-run", is_flag=True, help="List what would change, and write nothing.")
+@click.option("--force", is_flag=True, help="Back up and replace hand edits and files in the way.")
+@click.option("--watch", is_flag=True, help="Sync again whenever a source changes.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def command(check: bool, dry_run: bool, force: bool, watch: bool, as_json: bool) -> None:
+    """Compile the policy and the corpus, and write each host's files.
+
+    Only what an earlier sync wrote is changed or removed. If any step would fail, nothing is written.
+    """
+    if watch and (check or dry_run or force):
+        raise click.UsageError("--watch cannot be combined with --check, --dry-run or --force")
+    mode = Mode.CHECK if check else Mode.DRY_RUN if dry_run else Mode.WRITE
+    show = print_json if as_json else print_report
+    try:
+        project = find_project()
+        if watch:
+            from construct_compiler.sync.watch import watch_project
+
+            return watch_project(project, show)
+        report = sync_project(project, mode, force)
+    except Failure as failure:
+        if not as_json:
+            raise
+        print_json(Report(mode, diagnostics=list(failure.diagnostics)))
+        raise SystemExit(2) from None
+    show(report)
+    raise SystemExit(1 if check and report.changes else 0)

@@ -1,0 +1,51 @@
+"""`construct uninstall`"""
+
+import os
+from pathlib import Path
+
+import click
+
+from construct_compiler.ownership.disk import ADOPTED, BACKUPS, MANIFEST, SOURCES, STATE
+from construct_compiler.project import CONFIG_NAME, Project, find_project
+from construct_compiler.sync.report import Mode, print_json, print_report
+from construct_compiler.sync.uninstall import uninstall_project
+
+_KEPT = {
+    CONFIG_NAME: "your settings",
+    SOURCES: "your policy and corpus",
+    ADOPTED: "copies of the originals that were adopted",
+    BACKUPS: "backups",
+    f"{STATE}/audit": "the audit log",
+}
+
+
+@click.command()
+@click.option(
+    "--footprint",
+    type=click.Choice(["project", "user"]),
+    default="project",
+    show_default=True,
+    help="`user` undoes `construct install --footprint=user`.",
+)
+@click.option("--dry-run", is_flag=True, help="List what would change, and write nothing.")
+@click.option("--force", is_flag=True, help="Back up and remove hooks of ours that were edited by hand.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def command(footprint: str, dry_run: bool, force: bool, as_json: bool) -> None:
+    """Remove what Construct wrote, and restore the files that it adopted.
+
+    Your own sources in .construct/org, your backups and the audit log stay.
+    """
+    if footprint == "user":
+        project = Project(Path.home())
+    elif os.path.exists(MANIFEST) and not Path.cwd().samefile(Path.home()):
+        project = Project(Path.cwd())
+    else:
+        project = find_project()
+    report = uninstall_project(project, Mode.DRY_RUN if dry_run else Mode.WRITE, force)
+    if as_json:
+        return print_json(report)
+    print_report(report, idle="There was nothing to remove.")
+    for path, what in _KEPT.items():
+        if not dry_run and (project.root / path).exists():
+            click.echo(f"Kept {path}: {what}.")
+    return None

@@ -1,0 +1,136 @@
+"""The examinations that `construct doctor` runs. It repairs nothing: each finding names its fix."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from construct_compiler.config import load_config
+from construct_compiler.diagnostics import Diagnostic, Failure, file_span
+from construct_compiler.doctor.host_settings import disabled_hooks
+from construct_compiler.doctor.parity import check_parity, named
+from construct_compiler.doctor.trust import check_trust
+from construct_compiler.emit.targets import target
+from construct_compiler.organisation.coverage import postconditions
+from construct_compiler.ownership import tracking
+from construct_compiler.ownership.adoption import load_originals
+from construct_compiler.ownership.claims import Claims
+from construct_compiler.ownership.disk import GENERATED, MANIFEST, STATE, Disk, locked
+from construct_compiler.ownership.plan import Plan, Planner
+from construct_compiler.probe import probe
+from construct_compiler.project import Project
+from construct_compiler.sync.rendering import EVALUATOR, Rendering, render_project
+from construct_evaluator.bundle import BUNDLE_PATH, USER_BUNDLE_PATH
+from construct_evaluator.checkouts import find_checkout
+from construct_evaluator.git import install as git_hooks
+
+_SYNC = "run `construct sync`"
+
+
+@dataclass
+class Check:
+    name: str
+    when_well: str
+    findings: list[Diagnostic] = field(default_factory=list)
+    measured: bool = False
+    """`when_well` still holds beside a warning."""
+
+
+def examine(project: Project) -> Iterator[Check]:
+    """Raises Failure only if the config cannot be read. With broken sources the other checks still run."""
+    disk, hosts = Disk(project.root), load_config(project).hosts
+    with locked(project.root):
+        claims = Claims(disk)
+        try:
+            rendering = render_project(project)
+        except Failure as failure:
+            checks = [Check("sources", "", [_with_advice(one) for one in failure.diagnostics])]
+            gaps = []
+        else:
+            gaps = [one for one in rendering.diagnostics if one.code == "host-gap"]
+            checks = list(_against_sources(disk, claims, rendering, gaps))
+    yield from checks
+    yield Check(
+        "parity",
+        "every host gets the same",
+        [*check_parity(disk, hosts, claims.records), *map(_with_advice, gaps)],
+    )
+    yield Check("git", "commits are checked, and clones will be guarded", list(_git(disk, claims)))
+    for host in hosts:
+        yield Check(
+            host, "its installed hook denied a test write", list(_host(disk.root, host)), measured=True
+        )
+
+
+def _against_sources(
+    disk: Disk, claims: Claims, rendering: Rendering, gaps: list[Diagnostic]
+) -> Iterator[Check]:
+    yield Check(
+        "sources", "they compile", [_with_advice(one) for one in rendering.diagnostics if one not in gaps]
+    )
+    try:
+        notes = claims.check_release(force=False)
+        plan = Planner(disk, claims, load_originals(disk)).sync(rendering.outputs)
+    except Failure as failure:
+        yield Check("drift", "", list(failure.diagnostics))
+    else:
+        yield Check("bundle", "it matches the sources", [*notes, *_stale_bundle(plan)])
+        yield Check(
+            "drift", "every generated file is as sync would write it", list(_drift(disk, plan, claims))
+        )
+    yield Check("contracts", postconditions(rendering.compilation.bundle).summary())
+
+
+def _with_advice(diagnostic: Diagnostic) -> Diagnostic:
+    return diagnostic if diagnostic.help else replace(diagnostic, help=f"change the source, then {_SYNC}")
+
+
+def _stale_bundle(plan: Plan) -> Iterator[Diagnostic]:
+    changed = {change.path for change in plan.changes if change.drift}
+    for path in changed & {BUNDLE_PATH, USER_BUNDLE_PATH}:
+        yield Diagnostic(
+            "stale-bundle", "the policy in force is not the one in the sources", file_span(path), _SYNC
+        )
+    if any(path.startswith(EVALUATOR) for path in changed):
+        yield Diagnostic(
+            "stale-evaluator", "the copy of the evaluator is not this release's", file_span(EVALUATOR), _SYNC
+        )
+
+
+def _drift(disk: Disk, plan: Plan, claims: Claims) -> Iterator[Diagnostic]:
+    yield from plan.errors + plan.objections + plan.notes
+    if claims.pending:
+        yield Diagnostic("interrupted-sync", "the last sync did not finish", help=_SYNC)
+    explained = {BUNDLE_PATH, *(one.span.path for one in plan.objections if one.span)}
+    changes = [
+        one
+        for one in plan.changes
+        if one.drift and one.path not in explained and not one.path.startswith((EVALUATOR, STATE))
+    ]
+    if committed := [change.path for change in changes if not change.local]:
+        yield Diagnostic("drift", f"out of date: {named(committed)}", help=f"{_SYNC} and commit the result")
+    if local := [
+        change.path for change in changes if change.local and not tracking.tracked(disk.root, [change.path])
+    ]:
+        message = f"this machine's own files are missing or out of date: {named(local)}"
+        yield Diagnostic("local-drift", message, help=_SYNC, severity="warning")
+
+
+def _git(disk: Disk, claims: Claims) -> Iterator[Diagnostic]:
+    if find_checkout(disk.root) is None:
+        message = "this is not a git repository, so nothing checks commits"
+        yield Diagnostic("no-git", message, help=f"run `git init`, then {_SYNC}", severity="warning")
+        return
+    if problem := git_hooks.problem(disk.root):
+        yield Diagnostic("no-git-hooks", problem, help=_SYNC)
+    shared = [path for path, record in claims.records.items() if not record.local]
+    if hidden := sorted(tracking.ignored(disk.root, [*shared, MANIFEST, *disk.files_under(GENERATED)])):
+        message = f"git ignores files that a fresh clone needs: {named(hidden)}"
+        advice = f"remove the pattern that `git check-ignore -v {hidden[0]}` shows, and commit them"
+        yield Diagnostic("ignored-output", message, help=advice, severity="warning")
+
+
+def _host(root: str, host: str) -> Iterator[Diagnostic]:
+    yield from disabled_hooks(root, [host])
+    yield from check_trust(root, host)
+    if problem := probe(host, root):
+        message = f"{target(host).title}'s hook did not deny a test write: {problem}"
+        yield Diagnostic("probe-failed", message, help=f"{_SYNC}, and check that `python3` is 3.9 or later")

@@ -1,0 +1,85 @@
+"""Hosts that skip a project's hooks, often without a word, until the person has trusted them."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from construct_compiler.diagnostics import Diagnostic, Severity
+from construct_compiler.doctor.host_settings import HostSettings
+from construct_compiler.ownership.editing import runs_our_evaluator
+from construct_compiler.ownership.text import value_at
+from construct_evaluator.checkouts import find_checkout
+
+
+def first_use_steps(root: str, hosts: Iterable[str]) -> list[str]:
+    every = (HostSettings(host, root) for host in hosts)
+    return [
+        f"{one.title} runs hooks only once trusted: {one.table['trust']['how']}."
+        for one in every
+        if "trust" in one.table
+    ]
+
+
+def check_trust(root: str, host: str) -> Iterator[Diagnostic]:
+    settings = HostSettings(host, root)
+    trust = settings.table.get("trust")
+    if trust is None or ("unless" in trust and settings.switched(trust["unless"])):
+        return
+    if "file" not in trust:
+        message = (
+            f"{settings.title} runs hooks only in a trusted workspace, which cannot be checked from here"
+        )
+        yield Diagnostic("trust-unknown", message, help=trust["how"], severity="note")
+        return
+    document = settings.document(trust["file"])
+    data = document.data if document else {}
+    roots = [root, *([_in_main_checkout(root)] if trust.get("main_checkout") else [])]
+    # A person who has never started this host has nothing to repair yet.
+    severity: Severity = "error" if settings.place(trust["file"]).parent.exists() else "warning"
+    if not any(_is_trusted(trust, value_at(data, trust["folders"]), folder) for folder in roots):
+        message = f"{settings.title} does not trust this project yet, so it skips Construct's hooks"
+        yield Diagnostic("not-trusted", message, help=trust["how"], severity=severity)
+    elif "hooks" in trust and (events := _unapproved_events(settings, trust["hooks"], data, roots[-1])):
+        message = f"{settings.title} skips Construct's hooks that are not trusted or not enabled: {', '.join(events)}"
+        yield Diagnostic("not-trusted", message, help=trust["how"], severity=severity)
+
+
+def _in_main_checkout(root: str) -> str:
+    checkout = find_checkout(root)
+    if checkout is None or checkout.common_dir == checkout.git_dir:
+        return root
+    return os.path.dirname(checkout.common_dir) + root[len(checkout.top) :]
+
+
+def _is_trusted(trust: dict[str, Any], folders: Any, root: str) -> bool:
+    checkout = find_checkout(root)
+    above = map(str, Path(root).parents) if trust.get("inherited") else [checkout.top] if checkout else []
+    for folder in (root, *above):
+        if isinstance(folders, list) and folder in folders:
+            return True
+        if isinstance(folders, dict) and folder in folders:
+            return any(_covers(folders[folder], wanted) for wanted in trust["trusted"])
+    return False
+
+
+def _covers(found: Any, wanted: Any) -> bool:
+    if isinstance(wanted, dict):
+        return isinstance(found, dict) and all(found.get(key) == value for key, value in wanted.items())
+    return bool(found == wanted)
+
+
+def _unapproved_events(settings: HostSettings, hooks: dict[str, Any], data: Any, root: str) -> list[str]:
+    """Approval is stored by a hook's position, so one that the user puts ahead of ours can undo it."""
+    document = settings.document(hooks["file"])
+    events = document.data.get("hooks") if document else None
+    unapproved = []
+    for event, groups in events.items() if isinstance(events, dict) else ():
+        name = re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()
+        for index, group in enumerate(groups if isinstance(groups, list) else ()):
+            state = value_at(data, (*hooks["keys"], f"{root}/{hooks['file']}:{name}:{index}:0"))
+            approved = isinstance(state, dict) and "trusted_hash" in state and state.get("enabled", True)
+            if runs_our_evaluator(group) and not approved:
+                unapproved.append(event)
+    return unapproved

@@ -1,0 +1,24 @@
+"""Where the hosts keep their files, as their tables say."""
+
+from functools import cache
+
+from construct_compiler.emit.targets import HOSTS, all_places, target
+
+
+@cache
+def host_places() -> frozenset[str]:
+    """Files and folders that belong to a host outright. `.github` and `.vscode` hold much else besides."""
+    places = {place.path for place in all_places()}
+    for host in map(target, HOSTS):
+        places |= {
+            *host.markers,
+            *host.settings.files,
+            *host.instructions.legacy,
+            host.mcp.file,
+            *host.mcp.legacy,
+        }
+    return frozenset(places)
+
+
+def is_host_file(path: str) -> bool:
+    return any(path == place or path.startswith(place + "/") for place in host_places())

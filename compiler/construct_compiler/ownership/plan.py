@@ -1,0 +1,277 @@
+"""Everything that a sync would do, worked out before anything is written."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from construct_compiler.diagnostics import Diagnostic, file_span
+from construct_compiler.outputs import Block, Entry, File, Item, Output
+from construct_compiler.ownership import tracking
+from construct_compiler.ownership.adoption import Original, Originals
+from construct_compiler.ownership.changes import Change
+from construct_compiler.ownership.claims import Claims
+from construct_compiler.ownership.disk import (
+    ADOPTED,
+    GENERATED,
+    MANIFEST,
+    STAGED,
+    STATE,
+    SYNC_STATE,
+    Content,
+    Disk,
+    is_ownable,
+)
+from construct_compiler.ownership.editing import Edit, edit_block, rebuild, remove_file, write_file
+from construct_compiler.ownership.places import is_host_file
+from construct_compiler.ownership.records import Records, digest, dump_manifest
+from construct_compiler.ownership.settings import edit_settings
+from construct_compiler.ownership.text import DocumentError
+from construct_evaluator.bundle import USER_BUNDLE_PATH
+
+_OWN_FOLDERS = (f"{GENERATED}/", f"{STATE}/")
+# What a release or a policy once generated. Anything else found there is backed up before it goes.
+_REBUILT = (f"{GENERATED}/construct_evaluator/", f"{GENERATED}/contracts/", MANIFEST, USER_BUNDLE_PATH)
+
+
+@dataclass
+class Plan:
+    changes: list[Change] = field(default_factory=list)
+    records: Records = field(default_factory=dict)
+    displaced: list[Original] = field(default_factory=list)
+    errors: list[Diagnostic] = field(default_factory=list)
+    objections: list[Diagnostic] = field(default_factory=list)
+    """Reasons to stop that `--force` overrules."""
+    notes: list[Diagnostic] = field(default_factory=list)
+    outcome: dict[str, str] = field(default_factory=dict)
+    """The fingerprint that each real path will have, or nothing where there will be no file."""
+
+
+class Planner:
+    def __init__(self, disk: Disk, claims: Claims, originals: Originals) -> None:
+        self.disk, self.claims, self.originals = disk, claims, originals
+        self.plan = Plan()
+        self._deleted: set[str] = set()
+        self._checked_folders: set[str] = set()
+
+    def sync(self, outputs: Iterable[Output], with_local: bool = True) -> Plan:
+        if not self._own_folders_are_real():
+            return self.plan
+        wanted = self._by_real_path(outputs)
+        adopted = {path for path, originals in self.originals.items() if () in originals}
+        own = {*self._generated(), *([USER_BUNDLE_PATH] if with_local else [])} - {MANIFEST}
+        for path in sorted((self.claims.records.keys() | adopted | own) - wanted.keys()):
+            self._settle(path, [])
+        for path, group in wanted.items():
+            if with_local or not group[0].local:
+                self._settle(path, group)
+        committed = {path: record for path, record in self.plan.records.items() if not record.local}
+        self._settle(MANIFEST, [File(MANIFEST, dump_manifest(committed))])
+        return self.plan
+
+    def uninstall(self) -> Plan:
+        if self._own_folders_are_real():
+            for path in sorted({*self.claims.records, *self.originals, *self._generated()}):
+                self._settle(path, [], restoring=True)
+        return self.plan
+
+    def _generated(self) -> list[str]:
+        return [path for path in self.disk.files_under(GENERATED) if not path.endswith(STAGED)]
+
+    def _own_folders_are_real(self) -> bool:
+        for folder in (".construct", GENERATED, ADOPTED, STATE, SYNC_STATE):
+            if self.disk.resolve(folder) != folder:
+                self._fail("unsafe-link", folder, "is a symlink", "replace it with a real folder")
+                break
+        return not self.plan.errors
+
+    def _by_real_path(self, outputs: Iterable[Output]) -> dict[str, list[Output]]:
+        groups: dict[str, list[Output]] = {}
+        for output in outputs:
+            real = self.disk.resolve(output.path)
+            crosses = real != output.path and (
+                real.startswith(".construct/") or output.path.startswith(_OWN_FOLDERS)
+            )
+            if is_ownable(real) and is_ownable(output.path) and not crosses:
+                groups.setdefault(real, []).append(output)
+            else:
+                self._refuse_link(output.path, real)
+        for real, group in groups.items():
+            if len(group) > 1:
+                # What the team commits wins over what one person adds.
+                groups[real] = group = [output for output in group if not output.local] or group
+                if _clash(group):
+                    advice = "two sources or two linked host files lead here; rename one, or remove the link"
+                    self._fail("output-clash", real, "would get two different contents", advice)
+        return groups
+
+    def _refuse_link(self, path: str, real: str) -> None:
+        parts = path.split("/")
+        prefixes = ("/".join(parts[: depth + 1]) for depth in range(len(parts)))
+        link = next((prefix for prefix in prefixes if self.disk.resolve(prefix) != prefix), path)
+        where = "outside the project" if real.startswith("..") else f"to `{self.disk.resolve(link)}`"
+        advice = "replace the link with a real file or folder, or take that host out of construct.config.json"
+        self._fail("unsafe-link", link, f"leads {where}, where Construct does not write", advice)
+
+    def _settle(self, path: str, outputs: list[Output], restoring: bool = False) -> None:
+        if self.disk.resolve(path) != path:
+            return self._forget_link(path)
+        local = outputs[0].local if outputs else self.claims.of(path).local or path.startswith(STATE)
+        try:
+            edit = Edit(path, self._read(path), self.claims, self.originals.get(path, {}), local)
+        except OSError as error:
+            if outputs or not os.path.isdir(self.disk.absolute(path)):
+                self._fail(
+                    "unreadable-file",
+                    path,
+                    f"cannot be read: {error.strerror}",
+                    "move it or fix its permissions",
+                )
+            return None
+        try:
+            if path.startswith(_OWN_FOLDERS):
+                self._edit_own(edit, outputs)
+            elif outputs or self._may_remove(edit):
+                _edit(edit, outputs, restoring)
+        except DocumentError as error:
+            advice = "correct the file and run the command again; nothing was written"
+            problem = Diagnostic("bad-host-file", str(error), edit.span(error.offset), advice, hide_text=True)
+            return self.plan.errors.append(problem)
+        return self._take(edit)
+
+    def _read(self, path: str) -> Content | None:
+        try:
+            return self.disk.read(path)
+        except IsADirectoryError:
+            inside = self.disk.files_under(path)
+            if inside and self._deleted.issuperset(inside):
+                return None
+            raise
+
+    def _forget_link(self, path: str) -> None:
+        """A link now stands where we wrote. Nothing is deleted through it, but our file may have moved there."""
+        real = self.disk.resolve(path)
+        if path in self.claims.records:
+            self.claims.moved(path, real)
+        elif path.startswith(_OWN_FOLDERS):
+            self._fail("unsafe-link", path, "is a symlink", "remove the link")
+
+    def _edit_own(self, edit: Edit, outputs: list[Output]) -> None:
+        if outputs:
+            assert isinstance(outputs[0], File)
+            rebuild(edit, outputs[0])
+        elif not edit.path.endswith("/.DS_Store"):
+            edit.content = None
+            edit.backup = not (
+                edit.path.startswith(_REBUILT) or edit.path in self._recoverable or _is_fixture(edit.path)
+            )
+
+    def _may_remove(self, edit: Edit) -> bool:
+        """Without first-hand knowledge, a manifest's word holds only inside the hosts' own folders."""
+        claim = edit.claim
+        if edit.current is None or claim.has_block or not (claim.whole or claim.has_parts):
+            return True
+        if self._is_first_hand(edit) or is_host_file(edit.path):
+            return True
+        message = f"the manifest lists `{edit.path}`, which is no host's file, so it was left alone"
+        advice = "delete it yourself if Construct did write it"
+        self.plan.notes.append(Diagnostic("kept-file", message, file_span(MANIFEST), advice, "warning"))
+        return False
+
+    def _is_first_hand(self, edit: Edit) -> bool:
+        claim, known = edit.claim, self.claims.wrote_here(edit.path)
+        if claim.whole and edit.current:
+            return digest(edit.current.data) in known.whole or digest(edit.current.data) not in claim.whole
+        return claim.block <= known.block and claim.entries <= known.entries and claim.items <= known.items
+
+    @cached_property
+    def _recoverable(self) -> set[str]:
+        return tracking.recoverable(self.disk.root)
+
+    def _take(self, edit: Edit) -> None:
+        plan, path = self.plan, edit.path
+        plan.objections += edit.objections
+        plan.notes += edit.notes
+        plan.displaced += edit.displaced
+        plan.outcome[path] = edit.content.fingerprint() if edit.content else ""
+        if edit.record:
+            plan.records[path] = edit.record
+        if edit.content == edit.current:
+            return
+        backup = edit.backup or (not self._is_first_hand(edit) and path not in self._recoverable)
+        was = edit.current.fingerprint() if edit.current else ""
+        whole = not (edit.record or edit.claim).has_parts
+        plan.changes.append(
+            Change(path, edit.content, was, bool(was and backup), edit.local, edit.drift, whole)
+        )
+        if edit.content is None:
+            self._deleted.add(path)
+        self._check_folder(path.rpartition("/")[0])
+
+    def _check_folder(self, folder: str) -> None:
+        if folder in self._checked_folders:
+            return
+        self._checked_folders.add(folder)
+        place = self.disk.absolute(folder)
+        if folder in self._deleted or not os.path.lexists(place):
+            self._check_folder(folder.rpartition("/")[0])
+        elif not os.path.isdir(place):
+            self._fail("in-the-way", folder, "is a file, and Construct needs a folder there", "move it away")
+        elif not os.access(place, os.W_OK | os.X_OK):
+            self._fail("unwritable", folder or ".", "cannot be written to", "fix its permissions")
+
+    def _fail(self, code: str, path: str, problem: str, advice: str) -> None:
+        diagnostic = Diagnostic(code, f"`{path}` {problem}", None, advice)
+        if diagnostic not in self.plan.errors:
+            self.plan.errors.append(diagnostic)
+
+
+def _is_fixture(path: str) -> bool:
+    return path.removeprefix(f"{GENERATED}/") in (
+        "bundle.json",
+        "config.schema.json",
+        ".gitattributes",
+        ".ignore",
+    )
+
+
+def _edit(edit: Edit, outputs: list[Output], restoring: bool) -> None:
+    if outputs and isinstance(outputs[0], File):
+        return write_file(edit, outputs[0])
+    blocks = [output for output in outputs if isinstance(output, Block)]
+    values = [output for output in outputs if isinstance(output, Entry | Item)]
+    original = edit.originals.get(()) if restoring else None
+    if original and edit.current and edit.is_adopted(edit.current.data):
+        edit.content = original.content
+        return None
+    if edit.claim.whole or not (blocks or edit.claim.has_parts):
+        remove_file(edit)
+    if blocks or (edit.claim.has_block and edit.content):
+        edit_block(edit, blocks)
+    elif values or (edit.claim.has_parts and edit.content):
+        edit_settings(edit, values, restoring)
+    return _give_back(edit, original) if original else None
+
+
+def _give_back(edit: Edit, original: Original) -> None:
+    if edit.content is None:
+        edit.content = original.content
+    elif edit.claim.has_block and () in edit.claim.before and not edit.notes:
+        # The block stood for the original, and the user has since written more beside it.
+        gap = b"" if original.content.data.endswith(b"\n") else b"\n"
+        edit.content = original.content._replace(data=original.content.data + gap + edit.content.data)
+    else:
+        message = f"`{edit.path}` has changed since it was adopted, so it stays as it is"
+        advice = f"the original is in {original.stored_at}"
+        edit.notes.append(Diagnostic("kept-original", message, None, advice, "warning"))
+
+
+def _clash(group: list[Output]) -> bool:
+    if len({Entry if isinstance(output, Item) else type(output) for output in group}) > 1:
+        return True
+    # Linked folders make two hosts' files one. The first host's form then serves both.
+    by_path: dict[str, set[str]] = {}
+    for output in group:
+        if isinstance(output, File):
+            by_path.setdefault(output.path, set()).add(digest(output.content))
+    return any(len(contents) > 1 for contents in by_path.values())

@@ -1,0 +1,72 @@
+"""Compiles a project into every output that it should have."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import construct_compiler
+import construct_evaluator
+from construct_compiler.compile import Compilation, compile_project
+from construct_compiler.config import SCHEMA_PATH, Config
+from construct_compiler.diagnostics import Diagnostic, Failure, errors_in
+from construct_compiler.emit.hosts import emit_hosts
+from construct_compiler.organisation.schemas import schema_outputs
+from construct_compiler.outputs import Block, File, Output
+from construct_compiler.ownership.disk import GENERATED, Disk
+from construct_compiler.project import Project
+from construct_compiler.wiring import wire_hooks
+from construct_evaluator.bundle import BUNDLE_PATH, USER_BUNDLE_PATH
+
+EVALUATOR = f"{GENERATED}/construct_evaluator"
+# Shipped, not derived at each sync, so that committed bytes do not depend on the version of pydantic.
+CONFIG_SCHEMA = Path(construct_compiler.__file__).with_name("config.schema.json")
+
+# The negations win over a project's own patterns, such as `generated/` or `state/`, higher up.
+IGNORE_STATE = Block(
+    ".construct/.gitignore", "/state/\n!/generated/\n!/generated/**\n__pycache__/\n.DS_Store"
+)
+_NOT_YOURS_TO_LINT = b"# Copied by construct sync. Do not edit.\n# flake8: noqa\n# pylint: skip-file\n# isort: skip_file\n# fmt: off\n"
+
+
+class Rendering(NamedTuple):
+    compilation: Compilation
+    outputs: list[Output]
+    diagnostics: list[Diagnostic]
+
+
+def render_project(project: Project, user_tier: bool = True, config: Config | None = None) -> Rendering:
+    """Raises Failure if any source has an error."""
+    compilation = compile_project(project, user_tier=user_tier, config=config).checked()
+    adapters, gaps = emit_hosts(compilation)
+    if errors_in(gaps):
+        raise Failure(*errors_in(gaps))
+    outputs = [
+        *enforcement_files(compilation),
+        File(SCHEMA_PATH, CONFIG_SCHEMA.read_bytes()),
+        *schema_outputs(compilation),
+        *adapters,
+        *wire_hooks(compilation),
+    ]
+    return Rendering(compilation, outputs, compilation.diagnostics + gaps)
+
+
+def enforcement_files(compilation: Compilation) -> list[Output]:
+    """The bundle and the evaluator: all that a hook needs."""
+    outputs: list[Output] = [
+        IGNORE_STATE,
+        # Search tools and ruff read this, so an agent's grep does not wade through the evaluator.
+        File(f"{GENERATED}/.ignore", "*\n"),
+        File(BUNDLE_PATH, _json(compilation.bundle)),
+    ]
+    if compilation.user_bundle is not None:
+        outputs.append(File(USER_BUNDLE_PATH, _json(compilation.user_bundle), local=True))
+    package = Path(construct_evaluator.__file__).parent
+    for path in Disk(package.parent).files_under(package.name):
+        if path.endswith((".py", ".sh")):
+            header = _NOT_YOURS_TO_LINT if path.endswith(".py") else b""
+            outputs.append(File(f"{GENERATED}/{path}", header + (package.parent / path).read_bytes()))
+    return outputs
+
+
+def _json(document: Any) -> str:
+    return json.dumps(document, indent=1) + "\n"

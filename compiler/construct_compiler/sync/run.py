@@ -1,0 +1,40 @@
+"""One sync, from the lock to the git hooks. What only a real change needs is imported when there is one."""
+
+from construct_compiler.diagnostics import Diagnostic
+from construct_compiler.ownership import tracking
+from construct_compiler.ownership.disk import Disk, locked
+from construct_compiler.project import Project
+from construct_compiler.sync.report import Mode, Report
+from construct_compiler.sync.stamp import hash_inputs, thaw, valid_stamp
+from construct_evaluator.git import install as git_hooks
+from construct_evaluator.git.repository import GitError
+
+
+def sync_project(project: Project, mode: Mode = Mode.WRITE, force: bool = False) -> Report:
+    """Raises Failure, having written nothing, if a source has an error or a file of the user's is at stake."""
+    with locked(project.root):
+        disk = Disk(project.root)
+        inputs = hash_inputs(disk)
+        # A check answers for a fresh clone, so it takes nothing from this machine's last run.
+        stamp = None if mode is Mode.CHECK else valid_stamp(disk, inputs)
+        if stamp:
+            report = Report(mode, diagnostics=thaw(stamp.diagnostics))
+            if mode is Mode.WRITE:
+                tracking.exclude(disk.root, stamp.local)
+        else:
+            from construct_compiler.sync.full import sync_fully
+
+            report = sync_fully(project, mode, force, inputs)
+        if mode is Mode.WRITE:
+            _install_git_hooks(disk.root, report)
+        return report
+
+
+def _install_git_hooks(root: str, report: Report) -> None:
+    try:
+        if git_hooks.problem(root):
+            report.git_hooks = git_hooks.install(root)
+    except (GitError, OSError) as error:
+        message = f"commits are not checked here, because the git hooks could not be installed: {error}"
+        advice = "run `construct sync` again once that is put right"
+        report.diagnostics.append(Diagnostic("no-git-hooks", message, help=advice, severity="warning"))

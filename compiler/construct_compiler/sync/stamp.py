@@ -1,0 +1,157 @@
+"""Lets a sync with nothing to do say so without compiling.
+
+The stamp holds a hash of every byte that the last sync read, and of every byte that it left. It trusts no
+time stamp, so it is right or it is not used.
+"""
+
+import hashlib
+import json
+import os
+import sys
+import time
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import construct_compiler
+import construct_evaluator
+from construct_compiler import resources
+from construct_compiler.diagnostics import Diagnostic, Source, Span
+from construct_compiler.ownership import tracking
+from construct_compiler.ownership.disk import (
+    ADOPTED,
+    GENERATED,
+    SOURCES,
+    STATE,
+    SYNC_STATE,
+    Disk,
+    entries_of,
+    read_file,
+)
+from construct_compiler.project import CONFIG_NAME
+from construct_compiler.tiers import user_tier
+
+STAMP = f"{SYNC_STATE}/stamp.json"
+
+
+class Stamp(NamedTuple):
+    inputs: str
+    files: dict[str, str]
+    """Each real path's fingerprint, or nothing for a file that must not exist."""
+    links: dict[str, str]
+    """The paths that led elsewhere, and where."""
+    local: list[str]
+    tracked: list[str]
+    """The local outputs that were skipped because git tracks their file."""
+    notes: list[str]
+    """The names in sync's own state, where a killed run leaves one more."""
+    diagnostics: list[dict[str, Any]]
+
+    def dump(self) -> bytes:
+        return json.dumps(self._asdict()).encode()
+
+
+def hash_inputs(disk: Disk) -> str:
+    """Covers the sources of every tier, this program and its data, and the day, on which a `disable` may end."""
+    total = hashlib.sha256(
+        f"{disk.root} {sys.version} {sys.prefix} {time.strftime('%F')}".encode(errors="replace")
+    )
+    places = [
+        *map(disk.absolute, (CONFIG_NAME, SOURCES, ADOPTED, f"{STATE}/adopted", f"{STATE}/packs")),
+        *map(
+            str,
+            (user_tier().root, resources.POLICY, resources.RULES, resources.SPECIALISTS, resources.TARGETS),
+        ),
+        *construct_compiler.__path__,
+        *construct_evaluator.__path__,
+    ]
+    for place in places:
+        _hash_tree(total, place, os.path.isdir(place), ())
+    return total.hexdigest()
+
+
+def _hash_tree(total: "hashlib._Hash", path: str, is_folder: bool, links_followed: tuple[str, ...]) -> None:
+    total.update(os.fsencode(path) + b"\0")
+    try:
+        if not is_folder:
+            content = read_file(path)
+            total.update(
+                f"{len(content.data)} {content.executable} ".encode() + content.data if content else b"none"
+            )
+            return
+        for entry in entries_of(path):
+            target = os.path.realpath(entry.path) if entry.is_symlink() else ""
+            total.update(os.fsencode(target))
+            if entry.name not in ("__pycache__", ".git") and target not in links_followed:
+                _hash_tree(
+                    total, entry.path, entry.is_dir(), (*links_followed, target) if target else links_followed
+                )
+    except OSError as error:
+        total.update(str(error.errno).encode())
+
+
+def fingerprint(disk: Disk, path: str) -> str:
+    try:
+        content = disk.read(path)
+    except OSError:
+        return "unreadable"
+    return content.fingerprint() if content else ""
+
+
+def state_notes(disk: Disk) -> list[str]:
+    return [path for path in disk.files_under(SYNC_STATE) if path != STAMP]
+
+
+def valid_stamp(disk: Disk, inputs: str) -> Stamp | None:
+    """The last sync's stamp, if nothing that it read or wrote has changed."""
+    try:
+        content = disk.read(STAMP)
+        stamp = Stamp(**json.loads(content.data if content else b""))
+    except (OSError, ValueError, TypeError, RecursionError):
+        return None
+    holds = (
+        stamp.inputs == inputs
+        and stamp.notes == state_notes(disk)
+        and all(disk.resolve(path) == real for path, real in stamp.links.items())
+        and all(
+            disk.resolve(path) == path and fingerprint(disk, path) == mark
+            for path, mark in stamp.files.items()
+        )
+        and all(stamp.files.get(path) for path in disk.files_under(GENERATED))
+        and stamp.tracked == sorted(tracking.tracked(disk.root, {*stamp.local, *stamp.tracked, SYNC_STATE}))
+    )
+    return stamp if holds else None
+
+
+def freeze(diagnostics: Iterable[Diagnostic]) -> list[dict[str, Any]]:
+    """Diagnostics with just the line of source that each one shows."""
+    return [{**one.as_json(), "text": _shown_line(one), "hidden": one.hide_text} for one in diagnostics]
+
+
+def _shown_line(diagnostic: Diagnostic) -> str | None:
+    span = diagnostic.span
+    if span is None or not span.source.text:
+        return None
+    line = span.source.line_text(span.line)
+    return " " * len(line) if diagnostic.hide_text else line
+
+
+def thaw(frozen: Iterable[dict[str, Any]]) -> list[Diagnostic]:
+    return [
+        Diagnostic(one["code"], one["message"], _span(one), one["help"], one["severity"], one["hidden"])
+        for one in frozen
+    ]
+
+
+def _span(frozen: dict[str, Any]) -> Span | None:
+    if frozen["path"] is None:
+        return None
+    if frozen["text"] is None:
+        return Source(frozen["path"], "").span()
+    later_lines = "\n" * (frozen["endLine"] - frozen["line"]) + " " * frozen["endColumn"]
+    on_one_line = frozen["endLine"] == frozen["line"]
+    source = Source(
+        frozen["path"], "\n" * (frozen["line"] - 1) + frozen["text"] + ("\n" if on_one_line else later_lines)
+    )
+    return source.span(
+        source.offset(frozen["line"], frozen["column"]), source.offset(frozen["endLine"], frozen["endColumn"])
+    )

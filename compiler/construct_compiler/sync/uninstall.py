@@ -1,0 +1,80 @@
+"""Takes out all that Construct wrote, and gives back what it adopted. The user's sources stay."""
+
+import os
+import shutil
+from contextlib import suppress
+
+from construct_compiler.config import load_config, new_config
+from construct_compiler.diagnostics import Failure
+from construct_compiler.ownership import tracking
+from construct_compiler.ownership.adoption import PRIVATE_ADOPTED, load_originals
+from construct_compiler.ownership.apply import apply_plan, remove_quietly
+from construct_compiler.ownership.changes import Change
+from construct_compiler.ownership.claims import Claims
+from construct_compiler.ownership.disk import ADOPTED, BACKUPS, GENERATED, STATE, Disk, entries_of, locked
+from construct_compiler.ownership.plan import Planner
+from construct_compiler.ownership.records import Record, digest
+from construct_compiler.project import CONFIG_NAME, Project
+from construct_compiler.sync.report import Mode, Report, report_of
+from construct_evaluator.git import install as git_hooks
+
+# Records of what happened, which no sync could make again.
+_KEPT_STATE = (BACKUPS, f"{STATE}/audit", f"{STATE}/runs")
+
+
+def uninstall_project(project: Project, mode: Mode = Mode.WRITE, force: bool = False) -> Report:
+    with locked(project.root):
+        disk = Disk(project.root)
+        claims = Claims(disk)
+        claims.check_release(force=True)
+        _claim_local_hooks(claims)
+        originals = load_originals(disk) if claims.installed or claims.pending else {}
+        plan = Planner(disk, claims, originals).uninstall()
+        report = report_of(plan, mode, force)
+        has_sources = any(file.is_file() for file in project.org.rglob("*"))
+        drop_config = not has_sources and _is_as_init_wrote_it(project)
+        if drop_config:
+            report.changes.append(Change(CONFIG_NAME, None, ""))
+        if mode is Mode.WRITE:
+            report.git_hooks = git_hooks.uninstall(disk.root)
+            report.backups = apply_plan(plan, disk, claims, originals)
+            tracking.exclude(disk.root, [])
+            # With the sources kept, a later `init` adopts the same originals again.
+            _clear(disk, keep_originals=has_sources or bool(plan.notes))
+            if drop_config:
+                project.config.unlink()
+        return report
+
+
+def _claim_local_hooks(claims: Claims) -> None:
+    """In a clone, the evaluator's own `setup` copies our hooks to the local settings, and keeps no record."""
+    shared, local = claims.of(".claude/settings.json"), ".claude/settings.local.json"
+    hooks = frozenset(item for item in shared.items if item[0][0] == "hooks")
+    if hooks and local not in claims.records:
+        made = dict.fromkeys(keys[:depth] for keys, _ in hooks for depth in range(len(keys) + 1))
+        claims.add_first_hand(local, Record(items=hooks, before=made, local=True))
+
+
+def _is_as_init_wrote_it(project: Project) -> bool:
+    try:
+        config = load_config(project)
+    except Failure:
+        return False
+    return not project.config.is_symlink() and (
+        digest(project.config.read_bytes()) == digest(new_config(config.profile, config.hosts))
+    )
+
+
+def _clear(disk: Disk, keep_originals: bool) -> None:
+    kept = {*_KEPT_STATE, *((ADOPTED, PRIVATE_ADOPTED) if keep_originals else ())}
+    state = [f"{STATE}/{entry.name}" for entry in entries_of(disk.absolute(STATE))]
+    if kept.intersection(state):
+        kept.add(f"{STATE}/.gitignore")
+    for path in {GENERATED, ADOPTED, *state} - kept:
+        if os.path.isdir(disk.absolute(path)) and disk.resolve(path) == path:
+            shutil.rmtree(disk.absolute(path))
+        else:
+            remove_quietly(disk.absolute(path))
+    for folder in (STATE, ".construct"):
+        with suppress(OSError):
+            os.rmdir(disk.absolute(folder))

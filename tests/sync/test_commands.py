@@ -1,0 +1,232 @@
+"""init, uninstall, doctor and install, and the config that they read."""
+
+import json
+import os
+import pty
+
+import pytest
+
+from construct_compiler.config import Config, edit_config, load_config
+from construct_compiler.diagnostics import Failure
+from construct_compiler.doctor.checks import examine
+from construct_compiler.emit.targets import HOSTS
+from construct_compiler.sync.rendering import CONFIG_SCHEMA
+from tests.support.repo import Repo
+
+CONFIG = "construct.config.json"
+
+
+def test_init_sets_up_the_top_of_the_repository_and_is_safe_to_repeat(session, repo):
+    repo.write("src/app.py", "")
+    output = repo.construct("init", cwd="src").stdout
+    assert "Claude Code, OpenCode" in output
+    assert "construct explain" in output
+    assert (repo.root / ".git/hooks/pre-commit").exists()
+    before = repo.files()
+    assert "up to date" in repo.construct("init").stdout
+    assert repo.files() == before
+    repo.commit()
+    assert repo.git("status", "--porcelain").stdout == ""
+
+
+def test_init_outside_git_picks_the_hosts_in_use(tmp_path):
+    folder = Repo(tmp_path)
+    folder.write("app/.cursor/rules/mine.mdc", "Mine.")
+    folder.write("app/GEMINI.md", "Mine.")
+    output = folder.construct("init", "app", "--profile", "minimal").stdout
+    assert json.loads(folder.read(f"app/{CONFIG}"))["hosts"] == ["cursor", "gemini"]
+    assert "git init" in output
+    assert "construct import" in output
+    folder.git("init", "-q", cwd="app")
+    folder.construct("sync", cwd="app")
+    assert (tmp_path / "app/.git/hooks/pre-commit").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (("--hosts", "claud"), "`claude`"),
+        (("--profile", "minimall"), "`minimal`"),
+        ((), "construct init --force"),
+    ],
+)
+def test_a_failed_init_leaves_nothing_behind(repo, arguments, advice):
+    repo.write(".claude/agents/cx-qa.md", "mine")
+    assert advice in repo.construct("init", *arguments, expect=2).stderr
+    assert repo.files() == {".claude/agents/cx-qa.md": b"mine"}
+    assert not (repo.root / ".construct").exists()
+
+
+def test_uninstall_keeps_sources_settings_and_the_audit_log(session, repo):
+    session.configure("claude")
+    session.specialist("a")
+    before = repo.files()
+    session.sync()
+    repo.write(".construct/state/audit/log", "history")
+    assert "Kept .construct/org" in repo.construct("uninstall").stdout
+    assert repo.files() == before
+    assert repo.read(".construct/state/audit/log") == "history"
+    assert "state" not in repo.git("status", "--porcelain", "-uall").stdout
+    assert session.uninstall().changes == []
+
+
+@pytest.mark.parametrize(
+    ("text", "underlined", "advice"),
+    [
+        ('{"host": []}', '"host"', "`hosts`"),
+        ('{"hosts": ["claude",\n "Codex"]}', '"Codex"', "`codex`"),
+        ('{"models": {"claude": {"quick": "x"}}}', '"quick"', "'fast'"),
+        ('{"permissions": {"denied": []}}', '"denied"', "`deny`"),
+        ('{"version": 2, "new": 1}', "", "upgrade"),
+        ('{"hosts": [', "", "correct"),
+    ],
+)
+def test_a_config_error_underlines_the_text_and_says_what_to_do(session, repo, text, underlined, advice):
+    repo.write(CONFIG, text)
+    with pytest.raises(Failure) as failure:
+        load_config(session.project)
+    (problem,) = failure.value.diagnostics
+    assert problem.span.text == underlined
+    assert advice in problem.help
+
+
+def test_a_config_is_read_and_edited_as_people_save_it(session, repo):
+    repo.write(CONFIG, '\ufeff{\r\n  // ours\r\n  "profile": "rnd",\r\n}')
+    edit_config(session.project, ("profile",), "minimal")
+    assert repo.read(CONFIG) == '\ufeff{\r\n  // ours\r\n  "profile": "minimal",\r\n}'
+    assert load_config(session.project).profile == "minimal"
+
+
+def test_the_shipped_schema_has_every_setting():
+    shipped = json.loads(CONFIG_SCHEMA.read_text())
+    assert shipped["properties"].keys() == Config.model_json_schema()["properties"].keys()
+
+
+def findings(session):
+    found = [(check.name, one) for check in examine(session.project) for one in check.findings]
+    assert all(one.help for _, one in found)
+    return {(name, one.code) for name, one in found if one.severity == "error"}
+
+
+def test_doctor_passes_a_healthy_project_on_every_host(session, repo):
+    session.configure(*HOSTS, profile="rnd")
+    session.sync()
+    before = repo.files()
+    result = json.loads(repo.construct("doctor", "--json").stdout)
+    summaries = {check["name"]: check["summary"] for check in result["checks"]}
+    assert all("denied" in summaries[host] for host in HOSTS)
+    assert "%" in summaries["contracts"]
+    assert {one["check"] for one in result["diagnostics"] if one["code"] == "not-trusted"} == {
+        "codex",
+        "copilot",
+        "gemini",
+    }
+    assert repo.files() == before
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "expected"),
+    [
+        (".construct/org/policy/a.cx", 'gate a { on write "x" deny "No." }', ("bundle", "stale-bundle")),
+        (".construct/org/policy/a.cx", "gate {", ("sources", "syntax")),
+        (".claude/agents/a.md", "edited", ("drift", "hand-edited")),
+        (".claude/settings.json", "{}", ("claude", "probe-failed")),
+        (".claude/settings.local.json", '{"disableAllHooks": true}', ("claude", "hooks-disabled")),
+        (".claude/settings.local.json", '{"model": 5}', ("claude", "hooks-disabled")),
+        (
+            ".construct/generated/construct_evaluator/hook.py",
+            "def main(argv): return 0",
+            ("claude", "probe-failed"),
+        ),
+        (".git/hooks/pre-commit", "#!/bin/sh\n", ("git", "no-git-hooks")),
+    ],
+)
+def test_doctor_finds_each_fault(session, repo, path, content, expected):
+    session.configure("claude")
+    session.specialist("a")
+    session.sync()
+    repo.write(path, content)
+    assert expected in findings(session)
+
+
+def test_doctor_follows_codexs_trust_in_each_hook(session, repo, home):
+    session.configure("codex")
+    session.sync()
+    config = f'[projects."{repo.root}"]\ntrust_level = "trusted"\n'
+    repo.write(str(home / ".codex/config.toml"), config)
+    assert findings(session) == {("codex", "not-trusted")}
+    for event in session.json(".codex/hooks.json")["hooks"]:
+        name = "".join(f"_{char.lower()}" if char.isupper() else char for char in event)[1:]
+        config += f'[hooks.state."{repo.root}/.codex/hooks.json:{name}:0:0"]\ntrusted_hash = "sha256:0"\n'
+    repo.write(str(home / ".codex/config.toml"), config)
+    assert findings(session) == set()
+
+
+def test_doctor_names_differences_between_hosts_and_exits_1_on_drift(session, repo):
+    session.configure("claude", "codex")
+    session.sync()
+    repo.write(".claude/agents/mine.md", "mine")
+    repo.write(".cursor/rules/mine.mdc", "mine")
+    (repo.root / ".codex/hooks.json").unlink()
+    output = repo.construct("doctor", expect=1).stdout
+    assert "will not load `.claude/agents/mine.md`" in output
+    assert "Cursor is used here" in output
+    assert "out of date: `.codex/hooks.json`" in output
+
+
+@pytest.fixture
+def user(home):
+    user = Repo(home)
+    user.write(".bashrc", "# mine\n")
+    user.write(".claude/settings.json", '{"model": "opus"}')
+    user.write(".claude.json", '{"projects": {}}')
+    user.write(".construct/config.json", '{"mcpServers": {"notes": {"command": "notes"}}}')
+    return user
+
+
+def test_install_writes_nothing_without_a_footprint_and_consent(repo, user):
+    before = user.files()
+    assert "--footprint" in repo.construct("install", expect=2).stderr
+    assert "construct init" in repo.construct("install", "--footprint=project").stdout
+    assert "~/.claude/settings.json" in repo.construct("install", "--footprint=user", expect=2).stderr
+    assert user.files() == before
+
+
+def test_install_guards_other_folders_and_can_be_undone(repo, user):
+    before = user.files()
+    repo.construct("install", "--footprint=user", "--yes")
+    changed = {path for path, content in user.files().items() if before.get(path) != content}
+    assert {path for path in changed if not path.startswith(".construct/")} == {
+        ".claude/settings.json",
+        ".claude/CLAUDE.md",
+        ".claude.json",
+        ".codex/config.toml",
+        ".config/opencode/opencode.json",
+    }
+    line = json.loads(user.read(".claude/settings.json"))["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+    call = {
+        "hook_event_name": "PreToolUse",
+        "cwd": str(repo.root),
+        "session_id": "s",
+        "permission_mode": "default",
+        "tool_name": "Bash",
+    }
+    for command, refused in (("rm -rf ~/projects", True), ("rm -rf build", False)):
+        answer = repo.run(
+            "sh", "-c", line, input=json.dumps(call | {"tool_input": {"command": command}})
+        ).stdout
+        assert ("permissionDecision" in answer) == refused
+    assert repo.files() == {}
+    repo.construct("uninstall", "--footprint=user")
+    assert user.files() == before
+
+
+def test_install_asks_for_each_file_on_a_terminal(repo, user):
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"y\nn\nn\nn\nn\n")
+    before = user.files()
+    repo.construct("install", "--footprint=user", stdin=terminal)
+    os.close(keyboard)
+    os.close(terminal)
+    changed = {path for path, content in user.files().items() if before.get(path) != content}
+    assert {path for path in changed if not path.startswith(".construct/")} == {".claude/settings.json"}
