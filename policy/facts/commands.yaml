@@ -81,3 +81,13 @@ only-empty:
   effects: [write]
   type: bool
   doc: A delete takes only empty files and folders, as `find -empty` does.
+generated:
+  effects: [write]
+  type: bool
+  computed: true
+  doc: The manifest says that `construct sync` writes the whole of this file.
+located:
+  effects: [read, write]
+  type: bool
+  computed: true
+  doc: The path is known, or at least a folder that it lies under. Never unknown itself.

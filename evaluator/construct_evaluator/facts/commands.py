@@ -1,14 +1,14 @@
-"""Functions on a parsed command. `policy/facts/commands.yaml` documents them."""
+"""Facts that the safety pack needs. `policy/facts/commands.yaml` documents them."""
 
 from __future__ import annotations
 
 from construct_evaluator.patterns import has_option
-from construct_evaluator.truth import any_of
+from construct_evaluator.truth import Unknown, any_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from construct_evaluator.conditions import Scope
-    from construct_evaluator.truth import Truth, Unknown
+    from construct_evaluator.truth import Truth
 
 
 def has(scope: Scope, *options: str) -> Truth:
@@ -18,3 +18,19 @@ def has(scope: Scope, *options: str) -> Truth:
 def env(scope: Scope, name: str) -> str | Unknown:
     value: str | Unknown = scope.effect.facts.get("environment", {}).get(name, "")
     return value
+
+
+def generated(scope: Scope) -> Truth:
+    from construct_evaluator.jsonio import dumps
+
+    path = scope.effect.facts["path"]
+    if isinstance(path, Unknown):
+        return path
+    # Searched, not parsed: it must still answer in the middle of a merge conflict. A whole file has a
+    # digest for its value, and a shared one an object.
+    manifest = scope.world.text(f"{scope.world.root}/.construct/generated/manifest.json") or ""
+    return f'{dumps(path)}: "' in manifest
+
+
+def located(scope: Scope) -> bool:
+    return not isinstance(scope.effect.facts["path"], Unknown)

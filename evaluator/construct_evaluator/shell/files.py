@@ -139,7 +139,9 @@ def _partly_known(line: Line, kind: str, path: str, facts: dict[str, Any]) -> Ef
     folder = "".join(glob[:first]).rpartition("/")[0] or "/"
     facts = {name: value for name, value in facts.items() if name != "content"}
     facts["extent"] = "tree" if certain else "some"
-    effect = file_effect(kind, folder, world, **facts, **({"names": names} if names else {}))
+    if names:
+        facts["names"] = names
+    effect = file_effect(kind, folder, world, **facts)
     if len(names) == 1:
         effect.facts["name"] = names[0]
     return effect

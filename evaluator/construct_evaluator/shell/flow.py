@@ -107,7 +107,8 @@ def _while(line: Line, command: Compound, state: State) -> Outcome:
     if len(lines) > _MOST_ROUNDS:
         lines = [_any_of(lines, "REPLY")]
     ends: list[State] = []
-    for text in lines or [None]:
+    inputs: list[str | None] = [*lines] or [None]
+    for text in inputs:
         line.stdin = text
         true, false = _condition(line, condition, [state])
         entering = (false if command.kind == "until" else true) or [state]

@@ -154,10 +154,8 @@ def pathspec(call: Call, text: str) -> str:
 
 
 def git_files(call: Call) -> None:
-    if call.subcommands == ["ls-files"] or call.dashes is not None:
-        paths = call.operands[call.dashes :]
-    else:
-        paths = []
+    names_paths = call.subcommands == ["ls-files"] or call.dashes is not None
+    paths = call.operands[call.dashes :] if names_paths else []
     call.printed = "".join(pathspec(call, path) + "\n" for path in paths or ["."])
 
 

@@ -140,6 +140,10 @@ def make_folder(call: Call, path: str) -> None:
             parent = parent.rpartition("/")[0]
 
 
+def _remove_folder(call: Call, path: str) -> None:
+    files.write(call.line, path, call.cwd, action="delete", folder=True, **{"only-empty": True})
+
+
 def _delete(call: Call, path: str) -> None:
     line = call.line
     full = absolute(path, call.cwd)
@@ -209,7 +213,7 @@ _SIMPLE: dict[str, Callable[[Call, str], None]] = {
     "touch": _touch,
     "prefix": lambda call, path: _write(call, path + "*"),
     "mkdir": make_folder,
-    "rmdir": lambda call, path: files.write(call.line, path, call.cwd, action="delete", folder=True),
+    "rmdir": _remove_folder,
     "folder": fill_folder,
     "delete": _delete,
     "mode": _mode,

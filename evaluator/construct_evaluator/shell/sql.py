@@ -22,7 +22,7 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
 
 
 def statements(text: str) -> list[str]:
-    """The kind of each statement: its first word, `drop table`, `delete all`, or a method such as `drop()`."""
+    """The kind of each statement: its first word, `drop table`, `delete all`, or a method, as `drop()`."""
     code = _without_literals(text).lower()
     kinds = [call.rpartition(".")[2] + "()" for call in code.split("(")[:-1] if "." in call[-40:]]
     if "deletemany({})" in code.replace(" ", "") or "remove({})" in code.replace(" ", ""):
@@ -55,7 +55,7 @@ def _kind(words: list[str]) -> str:
 
 
 def _without_literals(text: str) -> str:
-    pieces = []
+    pieces: list[str] = []
     at = 0
     upcoming = {opener: text.find(opener) for opener in _CLOSERS}
     while upcoming := {opener: found for opener, found in upcoming.items() if found >= 0}:

@@ -26,7 +26,8 @@ git merge:
     value: [-m --message, -s --strategy, -X --strategy-option]
     read: [-F --file]
   opaque: true
-git pull: {like: git merge}
+  when: [{has: [-m, -F], analysis: git-commit}]
+git pull: {like: git merge, when: []}
 git rebase:
   options:
     flag: [--no-verify]
