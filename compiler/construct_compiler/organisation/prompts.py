@@ -67,7 +67,7 @@ def _teams(teams: dict[str, Document]) -> Iterator[str]:
         yield _bullets(
             [
                 *(f"{lead}: {'; '.join(items)}." for lead, items in rights if items),
-                f"For any other decision, report `NEEDS_MAIN_INPUT` and say that it goes to: {path}.",
+                f"A decision beyond the team goes to {path}: report `NEEDS_MAIN_INPUT` and say so.",
             ]
         )
 

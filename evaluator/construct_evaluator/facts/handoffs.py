@@ -44,7 +44,7 @@ def commands_in(scope: Scope, *lines: str) -> list[str]:
     for line in lines:
         for effect in lower_command(line, world.root, world, table):
             facts = effect.facts
-            if effect.kind == "run" and is_opaque(facts) and not facts.get("wrapper"):
+            if effect.kind == "run" and is_opaque(facts):
                 words = [facts.get("program") or line, *facts.get("operands", ())]
                 patterns.append(" ".join([*map(_as_pattern, words), "$"]))
     return list(dict.fromkeys(patterns))

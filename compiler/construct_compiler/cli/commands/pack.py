@@ -1,6 +1,7 @@
 """`construct pack`"""
 
 import json
+import shlex
 from urllib.parse import urlsplit
 
 import click
@@ -9,6 +10,7 @@ from construct_compiler import packs
 from construct_compiler.config import PackPin, load_config
 from construct_compiler.corpus.names import safe_id
 from construct_compiler.diagnostics import Diagnostic, Failure, suggest
+from construct_compiler.organisation.changing import compile_here, reconfigure
 from construct_compiler.project import Project, find_project
 from construct_compiler.sync.report import print_report
 
@@ -60,8 +62,6 @@ def update(name: str, ref: str) -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Stop using a pack and sync."""
-    from construct_compiler.organisation.changing import reconfigure
-
     project = find_project()
     _existing(project, name)
     print_report(reconfigure(project, ("packs", name), None))
@@ -87,12 +87,13 @@ def list_packs(as_json: bool) -> None:
 
 
 def _pin(project: Project, name: str, url: str, revision: str, path: str) -> None:
-    from construct_compiler.organisation.changing import reconfigure
-
     commit = packs.fetch(project, name, url, revision, path)
     pin = PackPin(git=url, commit=commit, path=path)
     print_report(reconfigure(project, ("packs", name), pin.model_dump(exclude_defaults=True)))
     click.echo(f"The pack `{name}` is pinned to {commit[:12]}. Read the diff before you commit it.")
+    for id, fact in compile_here().policy.filled.get("fact", {}).items():
+        if fact.span_at().path.startswith(f"{name}:"):
+            click.echo(f"When a hook needs it, its fact `{id}` runs: {shlex.join(fact.model.run)}")
 
 
 def _existing(project: Project, name: str) -> PackPin:
