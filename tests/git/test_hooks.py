@@ -1,0 +1,269 @@
+import shutil
+import sys
+
+import pytest
+
+from construct_evaluator.git.install import install, problem, uninstall
+from construct_evaluator.git.scripts import LAUNCHER
+from construct_evaluator.state.audit import AuditLog
+from tests.support.hosts import tool_path
+from tests.support.repo import Repo
+
+WAIVER = "Patch it\n\nConstruct-Allow: vendored-code Upstream has no release yet"
+
+
+def own_hook(repo, path, body='echo "$(basename "$0")" >>.git/ran'):
+    repo.write(path, f"#!/bin/sh\n{body}\n").chmod(0o755)
+
+
+def ran(repo):
+    log = repo.root / ".git/ran"
+    lines = log.read_text().split() if log.exists() else []
+    if lines:
+        log.unlink()
+    return lines
+
+
+def assert_enforced(repo, folder="."):
+    """A forbidden commit is stopped, and an ordinary one is made."""
+    forbidden = repo.write(f"{folder}/vendor/new.c", "a")
+    refused = repo.commit(expect=1)
+    assert "vendored-code" in refused.stdout + refused.stderr
+    forbidden.unlink()
+    ran(repo)
+    repo.commit()
+    assert problem(str(repo.root / folder)) is None
+
+
+def git_files(repo):
+    folder = repo.root / ".git"
+    paths = [folder / "config", *folder.glob("hooks/*"), *folder.glob("construct*")]
+    return {path: (path.lstat().st_mode, path.is_file() and path.read_bytes()) for path in paths}
+
+
+@pytest.fixture
+def hooked(project):
+    assert "not installed" in problem(str(project.root))
+    assert "installed" in project.run("sh", LAUNCHER, "setup").stdout
+    return project
+
+
+@pytest.fixture
+def remote(project, tmp_path):
+    project.git("init", "-q", "--bare", tmp_path / "remote.git")
+    project.git("remote", "add", "origin", tmp_path / "remote.git")
+
+
+def test_a_person_passes_a_gate_on_the_record(hooked):
+    hooked.write("vendor/lib.c", "edited")
+    assert "Construct-Allow: vendored-code <reason>" in hooked.git("commit", "-am", "Patch", expect=1).stderr
+    hooked.git("commit", "-m", "Patch", "vendor/lib.c", expect=1)
+    assert "Waived gate `vendored-code`" in hooked.git("commit", "-am", WAIVER).stderr
+    denial, _, waiver = AuditLog(str(hooked.root)).records()
+    assert (denial["verdict"], waiver["findings"][0]["waiver"]) == ("deny", "Upstream has no release yet")
+    assert "1 waiver" in hooked.construct("check", "--range", "base..HEAD").stdout
+
+
+def test_an_ordinary_commit_is_silent(hooked):
+    hooked.write("a.py", "a = 1\n")
+    assert hooked.commit().stderr == ""
+
+
+def test_the_diff_in_a_verbose_message_waives_nothing(hooked):
+    hooked.write("notes.txt", WAIVER + "\n")
+    hooked.commit()
+    hooked.write("notes.txt", WAIVER + "\nmore\n")
+    hooked.write("vendor/lib.c", "edited")
+    hooked.git("-c", "core.editor=true", "commit", "-avem", "Patch", expect=1)
+
+
+def test_an_amendment_may_undo_a_forbidden_change_but_not_make_one(hooked):
+    hooked.write("a.txt", "a")
+    hooked.write("vendor/lib.c", "edited")
+    hooked.commit(WAIVER)
+    hooked.git("checkout", "base", "vendor/lib.c")
+    hooked.git("commit", "-m", "Undo", expect=1)
+    hooked.git("commit", "--amend", "-m", "Add a")
+    hooked.write("vendor/lib.c", "edited")
+    hooked.git("commit", "-a", "--amend", "--no-edit", expect=1)
+
+
+def test_merging_a_waived_change_needs_no_waiver(hooked):
+    hooked.write("vendor/lib.c", "edited")
+    hooked.commit(WAIVER)
+    hooked.git("checkout", "-qb", "feature", "base")
+    hooked.commit()
+    hooked.git("merge", "--no-edit", "main")
+
+
+@pytest.mark.parametrize("broken", [".construct/generated/bundle.json", LAUNCHER])
+def test_a_broken_installation_stops_the_commit(hooked, broken):
+    (hooked.root / broken).unlink()
+    assert "construct sync" in hooked.commit(expect=1).stderr
+
+
+def test_a_branch_without_the_project_is_not_checked(hooked):
+    hooked.git("switch", "-q", "--orphan", "pages")
+    hooked.write("vendor/a", "a")
+    hooked.git("add", "vendor")
+    hooked.git("commit", "-m", "Publish")
+
+
+def test_pushes(hooked, remote):
+    hooked.commit()
+    hooked.git("push", "origin", "base:refs/heads/release", "base")
+    hooked.git("push", "origin", "main:release")
+    assert "Releases only move forward" in hooked.git("push", "-f", "origin", "base:release", expect=1).stderr
+    assert "Construct-Allow" not in hooked.git("push", "origin", ":release", expect=1).stderr
+    hooked.git(
+        "commit", "--amend", "--allow-empty", "-m", "Redo\n\nConstruct-Allow: release-branch Bad build"
+    )
+    assert "Waived" in hooked.git("push", "-f", "origin", "main:release").stderr
+
+
+def test_own_hooks_keep_their_name_helpers_input_and_verdict(project, remote):
+    own_hook(project, ".git/hooks/helper.sh")
+    own_hook(project, "tools/hook", '. "$(dirname "$0")/helper.sh"; ! grep -q WIP "$1"')
+    (project.root / ".git/hooks/commit-msg").symlink_to("../../tools/hook")
+    own_hook(project, ".git/hooks/pre-push", 'read -r ref rest; echo "$1" "$ref" >>.git/ran')
+    before = git_files(project)
+    assert install(str(project.root))
+    installed = git_files(project)
+    assert (install(str(project.root)), git_files(project)) == ([], installed)
+    assert_enforced(project)
+    project.git("push", "origin", "main")
+    assert ran(project) == ["commit-msg", "origin", "refs/heads/main"]
+    project.commit("WIP", expect=1)
+    assert uninstall(str(project.root))
+    assert git_files(project) == before
+
+
+def test_a_hook_written_over_ours_is_reported_then_kept(project):
+    own_hook(project, ".git/hooks/commit-msg", "echo older")
+    install(str(project.root))
+    own_hook(project, ".git/hooks/commit-msg")
+    assert "`commit-msg` does not call Construct" in problem(str(project.root))
+    install(str(project.root))
+    assert_enforced(project)
+    assert ran(project) == ["commit-msg"]
+    assert "older" in project.read(".git/hooks/commit-msg.replaced-1")
+
+
+@pytest.mark.parametrize("setting", ["--local .githooks", "--global ~/hooks", "link"])
+def test_another_hooks_folder_is_called_and_never_written(project, home, setting):
+    folder = home / "hooks" if "global" in setting else project.root / ".githooks"
+    for name in ("pre-commit", "commit-msg"):
+        own_hook(project, folder / name)
+    if setting == "link":
+        shutil.rmtree(project.root / ".git/hooks")
+        (project.root / ".git/hooks").symlink_to("../.githooks")
+    else:
+        project.git("config", setting.split()[0], "core.hooksPath", setting.split()[1])
+    before = (git_files(project), project.files(), Repo(home).files())
+    install(str(project.root))
+    assert install(str(project.root)) == []
+    assert (project.files(), Repo(home).files()) == before[1:]
+    assert_enforced(project)
+    assert ran(project) == ["pre-commit", "commit-msg"]
+    uninstall(str(project.root))
+    assert git_files(project) == before[0]
+
+
+def test_a_moved_repository_keeps_both_sets_of_hooks(project, tmp_path):
+    own_hook(project, ".githooks/pre-commit")
+    project.git("config", "core.hooksPath", ".githooks")
+    install(str(project.root))
+    moved = Repo(project.root.rename(tmp_path / "it's moved"))
+    assert_enforced(moved)
+    assert ran(moved) == ["pre-commit"]
+
+
+@pytest.mark.parametrize("redirected", [False, True])
+def test_a_linked_worktree(project, tmp_path, redirected):
+    if redirected:
+        project.git("config", "core.hooksPath", ".githooks")
+    install(str(project.root))
+    project.git("worktree", "add", "-q", tmp_path / "linked")
+    assert_enforced(Repo(tmp_path / "linked"))
+
+
+def test_projects_in_subfolders(repo, synced, tmp_path):
+    for folder in ("apps/my web", "api"):
+        shutil.copytree(synced, repo.root / folder)
+        repo.run("sh", LAUNCHER, "setup", cwd=folder)
+    repo.write("vendor/outside.c", "a")
+    repo.commit()
+    assert_enforced(repo, "apps/my web")
+    uninstall(str(repo.root / "apps/my web"))
+    repo.git("worktree", "add", "-q", tmp_path / "linked")
+    assert_enforced(Repo(tmp_path / "linked"), "api")
+    repo.write("apps/my web/vendor/a.c", "a")
+    repo.commit()
+    repo.construct("check", "--range", "HEAD~..HEAD", cwd="apps/my web", expect=1)
+    repo.construct("check", "--range", "HEAD~..HEAD", cwd="api")
+
+
+def set_up_husky(repo, version):
+    repo.run(tool_path("node"), tool_path(f"husky{version}").resolve(), *["install"] * (version == 8))
+
+
+@pytest.mark.parametrize("version", [8, 9])
+@pytest.mark.parametrize("order", ["husky first", "fresh clone", "adopted later"])
+def test_husky(project, version, order):
+    if order == "adopted later":
+        install(str(project.root))
+    for name in ("pre-commit", "commit-msg"):
+        own_hook(project, f".husky/{name}")
+    if order != "fresh clone":
+        set_up_husky(project, version)
+        assert problem(str(project.root))
+    install(str(project.root))
+    set_up_husky(project, version)
+    assert_enforced(project)
+    assert ran(project) == ["pre-commit", "commit-msg"]
+    uninstall(str(project.root))
+    assert project.git("config", "core.hooksPath").stdout.startswith(".husky")
+
+
+@pytest.mark.parametrize("construct_first", [False, True])
+def test_pre_commit(project, construct_first):
+    hook = "{id: a, name: a, entry: sh -c 'echo managed >>.git/ran', language: system, always_run: true}"
+    project.write(".pre-commit-config.yaml", f"repos: [{{repo: local, hooks: [{hook}]}}]")
+    own_hook(project, ".git/hooks/commit-msg", "echo own >>.git/ran")
+    manage = (sys.executable, "-m", "pre_commit", "install", "-t", "commit-msg")
+    if not construct_first:
+        project.run(*manage)
+    install(str(project.root))
+    project.run(*manage)
+    assert install(str(project.root)) == []
+    assert_enforced(project)
+    assert ran(project) == ["own", "managed"]
+    uninstall(str(project.root))
+    project.commit()
+    assert ran(project) == ["own", "managed"]
+
+
+@pytest.mark.parametrize("construct_first", [False, True])
+def test_lefthook(project, construct_first):
+    lefthook = tool_path("lefthook")
+    project.write("lefthook.yml", "commit-msg:\n  commands:\n    a:\n      run: echo managed >>.git/ran\n")
+    if not construct_first:
+        project.run(lefthook, "install")
+    install(str(project.root))
+    for _ in range(2):
+        project.run(lefthook, "install")
+        project.write("a.txt", "a")
+        assert_enforced(project)
+        assert ran(project) == ["managed"]
+
+
+def test_a_shell_that_switches_hooks_off_does_not_mislead_the_installer(project, monkeypatch):
+    with monkeypatch.context() as shell:
+        for name, value in {"COUNT": "1", "KEY_0": "core.hooksPath", "VALUE_0": ""}.items():
+            shell.setenv(f"GIT_CONFIG_{name}", value)
+        install(str(project.root))
+    assert_enforced(project)
+
+
+def test_outside_a_repository_there_is_nothing_to_do(home):
+    assert (install(str(home)), problem(str(home)), uninstall(str(home))) == ([], None, [])
