@@ -67,5 +67,5 @@ mcp:
 permissions:
   form: lists
   file: .gemini/settings.json
-  lists: {deny: [tools, exclude]}
-  tools: {Bash: run_shell_command}
+  # Whole tools only: `run_shell_command(git push)` is accepted in these lists, and does nothing.
+  lists: {ask: [tools, confirmationRequired], deny: [tools, exclude]}

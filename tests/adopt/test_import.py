@@ -12,7 +12,7 @@ HOST_FILES = {
     ".claude/agents/sub/debugger.md": agent(
         "api-debugger", "tools: Read, Bash", "model: sonnet", "color: red"
     ),
-    ".claude/commands/git/tidy.md": "---\ndescription: Tidy\nallowed-tools: Bash(git add:*)\n---\nTidy $ARGUMENTS\n",
+    ".claude/commands/git/tidy.md": "---\nallowed-tools: Bash(git add:*)\n---\nTidy $ARGUMENTS\n",
     ".claude/rules/db.md": "---\npaths: [db/**]\n---\nMigrate.\n",
     ".claude/skills/pg/SKILL.md": agent("pg-design", "tags: [a, b]"),
     ".opencode/agent/audit.md": agent(
@@ -197,7 +197,8 @@ def test_a_plain_collection(repo, tmp_path):
 def test_each_server_returns_to_its_host_and_reaches_the_others(repo):
     for index, (path, (key, entry)) in enumerate(SERVERS.items()):
         repo.write(path, json.dumps({key: {f"s{index}": entry}}))
-    codex = '# mine\n[mcp_servers.cx]\nurl = "https://c.example"\nbearer_token_env_var = "T"\nstartup_timeout_sec = 9\n'
+    codex = '# mine\n[mcp_servers.cx]\nurl = "https://c.example"\n'
+    codex += 'bearer_token_env_var = "T"\nstartup_timeout_sec = 9\n'
     repo.write(".codex/config.toml", codex)
     configure(repo, HOSTS)
     assert errors(run(repo)) == []

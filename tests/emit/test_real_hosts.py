@@ -23,7 +23,7 @@ WRITING = {
     "run_shell_command",
 }
 SOURCES = {
-    "specialists/a.md": "---\nname: look\ndescription: LOOKS --- closely\ntools: Read, Grep\ncolor: red\n---\nPROMPT",
+    "specialists/a.md": agent("look", "tools: Read, Grep", body="PROMPT").replace("About", "LOOKS ---"),
     "specialists/b.md": agent("net-4.8", "disallowedTools: Agent, WebFetch"),
     "rules/always.md": "ALWAYS-RULE",
     "skills/s/SKILL.md": "---\nname: s\ndescription: SKILL-TEXT\n---\nSkill.",
@@ -37,20 +37,28 @@ def test_a_host_loads_each_thing_once_and_keeps_a_reader_read_only(repo, host):
     sync(repo)
     look = Dispatch("look", [Say("REPORT")])
     run = run_host(host, repo.root, [look, Say("done")])
-    first = run.seen()
-    assert [first.count(text) for text in ("ALWAYS-RULE", "SKILL-TEXT", "LOOKS --- closely")] == [1, 1, 1]
-    assert "About net-4.8" in first and "cx-engineer" in first
+    seen = run.seen()
+    assert (seen.count("ALWAYS-RULE"), seen.count("SKILL-TEXT")) == (1, 1)
     assert "PROMPT" in run.seen(look) and "ALWAYS-RULE" in run.seen(look)
+    # Codex lists its agents only when the model searches for them, and has no tool lists.
     if host != "codex":
+        assert (seen.count("LOOKS --- look"), seen.count("About net-4.8")) == (1, 1)
         assert run.tools(look) and not WRITING & set(run.tools(look))
 
 
-@pytest.mark.parametrize("host", ["claude", "opencode", "codex", "gemini"])
+@pytest.mark.parametrize("host", ["claude", "opencode", "codex"])
 def test_a_host_obeys_a_permission_rule(repo, host):
     configure(repo, [host], permissions={"deny": ["Bash(touch no *)"]})
     sync(repo)
     run_host(host, repo.root, [Shell("touch no 1"), Shell("touch yes"), Say("done")])
     assert [(repo.root / name).exists() for name in ("no", "yes")] == [False, True]
+
+
+def test_gemini_obeys_the_denial_of_a_whole_tool(repo):
+    configure(repo, ["gemini"], permissions={"deny": ["Bash"]})
+    sync(repo)
+    tools = run_host("gemini", repo.root, [Say("done")]).tools()
+    assert "read_file" in tools and "run_shell_command" not in tools
 
 
 @pytest.mark.parametrize("host", ["claude", "opencode"])

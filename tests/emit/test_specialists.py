@@ -24,7 +24,7 @@ def test_each_hosts_files(repo, snapshot, host):
         "rules/api.md": "---\nfolder: pkg/api\n---\nVersion each route.\n",
         "rules/release.md": "---\ndescription: When releasing\nalwaysApply: false\n---\nTag it.\n",
         "skills/s/SKILL.md": agent("other", "version: 1.10"),
-        "commands/git/fix.md": "---\ndescription: Fix\nargument-hint: [n]\nagent: a\n---\nFix $ARGUMENTS: !`ls`\n",
+        "commands/git/fix.md": agent("fix", "argument-hint: [n]", "agent: a", body="Fix $ARGUMENTS: !`ls`\n"),
     }
     emitted = emit(repo, [host], sources)
     assert emitted.texts == snapshot

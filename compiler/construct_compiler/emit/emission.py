@@ -29,7 +29,7 @@ class Emission:
 
     def report_twice(self, item: Item, placement: Placement) -> None:
         for host in placement.twice:
-            self.gaps.report(Gap.LISTED_TWICE, host, f"{item.kind}s" if item.tier == "builtin" else item.id)
+            self.gaps.report(Gap.LISTED_TWICE, host, "" if item.tier == "builtin" else item.id)
 
     def report_limits(self, item: Item, host: Target) -> None:
         for key in item.untranslated if host.dialect != item.written_for else ():

@@ -6,7 +6,7 @@ from enum import Enum
 from construct_compiler.diagnostics import Diagnostic
 from construct_compiler.emit.targets import Target
 
-_SUBJECTS_SHOWN = 3
+_SUBJECTS_SHOWN = 5
 
 
 class Gap(Enum):
@@ -31,7 +31,7 @@ class Gap(Enum):
     MODEL = ("a model tier has no model, so these use the session's", "name one under `models` in the config")
     PRELOAD = ("skills are not preloaded, and load when the model asks for them", None)
     LISTED_TWICE = (
-        "other hosts' files are read too, so these are loaded twice",
+        "other hosts' files are read too, so some items are loaded twice",
         "drop a host, or `adopted-from` in the source; in Cursor, turn off loading other tools' files",
     )
     NO_LOCAL_FILE = ("no git-ignored file can hold these rules of your user tier", None)
@@ -59,25 +59,28 @@ _NOTES = frozenset({Gap.TOOL_MISSING, Gap.MODEL, Gap.PRELOAD, Gap.LISTED_TWICE, 
 
 class Gaps:
     def __init__(self) -> None:
-        self._hosts: dict[Gap, dict[str, None]] = defaultdict(dict)
-        self._subjects: dict[Gap, dict[str, None]] = defaultdict(dict)
+        # For each gap, its subjects, and the hosts on which each is affected.
+        self._found: dict[Gap, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
 
     def report(self, gap: Gap, host: Target, subject: str = "") -> None:
-        self._hosts[gap][host.title] = None
-        if subject:
-            self._subjects[gap][subject] = None
+        self._found[gap][subject][host.title] = None
 
     def diagnostics(self) -> list[Diagnostic]:
-        return [self._diagnostic(gap) for gap in Gap if gap in self._hosts]
+        return [_diagnostic(gap, self._found[gap]) for gap in Gap if gap in self._found]
 
-    def _diagnostic(self, gap: Gap) -> Diagnostic:
-        message, advice = gap.value
-        subjects = [f"`{subject}`" for subject in self._subjects[gap]]
-        if len(subjects) > _SUBJECTS_SHOWN + 1:
-            subjects[_SUBJECTS_SHOWN:] = [f"{len(subjects) - _SUBJECTS_SHOWN} more"]
-        listing = f": {_listed(subjects)}" if subjects else ""
-        text = f"on {_listed(list(self._hosts[gap]))}, {message}{listing}"
-        return Diagnostic("host-gap", text, help=advice, severity="note" if gap in _NOTES else "warning")
+
+def _diagnostic(gap: Gap, found: dict[str, dict[str, None]]) -> Diagnostic:
+    message, advice = gap.value
+    hosts = list(dict.fromkeys(host for affected in found.values() for host in affected))
+    subjects = [
+        f"`{subject}`" + (f" ({', '.join(affected)})" if len(affected) < len(hosts) else "")
+        for subject, affected in found.items()
+        if subject
+    ]
+    if len(subjects) > _SUBJECTS_SHOWN + 1:
+        subjects[_SUBJECTS_SHOWN:] = [f"{len(subjects) - _SUBJECTS_SHOWN} more"]
+    text = f"on {_listed(hosts)}, {message}" + (f": {_listed(subjects)}" if subjects else "")
+    return Diagnostic("host-gap", text, help=advice, severity="note" if gap in _NOTES else "warning")
 
 
 def _listed(words: list[str]) -> str:

@@ -24,8 +24,9 @@ from construct_evaluator.globs import expand_braces
 
 @dataclass
 class _Page:
-    """What goes into one instruction file: (condition, text) and (condition, path)."""
+    """What goes into one instruction file: texts, then (condition, text) and (condition, path)."""
 
+    always: list[str] = field(default_factory=list)
     sections: list[tuple[str, str]] = field(default_factory=list)
     pointers: list[tuple[str, str]] = field(default_factory=list)
 
@@ -37,7 +38,8 @@ def emit_rules(emission: Emission, rules: list[Rule]) -> None:
     roots = list(pages)
     for rule in rules:
         _place(emission, rule, reading, pages)
-    pages |= dict.fromkeys(reading.mirrors, pages[SHARED_FILE])
+    for name in reading.mirrors:
+        pages[name] = pages[SHARED_FILE]
     for path, page in pages.items():
         include = dict(reading.includes).get(path)
         text = render("instructions.j2", include=include, notice=path in roots, **vars(page))
@@ -66,7 +68,7 @@ def _place(emission: Emission, rule: Rule, reading: Reading, pages: dict[str, _P
     copies = []
     for place in placement.places:
         if place.kind == "instructions":
-            pages[f"{rule.folder}/{place.path}".lstrip("/")].sections.append(("", body))
+            pages[f"{rule.folder}/{place.path}".lstrip("/")].always.append(body)
         else:
             copies.append(adopted.get(place) or f"{place.path}/{rule.id}{place.suffix}")
             _write_file(emission, rule, place, copies[-1], body)
