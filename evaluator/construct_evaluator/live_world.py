@@ -7,6 +7,7 @@ import stat
 import time
 
 from construct_evaluator.checkouts import find_checkout, project_folders
+from construct_evaluator.state.store import SnapshotError
 from construct_evaluator.truth import Unknown
 from construct_evaluator.world import World, below, normalise
 
@@ -27,30 +28,28 @@ _KNOWN_VARIABLES = ("HOME", "TMPDIR", "USER", "LOGNAME", "VIRTUAL_ENV", "CLAUDE_
 _NO_SESSION = Unknown("the session's history")
 
 
-class LiveWorld(World):
+class DiskWorld(World):
     """The project at `root`, seen from `cwd`.
 
     Every linked git worktree stands for the project. `root` becomes the one that holds `cwd`, while
     `project` stays the folder whose state is used.
     """
 
-    def __init__(self, root: str, bundle: Bundle, cwd: str | None = None) -> None:
+    def __init__(self, root: str, cwd: str | None = None) -> None:
         home = os.path.realpath(os.path.expanduser("~"))
         self.project = os.path.realpath(root)
-        super().__init__(self.project, home, _temp_folders(home))
-        self.bundle = bundle
-        self.history: History | None = None
+        trees = _project_folders(self.project, home, cwd)
+        super().__init__(trees[0], home, _temp_folders(home))
         self.ignore_case = _ignores_case(self.project)
-        self._outside: OutsideFacts | None = None
         # Longest first, since a worktree may lie inside another.
-        self._trees = sorted(project_folders(self.project), key=len, reverse=True)
+        self._trees = sorted(trees, key=len, reverse=True)
         if cwd:
             self.work_in(cwd)
 
     def work_in(self, cwd: str) -> None:
         if len(self._trees) > 1:
             here = self.real(cwd)
-            self.root = next((tree for tree in self._trees if below(tree, here)), self.project)
+            self.root = next((tree for tree in self._trees if below(tree, here)), self.root)
 
     def today(self) -> str:
         return time.strftime("%Y-%m-%d")
@@ -106,6 +105,16 @@ class LiveWorld(World):
         branch = checkout.branch() if checkout else None
         return Unknown("the current branch") if branch is None else branch
 
+
+class LiveWorld(DiskWorld):
+    """The disk, plus the policy's outside facts and, once `judge` attaches it, the session's history."""
+
+    def __init__(self, root: str, bundle: Bundle, cwd: str | None = None) -> None:
+        super().__init__(root, cwd)
+        self.bundle = bundle
+        self.history: History | None = None
+        self._outside: OutsideFacts | None = None
+
     def commit(self, folder: str, revision: str) -> str | Unknown:
         checkout = find_checkout(self.real(folder))
         settled = checkout and not (self.history and self.history.may_move_refs())
@@ -116,7 +125,7 @@ class LiveWorld(World):
         """Outside a session, the files that differ from HEAD."""
         if self.history:
             return self.history.changed()
-        from construct_evaluator.state.snapshots import SnapshotError, WorkTree
+        from construct_evaluator.state.snapshots import WorkTree
 
         try:
             return sorted(WorkTree(self.root).snapshot()["files"])
@@ -146,6 +155,19 @@ class LiveWorld(World):
         return self._outside.value(name)
 
 
+def _project_folders(project: str, home: str, cwd: str | None) -> list[str]:
+    """A policy installed in the home folder guards whichever repository the agent works in."""
+    if project != home or os.path.exists(home + "/construct.config.json"):
+        return project_folders(project)
+    start = os.path.realpath(os.environ.get("CLAUDE_PROJECT_DIR") or cwd or home)
+    checkout = find_checkout(start)
+    for folder in (checkout.top if checkout else start, start):
+        if not below(folder, home):
+            return project_folders(folder)
+    # The home folder is never the project, or deleting anything in it would be ordinary work.
+    return [home + "/.construct/no-project"]
+
+
 def _temp_folders(home: str) -> list[str]:
     """TMPDIR comes first, but cannot open up the home folder or the whole disk."""
     chosen = os.environ.get("TMPDIR", "")
@@ -156,6 +178,6 @@ def _temp_folders(home: str) -> list[str]:
 
 def _ignores_case(root: str) -> bool:
     try:
-        return os.path.samefile(root + "/CONSTRUCT.CONFIG.JSON", root + "/construct.config.json")
+        return os.path.samefile(root + "/.CONSTRUCT", root + "/.construct")
     except OSError:
         return False

@@ -12,7 +12,7 @@ from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.events import AFTER, AGENT_START, AGENT_STOP, BEFORE, PROMPT, START, STOP
 from construct_evaluator.state.audit import AuditLog
 from construct_evaluator.state.history import History, is_opaque
-from construct_evaluator.state.store import STATE, load, remove, state_path, sweep
+from construct_evaluator.state.store import STATE, SnapshotError, load, remove, state_path, sweep
 from construct_evaluator.verdicts import Decision, Finding
 
 TYPE_CHECKING = False
@@ -103,7 +103,6 @@ def _ask(history: History, decision: Decision) -> None:
 
 def _watch(history: History, decision: Decision, held: bool) -> None:
     from construct_evaluator.state import watches
-    from construct_evaluator.state.snapshots import SnapshotError
 
     try:
         watches.begin(history)
@@ -119,58 +118,42 @@ def _watch(history: History, decision: Decision, held: bool) -> None:
 
 def _after_call(history: History, decision: Decision) -> None:
     watch, indexes = load(history.watch_path()), _tracked_runs(history)
+    history.note_activity()
+    if watch and _is_fenced(history):
+        from construct_evaluator.state import strays
+
+        try:
+            decision.findings += strays.after_call(history, watch)
+        except SnapshotError as error:
+            decision.findings.append(_not_compared(history, error))
     if indexes:
         from construct_evaluator.state import runs
 
         runs.record(history, indexes, watch)
-    # A command that goes on in the background keeps its watch until the actor stops.
-    if watch and not (history.event.running and _is_fenced(history)):
-        if _is_fenced(history):
-            from construct_evaluator.state.snapshots import SnapshotError
-            from construct_evaluator.state.strays import after_call
-
-            try:
-                decision.findings += after_call(history, watch)
-            except SnapshotError as error:
-                decision.findings.append(_not_compared(history, error))
+    # What goes on in the background may write later, so its watch stays until the actor stops.
+    if watch and not _goes_on(history.event):
         remove(history.watch_path())
-    history.note_activity()
 
 
 def _at_stop(history: History, decision: Decision) -> None:
     from construct_evaluator.state import stops
 
-    try:
-        if _is_fenced(history):
-            from construct_evaluator.state.snapshots import SnapshotError
-            from construct_evaluator.state.strays import at_stop
+    if _is_fenced(history):
+        from construct_evaluator.state import strays
 
-            try:
-                decision.findings += at_stop(history)
-            except SnapshotError as error:
-                decision.findings.append(_not_compared(history, error))
-    finally:
-        blocked = decision.verdict == "deny" and stops.may_block(history)
-        _settle_stop(history, decision, blocked)
-    if not blocked:
-        stops.reset(history)
-        history.note_activity()
-
-
-def _settle_stop(history: History, decision: Decision, blocked: bool) -> None:
+        try:
+            decision.findings += strays.at_stop(history)
+        except (SnapshotError, OSError) as error:
+            decision.findings.append(_not_compared(history, error))
     unmet = [finding for finding in decision.findings if finding.verdict == "deny"]
-    if unmet and not blocked:
-        who = history.event.agent or "The agent"
-        details = Decision(unmet).text().split("\n")
-        decision.findings.append(
-            _notice("stop-limit", f"{who} has stopped with the policy still unmet.", details)
-        )
+    if unmet and stops.may_block(history):
+        return
+    if unmet:
+        message = f"{history.event.agent or 'The agent'} has stopped with the policy still unmet."
+        decision.findings.append(_notice("stop-limit", message, Decision(unmet).text().split("\n")))
         for finding in unmet:
-            finding.verdict, finding.withheld = "pass", finding.verdict
-        if _is_fenced(history):
-            from construct_evaluator.state.strays import release
-
-            release(history)
+            finding.verdict, finding.withheld = "pass", "deny"
+    stops.let_go(history)
 
 
 def _tidy(history: History) -> None:
@@ -205,6 +188,10 @@ def _may_hide_writes(effect: Effect) -> bool:
     if effect.kind == "write":
         return not isinstance(effect.subject, str) or effect.facts["extent"] != "file"
     return effect.kind == "call" or (effect.kind == "run" and is_opaque(effect.facts))
+
+
+def _goes_on(event: Event) -> bool:
+    return event.running or any(effect.facts.get("background") for effect in event.effects)
 
 
 def _tracked_runs(history: History) -> list[int]:

@@ -71,12 +71,18 @@ def test_files_of_every_kind(repo, tmp_path):
 
 
 def test_case_follows_the_file_system(repo):
-    config = repo.write("construct.config.json", "{}")
+    config = repo.write(".construct/org/a", "").parents[1]
     shouted = repo.root / config.name.upper()
     assert world_of(repo.root).ignore_case == shouted.exists()
     if not shouted.exists():
-        os.link(config, shouted)
+        shouted.symlink_to(config)
     assert world_of(repo.root).relative(f"{str(repo.root).upper()}/A.py") == "A.py"
+
+
+def test_a_policy_in_the_home_folder_guards_the_repository_at_hand_but_never_the_home(repo, home):
+    world = world_of(home, repo.root / "src")
+    assert (world.project, world.relative(f"{repo.root}/a.py")) == (str(home), "a.py")
+    assert [world_of(home, cwd).relative(f"{home}/notes") for cwd in (home, "/")] == [None, None]
 
 
 def test_the_environment_gives_no_secret_and_opens_no_folder(repo, home, monkeypatch):

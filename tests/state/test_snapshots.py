@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from construct_evaluator.state import snapshots
-from construct_evaluator.state.snapshots import SnapshotError, WorkTree
+from construct_evaluator.state.snapshots import WorkTree
+from construct_evaluator.state.store import SnapshotError
 
 
 @pytest.fixture

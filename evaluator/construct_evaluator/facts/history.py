@@ -91,7 +91,8 @@ def _pull_request_body(scope: Scope) -> str | Unknown | None:
     given = dict(
         option.partition("=")[::2] for option in options if isinstance(option, str) and "=" in option
     )
-    if "--body" in given:
+    has_holes = any(isinstance(word, Unknown) for word in facts.get("words", ()))
+    if "--body" in given and not (has_holes and "$" in given["--body"]):
         return given["--body"]
     path = resolve(given["--body-file"], facts["cwd"], scope.world) if "--body-file" in given else None
     text = scope.world.text(path) if isinstance(path, str) else None

@@ -23,9 +23,21 @@ MAX_CHARACTERS = 32_000  # in one record
 # Searched for secrets before a text is cut, so that the cut cannot leave half of one unrecognised.
 _MARGIN = 4000
 _CUT = "[cut]"
-_NEVER_KEPT = ("content", "added", "text", "arguments", "input", "stdin")
 # The pieces of a command, where a password stands apart from the option that gives it away.
 _PIECES = ("words", "operands", "options", "maybe_values")
+# Kept though private or undeclared, since no rule can be matched again without them.
+_FOR_REPLAY = (
+    *_PIECES,
+    "command",
+    "statements",
+    "url",
+    "remote",
+    "source",
+    "extent",
+    "names",
+    "typed",
+    "unparsed",
+)
 
 
 def entry(event: Event, world: LiveWorld, decision: Decision) -> dict[str, Any]:
@@ -55,12 +67,18 @@ def entry(event: Event, world: LiveWorld, decision: Decision) -> dict[str, Any]:
 class Cleaner:
     """Copies values with their secrets hidden and their size bounded."""
 
-    __slots__ = ("_left", "_table", "cut")
+    __slots__ = ("_declared", "_left", "_table", "cut")
 
     def __init__(self, bundle: Bundle) -> None:
         self._table = bundle.table("secrets")
+        self._declared = bundle.table("facts")
         self._left = MAX_CHARACTERS
         self.cut = False
+
+    def may_keep(self, name: str, value: Any) -> bool:
+        if isinstance(value, bool) or name in _FOR_REPLAY:
+            return True
+        return name in self._declared and not self._declared[name].get("private")
 
     def holds_secret(self, value: Any) -> bool:
         """One search of all the texts together, since nearly every call has none."""
@@ -91,7 +109,7 @@ class Cleaner:
 
 
 def _effect(effect: Effect, used: dict[str, Any], cleaner: Cleaner) -> dict[str, Any]:
-    facts = {name: value for name, value in effect.facts.items() if name not in _NEVER_KEPT}
+    facts = {name: value for name, value in effect.facts.items() if cleaner.may_keep(name, value)}
     computed = {name: value for name, value in used.items() if name not in facts}
     hide = cleaner.holds_secret([facts, computed])
     if hide:

@@ -11,7 +11,15 @@ import time
 
 from construct_evaluator import jsonio
 from construct_evaluator.events import AFTER, AGENT_START, AGENT_STOP, STOP
-from construct_evaluator.state.store import add_line, journal_text, key_of, load, save, state_path
+from construct_evaluator.state.store import (
+    SnapshotError,
+    add_line,
+    journal_text,
+    key_of,
+    load,
+    save,
+    state_path,
+)
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
@@ -74,9 +82,12 @@ class History:
     def call_key(self) -> str:
         return key_of(self.event.session, self.event.call_id or self.event.action)
 
+    def own_folder(self, name: str) -> str:
+        return f"{self.folder}/{name}.{self.actor}"
+
     def watch_path(self) -> str:
         """Where the snapshot from before this call is kept, if one is taken."""
-        return f"{self.folder}/watch.{self.actor}/{self.call_key()}"
+        return f"{self.own_folder('watches')}/{self.call_key()}"
 
     def note_start(self) -> None:
         """The first event from an actor in a work tree is its start. A resumed session keeps its own."""
@@ -196,7 +207,6 @@ class History:
         return f"{self.folder}/start.{key_of(actor, self.world.root)}"
 
     def _save_start(self, actor: str) -> None:
-        from construct_evaluator.state.snapshots import SnapshotError
 
         start: dict[str, Any] = {"time": time.time()}
         try:
@@ -208,7 +218,6 @@ class History:
             add_line(self.folder + "/files", self._line("start", ""), JOURNAL_BYTES)
 
     def _compare_with_start(self) -> list[str] | Unknown:
-        from construct_evaluator.state.snapshots import SnapshotError
 
         start = self.start() or {"cause": "the agent's start was not recorded"}
         try:

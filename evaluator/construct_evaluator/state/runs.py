@@ -9,8 +9,7 @@ from construct_evaluator.patterns import command_matches
 from construct_evaluator.places import path_matches
 from construct_evaluator.state import watches
 from construct_evaluator.state.history import MAIN, is_opaque
-from construct_evaluator.state.snapshots import SnapshotError
-from construct_evaluator.state.store import key_of, load, names_in, save, sweep
+from construct_evaluator.state.store import SnapshotError, key_of, load, names_in, save, sweep
 from construct_evaluator.truth import Unknown
 from construct_evaluator.world import below
 

@@ -12,7 +12,7 @@ import stat
 
 from construct_evaluator.checkouts import find_checkout
 from construct_evaluator.processes import ProcessError, run
-from construct_evaluator.state.store import STATE, digest
+from construct_evaluator.state.store import STATE, SnapshotError, digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,10 +35,6 @@ _STATUS = ("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "-
 _HEAD_LINE = "# branch.oid "
 # Where the path starts in each kind of status line: changed, unmerged, untracked.
 _PATH_FIELD = {"1": 8, "u": 10, "?": 1}
-
-
-class SnapshotError(Exception):
-    """The work tree cannot be compared. The text says why."""
 
 
 class WorkTree:

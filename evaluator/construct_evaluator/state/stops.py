@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from construct_evaluator.state.store import load, remove, save
+from construct_evaluator.state.store import load, remove, save, sweep
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,8 +23,12 @@ def may_block(history: History) -> bool:
     return True
 
 
-def reset(history: History) -> None:
+def let_go(history: History) -> None:
+    """The actor has stopped: nothing holds it any more, and none of its calls is under way."""
     remove(_path(history))
+    sweep(history.own_folder("strays"), 0, 0)
+    sweep(history.own_folder("watches"), 0, 0)
+    history.note_activity()
 
 
 def _path(history: History) -> str:

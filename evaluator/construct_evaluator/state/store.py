@@ -17,6 +17,10 @@ STATE = ".construct/state"
 VERSION = 1
 
 
+class SnapshotError(Exception):
+    """The work tree cannot be compared. The text says why."""
+
+
 def state_path(root: str, *names: str) -> str:
     return "/".join((root, STATE, *names))
 

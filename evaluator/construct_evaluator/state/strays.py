@@ -7,6 +7,7 @@ until it is again as it was. Nothing is ever reverted for it, but its fence open
 from __future__ import annotations
 
 import os
+import time
 
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
@@ -58,14 +59,14 @@ def after_call(history: History, watch: dict[str, Any]) -> list[Finding]:
     }
     if history.overlapped(watch):
         return list(_findings(history, group, "warn", _SHARED, _SHARED_HINT))
-    save(f"{_folder(history)}/{watch['time']:.6f}-{watch['call']}", group)
+    save(f"{history.own_folder('strays')}/{time.time():.6f}-{watch['call']}", group)
     return list(_findings(history, group, "warn", _STRAYED, _UNDO))
 
 
 def at_stop(history: History) -> list[Finding]:
     """Settle the commands whose end was never seen, then deny for each stray that is still there."""
     findings = []
-    folder = os.path.dirname(history.watch_path())
+    folder = history.own_folder("watches")
     unsettled = [load(f"{folder}/{name}") for name in names_in(folder)]
     for watch in sorted(filter(None, unsettled), key=lambda watch: watch["time"]):
         findings += [found for found in after_call(history, watch) if found.message == _SHARED]
@@ -73,12 +74,6 @@ def at_stop(history: History) -> list[Finding]:
     for group in _forget_undone(history, _held(history)):
         findings += _findings(history, group, "deny", _STRAYED, _UNDO)
     return findings
-
-
-def release(history: History) -> None:
-    """The person has been told, so these files no longer hold the actor."""
-    for name in names_in(_folder(history)):
-        remove(f"{_folder(history)}/{name}")
 
 
 def without_undoing(history: History, findings: list[Finding]) -> list[Finding]:
@@ -107,12 +102,9 @@ def _undoes(effect: Effect, open_files: set[str]) -> bool:
     return all(file in open_files for file in inside)
 
 
-def _folder(history: History) -> str:
-    return f"{history.folder}/strays.{history.actor}"
-
-
 def _held(history: History) -> list[tuple[str, dict[str, Any]]]:
-    files = [f"{_folder(history)}/{name}" for name in sorted(names_in(_folder(history)))]
+    folder = history.own_folder("strays")
+    files = [f"{folder}/{name}" for name in sorted(names_in(folder))]
     return [(file, group) for file, group in zip(files, map(load, files)) if group]
 
 

@@ -32,9 +32,8 @@ def begin(history: History) -> None:
             and effect.facts["extent"] == "file"
         ],
     }
-    path = history.watch_path()
-    save(path, watch)
-    sweep(path.rpartition("/")[0], float("inf"), KEPT)
+    save(history.watch_path(), watch)
+    sweep(history.own_folder("watches"), float("inf"), KEPT)
 
 
 def changes(history: History, watch: dict[str, Any]) -> list[str]:

@@ -1,0 +1,155 @@
+import json
+import os
+
+import pytest
+
+
+def packet(*files):
+    return f"```json\n{json.dumps({'files': files})}\n```"
+
+
+def test_a_stop_needs_a_pass_after_the_last_change(agent):
+    main = agent()
+    assert main.stop().verdict == "pass"
+    main.write("src/app.py")
+    assert "tests-before-stop" in main.stop().text
+    main.shell("./check")
+    main.write("docs/guide.md")
+    main.shell("git commit -qam work && touch src/app.py")
+    assert main.stop().verdict == "pass"
+    main.shell("./put src/app.py && git commit -qam more")
+    assert main.stop().verdict == "deny"
+
+
+def test_changes_count_from_the_start_which_a_resume_keeps(project, agent):
+    project.write("src/app.py", "the person's own work\n")
+    main = agent()
+    main.shell("git commit -qam theirs")
+    assert main.stop().verdict == "pass"
+    main.write("src/app.py")
+    assert main.start().stop().verdict == "deny"
+    assert agent(session="two").stop().verdict == "pass"
+    main.write("src/app.py", "the person's own work\n")
+    assert main.stop().verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("command", "verdict"),
+    [
+        ("cd . && timeout 60 ./check > /dev/null", "pass"),
+        ("./put src/new.py && ./check", "pass"),
+        ("./check && git commit -qam done", "pass"),
+        ("./check || true", "deny"),
+        ("./check; true", "deny"),
+        ("./check | tail -1", "deny"),
+        ("./check &", "deny"),
+        ("echo ./check", "deny"),
+        ("./check --help", "deny"),
+        ("echo broken > src/app.py && ./check", "deny"),
+        ("./check && echo later > src/app.py", "deny"),
+        ("./check && ./put src/app.py", "deny"),
+    ],
+)
+def test_what_counts_as_a_pass(agent, command, verdict):
+    main = agent()
+    main.write("src/app.py")
+    main.shell(command)
+    assert main.stop().verdict == verdict
+
+
+def test_a_later_failure_cancels_a_pass_and_a_masked_run_does_not(agent):
+    main = agent()
+    main.write("src/app.py")
+    main.shell("./check")
+    main.shell("./check | cat")
+    assert main.stop().verdict == "pass"
+    main.send("PostToolUseFailure", **main.call(command="./check -v"), error="Exit code 1")
+    assert main.stop().verdict == "deny"
+
+
+def test_a_background_run_is_no_pass(agent):
+    main = agent()
+    main.write("src/app.py")
+    main.send("PostToolUse", **main.call(command="./check", run_in_background=True), tool_response={})
+    assert main.stop().verdict == "deny"
+
+
+def test_another_agents_edit_during_the_run_was_not_tested(agent):
+    main, other = agent(), agent(session="two")
+    main.shell("./check", meanwhile=lambda: other.write("src/app.py"))
+    assert main.stop().verdict == "deny"
+
+
+def test_on_a_host_with_no_status_only_a_run_that_could_have_passed_is_unknown(agent):
+    main = agent("codex")
+    main.shell("./put src/app.py")
+    main.shell("./check || true")
+    assert main.stop().verdict == "deny"
+    main.shell("./check")
+    answer = main.stop()
+    assert answer.verdict == "pass"
+    assert "which this host does not report" in answer.notice
+    main.shell("./put src/app.py")
+    assert main.stop().verdict == "deny"
+
+
+def test_a_subagent_is_held_to_its_own_changes_and_the_violation_is_logged(agent, records):
+    main = agent()
+    main.write("src/earlier.py")
+    qa = main.dispatch("cx-qa")
+    qa.shell("./put src/mine.py")
+    main.dispatch("cx-writer").write("docs/theirs.md")
+    for claim in ("src/earlier.py", "docs/theirs.md"):
+        assert "BLOCKED_CONTRACT" in qa.stop(packet(claim)).text
+    assert qa.stop(packet("src/mine.py")).verdict == "pass"
+    assert [(one["agent"], one["verdict"]) for one in records("--violations")] == [("cx-qa", "deny")] * 2
+
+
+def test_a_subagent_in_a_worktree_is_judged_on_that_tree(project, agent):
+    project.git("worktree", "add", "-q", "build/tree")
+    qa = agent().dispatch("cx-qa", cwd="build/tree")
+    assert qa.write("vendor/x.c").verdict == "deny"
+    qa.shell("./put src/mine.py")
+    assert qa.stop(packet("src/app.py")).verdict == "deny"
+    assert qa.stop(packet("src/mine.py")).verdict == "pass"
+
+
+def test_who_was_dispatched(agent):
+    main = agent()
+    main.dispatch("cx-writer")
+    assert main.propose("release").verdict == "deny"
+    main.dispatch("CX-QA")
+    assert main.propose("release").verdict == "pass"
+    assert agent(session="two").propose("release").verdict == "deny"
+
+
+def test_blocks_are_bounded_and_then_the_person_is_told(agent, records):
+    main = agent()
+    main.write("src/app.py")
+    answers = [main.stop() for _ in range(5)]
+    assert [answer.verdict for answer in answers] == ["deny", "deny", "deny", "pass", "deny"]
+    assert "tests-before-stop" in answers[3].notice
+    assert len(records("--rule", "stop-limit")) == 1
+
+
+def test_ordinary_calls_start_no_process(agent, tmp_path, monkeypatch):
+    main = agent()
+    spy = tmp_path / "bin/git"
+    spy.parent.mkdir()
+    spy.write_text(f"#!/bin/sh\necho started >> {tmp_path}/started\n")
+    spy.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{spy.parent}:{os.environ['PATH']}")
+    main.write("src/app.py")
+    main.shell("./put docs/new.md; ls")
+    assert not (tmp_path / "started").exists()
+    main.shell("./check")
+    assert (tmp_path / "started").exists()
+
+
+def test_old_sessions_are_removed(project, agent):
+    agent(session="old").write("src/app.py")
+    (old,) = (project.root / ".construct/state/sessions").iterdir()
+    os.utime(old, (1, 1))
+    agent(session="../../new")
+    assert not old.exists()
+    assert len(list(old.parent.iterdir())) == 1
