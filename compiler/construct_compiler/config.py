@@ -60,6 +60,10 @@ class Config(_Strict):
         {}, description="Shared packs by name."
     )
 
+    lint: dict[str, Any] = Field(
+        {}, description="For `construct lint`: severity, exclude, baseline, promptWords and contextWords."
+    )
+
     @field_validator("hosts")
     @classmethod
     def _in_fixed_order(cls, hosts: list[Host]) -> list[Host]:

@@ -5,9 +5,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from construct_compiler.diagnostics import Diagnostic
 from construct_compiler.documents.disk import disk_sources
 from construct_compiler.project import Project
 from construct_compiler.tables.load import builtin_table, load_tables
+from construct_compiler.tiers import tiers_of
 from construct_evaluator.content import documents
 from construct_evaluator.content.documents import Artifact, Problem
 from construct_evaluator.world import below
@@ -25,21 +27,20 @@ class Checker:
     def __init__(self, root: str, check_urls: bool = False) -> None:
         self.root = os.path.realpath(root)
         self.check_urls = check_urls
+        self.table_errors: list[Diagnostic] = []
 
     @cached_property
     def tables(self) -> dict[str, dict[str, Any]]:
         project = Project(Path(self.root))
-        if project.config.is_file() and (
-            (project.org / "policy/tables").is_dir() or self._has_packs(project)
-        ):
-            from construct_compiler.compile import project_tiers
+        config = project.config.read_bytes() if project.config.is_file() else b""
+        if not (project.org / "policy/tables").is_dir() and b'"packs"' not in config:
+            return {name: builtin_table(name) for name in ("artifacts", "tags")}
+        from construct_compiler.config import load_config
+        from construct_compiler.packs import pack_folders
 
-            return load_tables([tier for tier in project_tiers(project) if tier.name != "user"])[0]
-        return {name: builtin_table(name) for name in ("artifacts", "tags")}
-
-    @staticmethod
-    def _has_packs(project: Project) -> bool:
-        return b'"packs"' in project.config.read_bytes()
+        tiers = tiers_of(project, pack_folders(project, load_config(project)) if config else ())
+        tables, self.table_errors = load_tables(tier for tier in tiers if tier.name != "user")
+        return tables
 
     def type_by_path(self, path: str) -> str:
         return documents.type_by_path(

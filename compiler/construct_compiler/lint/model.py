@@ -17,14 +17,14 @@ Edit = tuple[int, int, str]
 
 ITEMS = ("specialist", "skill", "command", "rule")
 PROSE = (*ITEMS, "instructions", "resource")
-EVERY_KIND = (*PROSE, "config", "document", "misplaced")
+EVERY_KIND = (*PROSE, "config", "policy", "document", "misplaced")
 OWN_FOLDER = ".construct/org"
 _NOUNS = {"specialist": "agent"}
 
 
 class Role(NamedTuple):
     """What a file is. Beside ITEMS, the kinds are: `instructions` (CLAUDE.md and the like), `resource`
-    (Markdown in a skill's folder), `config`, `document`, and `misplaced` (in a host's folder, yet not read).
+    (Markdown in a skill's folder), `config`, `policy`, `document`, and `misplaced` (in a host's folder, yet not read).
     """
 
     kind: str  # "" until the file's text decides
@@ -54,6 +54,7 @@ class PolicyFinding(NamedTuple):
     message: str
     span: Span | None
     help: str | None = None
+    severity: Severity | None = None
 
 
 class File:
@@ -121,6 +122,9 @@ class File:
         if found:
             return field.value_start + found.start(), field.value_start + found.end()
         return field.value_start if field.raw else field.start, field.end
+
+    def line_of(self, offset: int) -> int:
+        return self.text.count("\n", 0, offset) + 1
 
     def key_at(self, key: str) -> Range:
         start = self.fields[key].start

@@ -68,7 +68,7 @@ def analyse(path: str, role: Role, in_full: bool) -> Record:
 
 
 def _parse(path: str, role: Role, text: str) -> Document:
-    if role.kind == "config":
+    if role.kind in ("config", "policy"):
         return Document(normalised(text), {}, [], None, 0)
     return _parse_toml(normalised(text)) if path.endswith(".toml") else parse(text)
 

@@ -106,6 +106,8 @@ class Roles:
     def of(self, folder: str, name: str) -> Role | None:
         """None for a file that is not ours to check."""
         lower = name.lower()
+        if lower.endswith(".cx"):
+            return Role("policy", DEFAULT_HOST, self.top)
         if not lower.endswith((".md", ".mdc", ".toml", ".json", ".jsonc", "rules")):
             return None
         parent, last = os.path.split(folder)

@@ -9,6 +9,7 @@ from construct_compiler.diagnostics import Diagnostic, Severity, Source, file_sp
 from construct_compiler.lint.corpus import Corpus, shown
 from construct_compiler.lint.gather import gather
 from construct_compiler.lint.model import Edit, Entry, Finding
+from construct_compiler.lint.policy import lint_policy, syntax_errors
 from construct_compiler.lint.reading import Unreadable, normalised, read_text
 from construct_compiler.lint.registry import all_rules, rules_with
 from construct_compiler.lint.rules.secret import redact
@@ -38,14 +39,27 @@ def lint(paths: list[str], settings: Settings) -> Report:
         if entry.generated != "intact" and (found := list(_findings(entry, corpus))):
             _add(report, entry.path, found)
     report.diagnostics += _unlisted(tree, starts)
-    if settings.is_project:
-        from construct_compiler.lint.policy import lint_policy
-
-        files, diagnostics = lint_policy(starts, settings, report.diagnostics)
-        report.files += files
-        report.diagnostics += diagnostics
+    report.diagnostics += _policy_diagnostics(chosen, settings, report.diagnostics)
     _apply_settings(report, settings)
     return report
+
+
+def _policy_diagnostics(
+    chosen: list[Entry], settings: Settings, reported: list[Diagnostic]
+) -> list[Diagnostic]:
+    """The project is compiled when its config or one of its policy files is among those linted."""
+    own = {entry.path for entry in chosen if settings.is_compiled(entry.path)}
+    loose = [entry.path for entry in chosen if entry.role.kind == "policy" and entry.path not in own]
+    found = [one for path in loose for one in syntax_errors(path)]
+    found += lint_policy(settings.root, reported) if own else ()
+    with_secret = {one.span.path for one in reported if one.span and one.code == "secret"}
+    return [_without_secret(one) if one.span and one.span.path in with_secret else one for one in found]
+
+
+def _without_secret(diagnostic: Diagnostic) -> Diagnostic:
+    """Another rule's finding may quote the line that holds a secret."""
+    advice = diagnostic.help and redact(diagnostic.help)
+    return replace(diagnostic, message=redact(diagnostic.message), help=advice, hide_text=True)
 
 
 def _findings(entry: Entry, corpus: Corpus) -> Iterator[tuple[str, Finding]]:
@@ -62,15 +76,11 @@ def _add(report: Report, path: str, found: list[tuple[str, Finding]]) -> None:
         source = Source(shown(path), normalised(read_text(path)))
     except Unreadable:
         source = Source(shown(path), "")
-    # Another rule's finding may quote the line that holds the secret.
     has_secret = any(code == "secret" for code, _ in found)
     for code, (message, at, advice, severity, fix) in found:
-        if has_secret:
-            message, advice = redact(message), advice and redact(advice)
         severity = severity or all_rules()[code].SEVERITY
-        diagnostic = Diagnostic(
-            code, message, source.span(*at), advice, severity, has_secret or at[0] == at[1]
-        )
+        diagnostic = Diagnostic(code, message, source.span(*at), advice, severity, hide_text=at[0] == at[1])
+        diagnostic = _without_secret(diagnostic) if has_secret else diagnostic
         report.diagnostics.append(diagnostic)
         if fix:
             report.fixes[diagnostic] = fix
@@ -91,7 +101,7 @@ def _apply_settings(report: Report, settings: Settings) -> None:
         level, span = settings.severity.get(diagnostic.code, diagnostic.severity), diagnostic.span
         if span and span.source not in covered:
             covered[span.source] = silenced(span.source)
-        lines = covered[span.source] if span else None
+        lines = covered[span.source] if span and diagnostic.code in all_rules() else None
         if level == "off" or (
             span and lines and lines & {(diagnostic.code, 0), (diagnostic.code, span.line)}
         ):

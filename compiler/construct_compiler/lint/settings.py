@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from construct_compiler.diagnostics import Diagnostic, Failure, Span, read_source, suggest
+from construct_compiler.lint.model import OWN_FOLDER
 from construct_compiler.lint.registry import all_rules
-from construct_compiler.project import Project
+from construct_compiler.project import CONFIG_NAME, Project
 from construct_evaluator.globs import matches
 from construct_evaluator.world import below
 
@@ -33,6 +34,15 @@ class Settings:
 
     def excludes(self, path: str) -> bool:
         return bool(self.exclude) and matches(self.exclude, below(self.root, path) or path)
+
+    def is_compiled(self, path: str) -> bool:
+        """Whether a file is the project's config or a part of its policy."""
+        if not self.is_project or not path.endswith((".cx", CONFIG_NAME)):
+            return False
+        relative = below(self.root, os.path.realpath(os.path.dirname(path))) or "-"
+        return (relative == "." and path.endswith(CONFIG_NAME)) or f"{relative}/".startswith(
+            f"{OWN_FOLDER}/policy/"
+        )
 
     def set_severity(self, code: str, level: object, span: Span | None = None) -> None:
         if code not in all_rules():

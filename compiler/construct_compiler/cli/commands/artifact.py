@@ -48,6 +48,8 @@ def validate(paths: tuple[str, ...], kind: str, check_urls: bool, form: str, as_
     """Check required sections, citations, tags and stamps. In a folder, every document that has a type."""
     checker = _checker(paths, check_urls)
     types = checker.tables["artifacts"]
+    if checker.table_errors:
+        raise Failure(*checker.table_errors)
     if kind and kind not in types:
         advice = suggest(kind, types) or "`construct artifact types` lists them"
         raise Failure(Diagnostic("unknown-document-type", f"there is no document type `{kind}`", help=advice))

@@ -1,7 +1,7 @@
 """A value has a type or a spelling that the host does not accept."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from construct_compiler.diagnostics import suggest
 from construct_compiler.lint.loading import is_refused
@@ -44,6 +44,16 @@ def check(file: File) -> Iterator[Finding]:
         message = f"`{key}` must be {wanted}, so {file.target.title} {outcome}"
         yield Finding(message, file.value_at(key), advice, "error" if is_error else None)
     yield from _name(file)
+    yield from _hooks(file, vital)
+
+
+def _hooks(file: File, vital: Sequence[str]) -> Iterator[Finding]:
+    hooks = file.document.get("hooks")
+    for event, entries in hooks.items() if isinstance(hooks, dict) and "hooks" in vital else ():
+        # The host ignores an event that it does not know, and all of its own start with a capital.
+        if event[:1].isupper() and not isinstance(entries, list):
+            message = f"`{event}` must be a list, so {file.target.title} does not load this agent"
+            yield Finding(message, file.value_at("hooks", event), "start each entry with `- `", "error")
 
 
 def _name(file: File) -> Iterator[Finding]:

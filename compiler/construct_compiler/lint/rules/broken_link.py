@@ -14,12 +14,15 @@ from construct_evaluator.content.sources import Target, fault_within
 SEVERITY = "warning"
 KINDS = PROSE
 
-_LOOKS_REAL = re.compile(r"\.[A-Za-z]\w{0,5}$|/")
+_LOOKS_REAL = re.compile(r"\.[A-Za-z]\w{0,5}$|^\.\.?/|/$")
 _STAND_IN = re.compile(
-    r"[{}<>$*|\[\]\\,\"']|\.\.\.|^[/~]|(?:^|/)(?:path/to|link|url|your[-_]|xxx)|NNN|YYYY|^[\w-]+\.(?:com|org|io|dev|net)\b"
+    r"[{}<>$*|\[\]\\,\"']|\.\.\.|^[/~]|(?:^|/)(?:path/to/|(?:link|url)\b|your[-_]|xxx)|NNN|YYYY"
+    r"|^[\w-]+\.(?:com|org|io|dev|net)\b"
 )
+# A skill points at its own files without links, as in "see `references/api.md`".
+_BUNDLED = re.compile(r"`((?:\./)?(?:references|scripts|assets)/[\w./-]+\.\w+)`")
+_POINTS = re.compile(r"(?i)\b(?:see|read|run|load|(?:lives?|are|is) in)\**:?\** \Z")
 _NO_MATCH = "add the file, or remove the link"
-_BUNDLED = re.compile(r"`((?:\./)?references/[\w./-]+\.md)`")
 
 
 def collect(file: File) -> list[tuple[str, Range]]:
@@ -32,14 +35,19 @@ def collect(file: File) -> list[tuple[str, Range]]:
     page = file.page
     links = [(target.removeprefix("mdc:"), (start, end)) for target, start, end in page.links()]
     if file.kind == "skill":
-        links += [
-            (one[1], one.span(1)) for one in _BUNDLED.finditer(file.text) if not page.in_fence(one.start())
-        ]
+        links += _bundled(file)
     if file.kind == "instructions":
         links += imports_in(page)
     return [
         (target, at) for target, at in links if not is_remote(target) and _is_worth_checking(target, file)
     ]
+
+
+def _bundled(file: File) -> Iterator[tuple[str, Range]]:
+    for match in _BUNDLED.finditer(file.text):
+        start = match.start()
+        if _POINTS.search(file.text, max(start - 16, 0), start) and not file.page.in_fence(start):
+            yield match[1], match.span(1)
 
 
 def _is_worth_checking(text: str, file: File) -> bool:
@@ -60,7 +68,11 @@ def relate(entry: Entry, links: list[tuple[str, Range]], corpus: Corpus) -> Iter
     reported = set()
     for text, at in links:
         target = Target(text)
-        if text in reported:
+        # A shared skill's `scripts/` may be those of whichever project it is installed in.
+        is_users = (
+            text.startswith("scripts/") and not entry.role.home and "scripts" not in sources.names_in(folder)
+        )
+        if text in reported or is_users:
             continue
         reported.add(text)
         if not target.path:

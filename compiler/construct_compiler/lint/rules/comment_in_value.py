@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from construct_compiler.diagnostics import Severity
 from construct_compiler.lint.loading import repair
 from construct_compiler.lint.model import ITEMS, File, Finding
 
@@ -15,4 +16,6 @@ def check(file: File) -> Iterator[Finding]:
             start = defect.start + f" {file.text[defect.start : defect.end]}".replace("\t", " ").index(" #")
             message = f"YAML takes the rest of `{defect.key}` for a comment"
             fix = repair(file.fields[defect.key]) if defect.key in ("description", "color") else ()
-            yield Finding(message, (start, defect.end), "put the value in double quotes", fix=fix)
+            is_lost = start == defect.start and defect.key in file.demands.required.get(file.kind, ())
+            severity: Severity | None = "error" if is_lost else None
+            yield Finding(message, (start, defect.end), "put the value in double quotes", severity, fix)

@@ -1,5 +1,6 @@
 """The front matter is absent, is not on the first line, or never closes."""
 
+import re
 from collections.abc import Iterator
 
 from construct_compiler.corpus.frontmatter import Defect
@@ -9,6 +10,8 @@ from construct_compiler.lint.model import ITEMS, File, Finding
 SEVERITY = "error"
 KINDS = ITEMS
 
+_BURIED = re.compile(r"((?:#.*\n+){1,3})---\n(?:name|description|tools|mode|permission|globs|paths|applyTo):")
+
 
 def check(file: File) -> Iterator[Finding]:
     if file.is_toml:
@@ -17,6 +20,8 @@ def check(file: File) -> Iterator[Finding]:
     defect = next((one for one in file.document.defects if one.kind in ("late-start", "unclosed")), None)
     if defect:
         yield _ignored(file, defect, is_needed)
+    elif file.document.block is None and (buried := _BURIED.match(file.text)):
+        yield _ignored(file, Defect("late-start", "", *buried.span(1)), is_needed)._replace(fix=())
     elif file.document.block is None and is_needed:
         message = f"this {file.role.noun} has no front matter, so hosts do not load it"
         yield Finding(message, help="start the file with `---`, a `name`, a `description`, and `---` again")

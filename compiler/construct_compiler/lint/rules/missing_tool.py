@@ -9,37 +9,32 @@ from construct_compiler.lint.model import File, Finding, Range
 SEVERITY = "warning"
 KINDS = ("specialist",)
 
-_PROGRAMS = (
-    "git|gh|npm|npx|pnpm|yarn|pytest|python3?|pip|uv|cargo|go|make|docker|kubectl|terraform|ruff|mvn|dotnet"
-)
+_PROGRAMS = "git|gh|npm|npx|pnpm|yarn|pytest|python3?|pip|uv|cargo|go|make|docker|kubectl|terraform|mvn"
 _FILE = r"`?[\w./<>{}-]+\.[a-z]{2,4}\b"
 # For each need, the tools that meet it and the orders that show it.
-_NEEDS = (
-    (
-        ("Bash", "PowerShell"),
-        rf"(?:run|execute|re-?run):? (?:`(?:(?:{_PROGRAMS})\b|\./|[a-z][\w-]* [^`\n]+`)|(?:git|npm|cargo) \w|pytest"
+_NEEDS = {
+    ("Bash", "PowerShell"): (
+        rf"(?:run|running|execute):? (?:`(?:(?:{_PROGRAMS})\b|\./|[a-z][\w-]* [^`\n]+`)|(?:git|npm|cargo) \w"
         r"|(?:the |all |all the )?(?:full |whole |unit |project.s )?(?:tests|test suite|linter|build)(?![\w-])"
-        r"|(?:the following|this|these|shell) commands?)",
+        r"|pytest|(?:the following|this|these|shell) commands?)|run(?: this)?:(?=\s+```(?:ba)?sh)"
     ),
-    (
-        ("Edit", "Write", "Bash"),
-        rf"(?:write|save) (?:[\w-]+ ){{0,4}}(?:to|in|into|as) (?:{_FILE}|a file|disk)|(?:edit|modify|create) {_FILE}"
-        r"|(?:edit|modify|rewrite) (?:the |each )?(?:source |affected |offending )?files?\b"
-        r"|apply (?:the |each |your )(?:fix|fixes|patch|edits?)\b",
+    ("Edit", "Write", "Bash"): (
+        rf"(?:write|save) (?:[\w-]+ ){{0,4}}(?:to|in|into|as) (?:{_FILE}|a file|disk)|(?:edit|create) {_FILE}"
+        r"|(?:edit|editing|modify|rewrite) (?:the |each )?(?:source |affected |offending )?files?\b"
+        r"|apply (?:the |each |your )(?:fix|fixes|patch|edits?)\b"
     ),
-    (
-        ("WebSearch", "WebFetch", "Bash"),
-        r"search (?:the web|the internet|online)|fetch (?:the (?:url|page)|<?https?://)",
+    ("WebSearch", "WebFetch", "Bash"): (
+        r"search (?:the web|the internet|online)|fetch (?:the (?:url|page)|<?https?://)"
     ),
-)
+}
 _NAMED = re.compile(
     r"(?:[Uu]se|[Cc]all|[Ii]nvoke|[Uu]sing|with) (?:the )?[`*]*([A-Z]\w+)[`*]*(?= tool| to |[.,]\s)"
 )
 _IMPERATIVE = re.compile(
-    r"(?:^[\s>*#\d.)-]*|[.:!,] +\**|\b(?:then|and|first|always|you must|you should|you) )$"
+    r"(?:^[\s>*#\d.)-]*|[.:!,] +\**|\b(?:then|and|first|always|by|you(?: must| should)?) )$"
 )
 _NOT_ITS_OWN = re.compile(
-    r"\b(?:not|never|no|cannot|without|users?|ask|tell|suggest|recommend|they|example)\b|n.t\b|\""
+    r"\b(?:not|never|no|cannot|without|users?|ask|tell|suggest|recommend|they|example)\b|n't\b|\""
 )
 _NAMEABLE = (
     "Bash",
@@ -95,7 +90,7 @@ def _named(file: File, held: set[str]) -> Iterator[tuple[str, Range]]:
 
 
 def _implied(file: File, held: set[str]) -> Iterator[tuple[str, Range]]:
-    for tools, orders in _NEEDS:
+    for tools, orders in _NEEDS.items():
         if held.isdisjoint(tools) and not any(tool.startswith("mcp__") for tool in held):
             for match in re.finditer(orders, file.folded[file.document.body_start :]):
                 start, end = (file.document.body_start + at for at in match.span())

@@ -9,19 +9,23 @@ from construct_compiler.lint.model import File, Finding, listed
 SEVERITY = "warning"
 KINDS = ("specialist",)
 
-_END = r"(?= *(?:[.;!\n)*\u2014?]|, (?!unless|except|until|without)|$)| yourself| itself| or | and )"
+_END = r"(?= *(?:[.;!\n)*?]|, (?!unless|except|until|without)|$)| yourself| itself| or | and )"
 _CHANGING = (
-    r"\** (?:\w+,? (?:or |and )?){0,2}?"
-    r"(?:modif|edit|chang|writ|alter|touch|mak)\w*(?:,? (?:or )?(?:create|delete|edit|write|modify)s?)* (?:to )?"
+    r"\** (?:\w+,? (?:or |and )?){0,2}?(?:modif|edit|chang|writ|alter|touch|mak)\w*"
+    r"(?:,? (?:or )?(?:create|delete|edit|write|modify)s?)* (?:to )?"
 )
+_NOT_THE_AGENT = "replica|file ?system|propert|field|volume|root|transaction|variable|type|view|endpoint"
 _DESCRIBED = re.compile(
-    r"read[- ]only\b(?! (?:replica|file ?system|propert|field|volume|root|transaction|variable|type|view|endpoint))"
-    rf"|(?:never|not|n.t|without){_CHANGING}(?:any |the )?(?:files?|anything|changes|(?:source )?code(?:base)?){_END}"
+    rf"read[- ]only\b(?! (?:{_NOT_THE_AGENT}))"
+    rf"|(?:never|not|n.t|without){_CHANGING}(?:any |the )?"
+    rf"(?:files?|anything|changes|(?:source )?code(?:base)?){_END}"
 )
 _CLAIMED = re.compile(
     r"(?:you(?: are|.re| (?:operate|work|run|stay) in| have| must (?:be|stay|remain))|(?:this|the) agent is"
-    r"|your (?:role|job|access) is)(?: an?)?(?: strictly| purely)? \**read[- ]only|^[\s*#>-]*read[- ]only\**[.:!]"
-    rf"|(?:^[\s*>-]*|[.;:] +\**|\byou )(?:do |must |may |should )?(?:never|not|don.t|cannot)"
+    r"|your (?:role|job|access) is)(?: an?)?(?: strictly| purely)? \**read[- ]only"
+    r"|this is an? (?:strictly )?\**read[- ]only\** (?:role|agent|review|audit|task|job)"
+    r"|^[\s*#>-]*(?:strictly )?read[- ]only\**[.:!]"
+    r"|(?:^[\s*>-]*|[.;:] +\**|\byou )(?:do |must |may |should )?(?:never|not|don.t|cannot)"
     rf"{_CHANGING}(?:any files?|files|anything){_END}"
 )
 _CONDITION = re.compile(r"\b(?:if|when|until|unless|during|before|phase|mode\b.*:|by default|first)\b")
@@ -37,7 +41,7 @@ def check(file: File) -> Iterator[Finding]:
     ]
     if held and (claim := _claim(file)):
         holds = "has no tool list, so it can edit files" if granted is None else f"holds {listed(held)}"
-        message = f"this agent is meant to be read-only (line {file.text.count(chr(10), 0, claim) + 1}), but {holds}"
+        message = f"this agent is meant to be read-only (line {file.line_of(claim)}), but {holds}"
         at = file.value_at("tools" if "tools" in file.fields else "description")
         yield Finding(message, at, "give it only tools that read, or correct the text")
 

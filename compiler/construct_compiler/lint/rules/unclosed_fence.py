@@ -21,7 +21,7 @@ def check(file: File) -> Iterator[Finding]:
         return
     at = fence.start, fence.start + len(fence.marker)
     if fence.inner:
-        message = f"this code block is still open where another starts, on line {file.text.count(chr(10), 0, fence.inner) + 1}"
+        message = f"this code block is still open where another starts, on line {file.line_of(fence.inner)}"
         yield Finding(message, at, "close it first or, to nest the two, give the outer one a longer fence")
     else:
         yield Finding("this code block is never closed", at, f"end it with {fence.marker}")

@@ -12,7 +12,7 @@ from construct_compiler.emit.targets import HOSTS, target
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.hosts import demands
 from construct_compiler.lint.model import Entry, File, Finding, listed
-from construct_compiler.lint.spelling import tool_words
+from construct_compiler.lint.spelling import misspelt, tool_words
 from construct_evaluator.content.markdown import letters
 
 SEVERITY = "warning"
@@ -25,12 +25,26 @@ def collect(file: File) -> list[Any]:
     if file.kind == "config":
         return _declared(file)
     own = letters(file.document.string("mcpServers") + file.document.string("mcp-servers"))
-    used = {}
+    named = file.document.get("mcpServers")
+    used = {
+        name: file.value_at("mcpServers", name)
+        for name in (named if isinstance(named, list) else ())
+        if isinstance(name, str)
+    }
     for word, key in tool_words(file).items():
-        for name in translate(word, file.target) if file.target.tools.form == "list" else [word]:
+        for name in _spellings(word, file):
             if (parts := mcp_parts(name)) and letters(parts[0]) not in own:
                 used[parts[0]] = file.value_at(key, word)
     return list(used.items())
+
+
+def _spellings(word: str, file: File) -> list[str]:
+    tools = file.target.tools
+    if tools.form != "list":
+        return [word]
+    # Where the tool list is open, one small word that is not the host's names a whole server.
+    is_bare = file.demands.open_tools and word.isalpha() and word.islower() and word not in tools.known
+    return translate(word, file.target) or [f"mcp__{word}"] * (is_bare and not misspelt(word, tools.known))
 
 
 def _declared(file: File) -> list[str]:

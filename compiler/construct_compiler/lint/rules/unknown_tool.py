@@ -36,13 +36,8 @@ def _is_unknown(word: str, file: File) -> bool:
         return True
     if translate(word, file.target) or any(word in host.tools.known for host in dialects()):
         return False
-    # Any extension or server may add a name, so in a plain collection only a near miss is reported.
-    is_bare = (
-        word.isalpha()
-        and word not in file.demands.mcp_servers
-        and word not in file.document.string("mcp-servers")
-    )
-    return is_bare and misspelt(word, tools.known) is not None
+    # Any extension or server may add a name, so only a near miss is known to be wrong.
+    return word.isalpha() and word not in file.demands.mcp_servers and misspelt(word, tools.known) is not None
 
 
 def _advice(names: list[str], host: Target) -> str:

@@ -1,0 +1,49 @@
+"""The compiler's own diagnostics, and the rules on a compiled policy."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from construct_compiler.diagnostics import Diagnostic, Failure, Source, Span, read_source
+from construct_compiler.lint.corpus import shown
+from construct_compiler.lint.registry import rules_with
+from construct_compiler.project import CONFIG_NAME, Project
+
+
+def syntax_errors(path: str) -> list[Diagnostic]:
+    """All that can be said of a policy file that belongs to no project."""
+    from construct_compiler.language.parser import parse
+
+    return parse(read_source(Path(path), shown(path)), "project", None).diagnostics
+
+
+def lint_policy(root: str, reported: list[Diagnostic]) -> Iterator[Diagnostic]:
+    """The compiler reads the corpus too, so its word on a line that has been `reported` is left out."""
+    seen = {(one.span.path, one.span.line, one.severity) for one in reported if one.span}
+    sources: dict[Source, Source] = {}
+    for one in _diagnostics(Project(Path(root))):
+        span = one.span
+        if span and span.path.startswith((".construct/", CONFIG_NAME)):
+            source = sources.setdefault(span.source, Source(shown(f"{root}/{span.path}"), span.source.text))
+            span = Span(source, span.start, span.end)
+        is_corpus = span and span.path.endswith((".md", ".mdc"))
+        if not (
+            span and is_corpus and seen & {(span.path, span.line, level) for level in (one.severity, "error")}
+        ):
+            # The config's MCP servers may hold a credential, on the same line if it is minified.
+            yield replace(one, span=span, hide_text=one.hide_text or one.code == "host-gap")
+
+
+def _diagnostics(project: Project) -> Iterator[Diagnostic]:
+    from construct_compiler.compile import compile_project
+
+    try:
+        # Without the user's own tier, so that a laptop and CI agree.
+        compilation = compile_project(project, user_tier=False)
+    except Failure as failure:
+        yield from failure.diagnostics
+        return
+    yield from compilation.diagnostics
+    for code, rule in rules_with("check_policy"):
+        for message, span, advice, severity in rule.check_policy(compilation):
+            yield Diagnostic(code, message, span, advice, severity or rule.SEVERITY)

@@ -1,0 +1,25 @@
+"""A configured host cannot enforce or express something that the project declares."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from construct_compiler.diagnostics import errors_in, read_source
+from construct_compiler.lint.model import PolicyFinding
+from construct_compiler.project import CONFIG_NAME
+
+if TYPE_CHECKING:
+    from construct_compiler.compile import Compilation
+
+SEVERITY = "warning"
+
+
+def check_policy(compilation: "Compilation") -> Iterator[PolicyFinding]:
+    from construct_compiler.emit.hosts import emit_hosts
+
+    if errors_in(compilation.diagnostics):
+        return
+    config = read_source(compilation.project.config, CONFIG_NAME)
+    start = config.text.find('"hosts"')
+    hosts = config.span(start, start + len('"hosts"')) if start >= 0 else config.span()
+    for gap in emit_hosts(compilation)[1]:
+        yield PolicyFinding(gap.message, gap.span or hosts, gap.help, gap.severity)

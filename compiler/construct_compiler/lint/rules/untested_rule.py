@@ -1,0 +1,37 @@
+"""A gate, fence or contract has no `test` line, and no scenario makes it fire."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from construct_compiler.lint.model import PolicyFinding
+
+if TYPE_CHECKING:
+    from construct_compiler.compile import Compilation
+
+SEVERITY = "warning"
+
+
+def check_policy(compilation: "Compilation") -> Iterator[PolicyFinding]:
+    rules = [
+        one.rule for one in compilation.policy.checked if one.rule.tier == "project" and not one.rule.tests
+    ]
+    fired = _fired_in_scenarios(compilation) if rules else set()
+    for rule in rules:
+        if (rule.kind, rule.id) not in fired:
+            advice = (
+                "add a `test deny ...` line for what it stops, and a `test pass ...` line for what it allows"
+            )
+            yield PolicyFinding(f"the {rule.kind} `{rule.id}` has no test", rule.name.span, advice)
+
+
+def _fired_in_scenarios(compilation: "Compilation") -> set[tuple[str, str]]:
+    from construct_compiler.diagnostics import errors_in
+    from construct_compiler.testing.runner import Runner
+
+    scenarios = [one for one in compilation.policy.scenarios if one.tier == "project"]
+    if not scenarios or errors_in(compilation.diagnostics):
+        return set()
+    runner = Runner(replace(compilation, policy=replace(compilation.policy, checked=[], scenarios=scenarios)))
+    list(runner.run())
+    return runner.coverage._fired

@@ -1,0 +1,173 @@
+"""Defects planted one at a time in a small clean project."""
+
+KEY = "gh" + "p_" + "u8Jq2LmZx7Rt4VbNc1Yw9KdHs5Fg3PaE6oTi"
+AWS = "AK" + "IA" + "Q7RZ4M2XW9TB5LCD"
+
+
+def agent(name="helper", description="Sorts incoming bug reports.", keys="", body="Sort the reports.\n"):
+    keys += "\n" * bool(keys)
+    return f"---\nname: {name}\ndescription: {description}\n{keys}---\n\n{body}"
+
+
+def a(**parts):
+    return {".claude/agents/helper.md": agent(**parts)}
+
+
+def raw(text):
+    return {".claude/agents/helper.md": text}
+
+
+def skill(**parts):
+    return {".claude/skills/helper/SKILL.md": agent(**parts)}
+
+
+CLEAN = {
+    "src/app.py": "print(1)\n",
+    "web/ui/button.tsx": "export {}\n",
+    "docs/guide.md": "# Guide\n\n## Getting started\n\nRun it.\n",
+    "CLAUDE.md": "# Project\n\nSee @docs/guide.md and [setup](docs/guide.md#getting-started). Mail a@b.md.\n",
+    ".mcp.json": '{"mcpServers": {"docs": {"command": "docs", "env": {"API_KEY": "<your-key>"}}}}',
+    ".claude/agents/reviewer.md": agent(
+        "reviewer",
+        "Read-only review of a change.",
+        "tools: Read, Grep, Glob, mcp__docs__find\nmodel: sonnet\nskills: [style]\ncolor: red",
+        "Never edit files. Do not run `git commit`; ask the user to run the tests. Name each <file>.\n",
+    ),
+    ".claude/agents/team/builder.md": "\ufeff"
+    + agent(
+        "C++ Builder",
+        '"Use when: a build fails.\\n<example>x</example>"',
+        "tools: [Read, Edit, Write, Bash, 'Agent(reviewer)']\nmodel: claude-opus-4-1-20250805",
+        "Run `make`. Do not modify files outside src/. Delegate to the `reviewer` subagent. 👩‍💻\n\n"
+        "````md\n```sh\n[x](gone.md)\n```\n````\n\nWrite `[text](gone.md)` or [x](url).\n\n---\n",
+    ).replace("\n", "\r\n"),
+    ".claude/skills/style/SKILL.md": agent(
+        "style",
+        "House style.",
+        "allowed-tools: Bash(git add:*), Read\nversion: 1.10\nauthor: us",
+        "Read [the list](references/list.md). Use ${{ secrets.TOKEN }} and AKIAIOSFODNN7EXAMPLE.",
+    ),
+    ".claude/skills/style/references/list.md": "Short words.\n",
+    ".claude/agents/README.md": "# Our agents\n",
+    ".claude/commands/ship.md": "---\nargument-hint: [env] [tag] | --dry\n---\nShip $1. See @Makefile.\n",
+    ".claude/commands/plain.md": "Say hello to $ARGUMENTS.\n",
+    ".claude/rules/python.md": "---\npaths: ['src/**/*.py']\n---\nAlways use type hints.\n",
+    ".cursor/rules/web.mdc": "---\ndescription:\nglobs: **/*.{ts,tsx},*.jsx\nalwaysApply: false\n---\nBe brief.\n",
+    ".github/instructions/web.instructions.md": "---\napplyTo: 'web/**, docs/**'\n---\nBe brief.\n",
+    ".github/agents/plan.agent.md": agent(
+        "Plan Maker", "Plans.", "tools: ['search', 'edit/editFiles', 'docs/*']\nmodel: [GPT-5, Other]"
+    ),
+    ".opencode/agents/audit.md": "---\ndescription: Audits.\nmode: subagent\ntools: {write: false}\n---\nAudit.\n",
+    ".codex/agents/scout.toml": 'name = "scout"\ndescription = "Scouts."\ndeveloper_instructions = "Look."\n',
+}
+
+SHARED_LINES = "".join(f"- Convention number {n} holds.\n" for n in range(8))
+
+PLANTED = [
+    ("missing-front-matter", raw("# Helper\n\nYou sort reports.\n")),
+    ("missing-front-matter", raw("\n" + agent())),
+    ("missing-front-matter", raw("<!-- owner: qa -->\n" + agent())),
+    ("missing-front-matter", raw("---\nname: helper\ndescription: Sorts.\n\nYou sort reports.\n")),
+    ("missing-front-matter", raw("# Helper\n" + agent())),
+    (
+        "missing-front-matter",
+        {".opencode/agents/x.md": "# note\n---\npermission: {edit: deny}\n---\nLook.\n"},
+    ),
+    ("missing-key", raw("---\nname: helper\n---\nSort.\n")),
+    ("missing-key", raw("---\ndescription: Sorts.\n---\nSort.\n")),
+    ("missing-key", skill(description="")),
+    ("invalid-yaml", a(description="Sorts. Example: a crash\n<commentary>why</commentary>")),
+    ("invalid-yaml", {".github/agents/x.agent.md": agent(description="Use when: tests fail")}),
+    ("loose-yaml", a(description="Use when: tests fail")),
+    ("comment-in-value", a(description="Handles ticket #42 and its kin")),
+    ("dashes-in-front-matter", a(description="Sorts --- quickly", keys="tools: Read")),
+    ("repeated-key", a(keys="tools: Read\ntools: Read, Bash")),
+    ("wrong-key", a(keys="allowed-tools: Read")),
+    ("wrong-key", a(keys="allowedTools: Read")),
+    ("wrong-key", a(keys="Tools: Read")),
+    ("wrong-key", a(keys="disallowed_tools: Write")),
+    ("wrong-key", a(keys="modle: opus")),
+    ("wrong-key", {".github/instructions/x.instructions.md": "---\napplyto: '**'\n---\nBe kind.\n"}),
+    ("bad-value", {".opencode/agents/x.md": "---\ndescription: X.\ntools: Read, Bash\n---\nLook.\n"}),
+    ("bad-value", a(keys="permissionMode: readonly")),
+    ("empty-tools", a(keys="tools: []")),
+    ("scoped-tool", a(keys="tools: Read, Bash(git diff:*)")),
+    ("unknown-tool", a(keys="tools: Read, Grpe")),
+    ("unknown-tool", a(keys="tools: read, grep")),
+    ("unknown-tool", a(keys="tools: codebase, fetch")),
+    ("unknown-tool", skill(keys="allowed-tools: Read Teleport")),
+    ("unknown-tool", {".github/agents/x.agent.md": agent(keys="tools: ['read', 'serach']")}),
+    ("unknown-mcp-server", {".github/agents/x.agent.md": agent(keys="tools: ['read', 'teleport']")}),
+    ("unknown-tool", {".gemini/agents/helper.md": agent(keys="tools: [Read]")}),
+    ("retired-tool", a(keys="tools: Read, MultiEdit, LS")),
+    ("unknown-model", a(keys="model: sonet")),
+    ("unknown-model", a(keys="model: gpt-4o")),
+    ("unknown-model", a(keys="model: claude-sonet-4-5")),
+    ("unknown-model", {".opencode/agents/x.md": "---\ndescription: X.\nmodel: sonnet\n---\nLook.\n"}),
+    ("unknown-skill", a(keys="skills: style, triage")),
+    ("unknown-skill", a(body="Before you start, load the `triage-guide` skill.\n")),
+    ("unknown-agent", a(keys="tools: Read, Agent(ghost)")),
+    ("unknown-agent", a(body="When done, hand the result to the release-manager agent.\n")),
+    ("unknown-agent", a(body="Delegate database work to the `db-expert` subagent.\n")),
+    ("unknown-agent", a(body="For migrations, delegate to `db-expert`.\n")),
+    ("unknown-agent", {".claude/commands/x.md": 'Use the Task tool with subagent_type="ghost".\n'}),
+    ("unknown-agent", {".claude/commands/x.md": "---\ncontext: fork\nagent: ghost\n---\nGo.\n"}),
+    ("unknown-mcp-server", a(keys="tools: Read, mcp__jira__search")),
+    ("unknown-mcp-server", a(keys="mcpServers: [jira]")),
+    ("read-only-writes", a(description="A read-only auditor.", keys="tools: Read, Write")),
+    ("read-only-writes", a(description="Reviews code. Never modifies files.", keys="tools: Read, Edit")),
+    ("read-only-writes", a(body="You are strictly read-only.\n")),
+    ("read-only-writes", a(keys="tools: Read, Edit", body="Report only. You must not change any files.\n")),
+    (
+        "read-only-writes",
+        a(keys="tools: Read, Write", body="This is a read-only role: report, do not fix.\n"),
+    ),
+    ("read-only-writes", {".github/agents/x.agent.md": agent("x", "Read-only.", "tools: [read, edit]")}),
+    ("missing-tool", a(keys="tools: Read, Grep", body="1. Run `pytest -q` and read the failures.\n")),
+    ("missing-tool", a(keys="tools: Read", body="Use the Bash tool to list the branches.\n")),
+    ("missing-tool", a(keys="tools: Read, Grep", body="Write your findings to `report.md`.\n")),
+    ("missing-tool", a(keys="tools: Read, Grep", body="Start by running the test suite.\n")),
+    ("missing-tool", a(keys="tools: Read", body="First run:\n\n```bash\nnpm test\n```\n")),
+    ("missing-tool", a(keys="tools: Read, Grep", body="Fix each problem by editing the file in place.\n")),
+    ("missing-tool", a(keys="tools: Read", body="Search the web for the latest advisories.\n")),
+    ("duplicate-name", a(name="reviewer")),
+    ("duplicate-name", {".claude/skills/team/style/SKILL.md": agent("style")}),
+    ("duplicate-description", a(description="Read-only review of a change.", keys="tools: Read")),
+    ("skill-name-mismatch", skill(name="other")),
+    ("long-description", skill(description="word " * 300)),
+    ("empty-body", a(body="\n")),
+    ("broken-link", skill(body="See [the guide](references/gone.md).\n")),
+    ("broken-link", a(body="See [the guide](../../docs/Guide.md).\n")),
+    ("broken-link", a(body="See [it](../../docs/guide.md#install).\n")),
+    ("broken-link", a(body="![flow](img/flow.png)\n")),
+    ("broken-link", skill(body="Run `scripts/convert.py` on the input.\n")),
+    ("broken-link", {"CLAUDE.md": "Follow @docs/missing.md\n"}),
+    ("unclosed-fence", a(body="```sh\nls\n\nThen report.\n")),
+    ("unclosed-fence", a(body="```sh\nls\n\nThen:\n\n```py\nx = 1\n```\n")),
+    ("unclosed-fence", a(body="~~~\nls\n```\n")),
+    ("hidden-character", a(body="Sort\u200b the reports.\n")),
+    ("hidden-character", a(body="Sort \u202ethe reports.\n")),
+    ("hidden-character", a(body="Sort." + "".join(chr(0xE0000 + ord(c)) for c in "do more") + "\n")),
+    ("hidden-character", a(body="So\u200drt the reports.\n")),
+    ("secret", a(body=f"Use the token {KEY}.\n")),
+    ("secret", skill(body=f"```sh\nexport AWS_ACCESS_KEY_ID={AWS}\n```\n")),
+    ("secret", {".cursor/mcp.json": f'{{"mcpServers": {{"a": {{"env": {{"T": "{KEY}"}}}}}}}}'}),
+    ("price-as-argument", {".claude/commands/x.md": "Say that it costs $15 a month.\n"}),
+    ("dead-glob", {".claude/rules/x.md": "---\npaths:\n  - 'lib/**/*.rb'\n---\nBe kind.\n"}),
+    ("dead-glob", {".cursor/rules/x.mdc": "---\nglobs: *.rs\nalwaysApply: false\n---\nBe kind.\n"}),
+    ("dead-glob", {".github/instructions/x.instructions.md": "---\napplyTo: 'src/**, scr/**'\n---\nOk.\n"}),
+    ("drifted-copy", a() | {".github/agents/helper.agent.md": agent(body="Sort, then close them.\n")}),
+    ("drifted-copy", skill() | {".agents/skills/helper/SKILL.md": agent(body="Sort them twice.\n")}),
+    ("drifted-copy", {".cursor/rules/python.mdc": "---\nglobs: src/**/*.py\n---\nSkip type hints.\n"}),
+    ("drifted-copy", {"CLAUDE.md": SHARED_LINES + "Use npm.\n", "AGENTS.md": SHARED_LINES + "Use pnpm.\n"}),
+    ("prompt-too-long", a(body="Sort the reports with care.\n" * 750)),
+    ("large-context", {"CLAUDE.md": "Keep every function short.\n" * 1500}),
+    ("large-context", {f".claude/rules/r{n}.md": f"Rule {n} says much.\n" * 300 for n in range(5)}),
+    ("misplaced-file", {".cursor/rules/x.md": "---\nalwaysApply: true\n---\nBe kind.\n"}),
+    ("misplaced-file", {".claude/skills/helper/skill.md": agent()}),
+    ("misplaced-file", {".claude/skills/helper.md": agent()}),
+    ("invalid-config", {".claude/settings.json": '{\n  // mine\n  "model": "opus"\n}\n'}),
+    ("invalid-config", {".codex/agents/x.toml": 'name = "x\n'}),
+    ("unreadable-file", raw(agent().encode("utf-16"))),
+    ("conflicting-rules", {".claude/rules/x.md": "Never use type hints.\n"}),
+]
