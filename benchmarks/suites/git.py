@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from benchmarks.measure import CONSTRUCT, Bench, Command
+from construct_evaluator.git.scripts import LAUNCHER
 
-LAUNCHER = ".construct/generated/construct_evaluator/launcher.sh"
 FILES = 5000
 COMMITS = 1000
 

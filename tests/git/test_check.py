@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from construct_evaluator.git.check import main
+from construct_evaluator.git.scripts import LAUNCHER
 from construct_evaluator.git.waivers import waivers_in
 
 KEY = "AKIA" + "Q7ZP3M5RW2TLX6BD"
@@ -256,3 +257,27 @@ def test_wrong_use(project, check, home):
     assert "not in a git repository" in check("--staged", expect=2, cwd=home)
     shutil.move(project.root / "construct.config.json", home)
     assert "construct init" in check("--staged", expect=2)
+
+
+def test_content_is_right_across_many_batches(project, denied, monkeypatch):
+    monkeypatch.setattr("construct_evaluator.git.blobs._BATCH_BYTES", 40)
+    for number in range(40):
+        project.write(f"m{number:02}.py", "breakpoint()\n" if number % 13 == 0 else f"value = {number}\n")
+    assert denied() == [("debugger", f"m{number:02}.py") for number in (0, 13, 26, 39)]
+
+
+def test_the_bases_own_evaluator_judges_a_change_that_removes_it(project, tmp_path):
+    project.git("rm", "-rq", ".construct", "vendor")
+    project.git("commit", "-m", "Remove")
+    project.git("worktree", "add", "--detach", tmp_path / "base", "base")
+    done = project.run("sh", tmp_path / "base" / LAUNCHER, "check", "--range", "base..HEAD", expect=1)
+    assert "vendored-code" in done.stdout
+
+
+def test_constructs_own_files_pass_every_pack(repo):
+    repo.write(".construct/org/policy/team.cx", "profile strict extends rnd { use discipline }")
+    repo.construct("init", "--hosts", "all", "--profile", "strict")
+    assert repo.commit("Adopt the policy").stderr == ""
+    repo.write("src/a.py", "a = 1  # Previously a float\n")
+    refusal = repo.commit(expect=1).stderr
+    assert 'src/a.py:1: "previously"' in refusal and "`code-needs-docs`" in refusal

@@ -16,6 +16,7 @@ class Blobs:
     def __init__(self, top: str, wanted: list[str]) -> None:
         self._top = top
         self._wanted = list(dict.fromkeys(wanted))
+        self._positions = {blob: position for position, blob in enumerate(self._wanted)}
         self._sizes: dict[str, int] = {}
         self._next = 0
         self._loaded: dict[str, bytes] = {}
@@ -47,7 +48,9 @@ class Blobs:
 
     def _load(self, first: str) -> None:
         batch, total = [first], 0
-        while self._next < len(self._wanted) and total < _BATCH_BYTES:
+        # One that is asked for again, or out of turn, must not push out those that are still to be read.
+        in_turn = self._positions.get(first, -1) >= self._next
+        while in_turn and self._next < len(self._wanted) and total < _BATCH_BYTES:
             blob = self._wanted[self._next]
             self._next += 1
             if blob != first and blob not in self._loaded and not self._too_large(blob):
