@@ -81,9 +81,10 @@ def _find_root(wiring: dict[str, Any]) -> str:
 
 def _fallback(host: str, event: str, moment: str, text: str) -> str:
     table = hook_table(host)
+    shapes = hook_table(table["wiring"].get("fails_as", host))
 
     def reply(verdict: str, notice: str = "") -> str:
-        shaped = answer(table, event, moment, verdict, text, notice)
+        shaped = answer(shapes, event, moment, verdict, text, notice)
         return f"echo {shlex.quote(json.dumps(shaped, separators=(',', ':')))}" if shaped else ":"
 
     if moment != BEFORE:

@@ -61,6 +61,6 @@ def shell_call(host: str, cwd: str, command: str) -> dict[str, Any]:
     """The least that a host sends before it runs a command."""
     tool, form = next((name, form) for name, form in hook_table(host)["tools"].items() if "run" in form)
     payload = {"hook_event_name": event_at(host, BEFORE), "cwd": cwd, "tool_name": tool}
-    signs = (sign for sign in hook_table(wired_host(host)).get("senders", ()) if sign["host"] == host)
-    marks = dict.fromkeys(next(signs, {}).get("keys", ()), "probe")
+    signs = hook_table(wired_host(host)).get("senders", ())
+    marks = dict.fromkeys(next((sign["keys"] for sign in signs if sign["host"] == host), ()), "probe")
     return marks | payload | {"tool_input": {form["run"]: command}}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -18,20 +19,13 @@ def main(argv: list[str]) -> int:
     if not argv or argv[0] not in _COMMANDS:
         print(f"usage: launcher.sh {{{','.join(_COMMANDS)}}} ...", file=sys.stderr)
         return 0 if argv in (["-h"], ["--help"]) else 2
+    if argv[0] != "hook":
+        gc.enable()  # Only a hook is short enough to do without.
     __import__(_COMMANDS[argv[0]])
     try:
         return int(sys.modules[_COMMANDS[argv[0]]].main(argv[1:]))
     except SystemExit as request:
         return request.code if isinstance(request.code, int) else 2
-
-
-def launched() -> None:
-    """The launcher's way in. It takes a status from 100 up as proof that the evaluator really ran."""
-    status = main(sys.argv[2:])
-    sys.stdout.flush()
-    sys.stderr.flush()
-    # Tearing the interpreter down would add a sixth to a hook's time.
-    os._exit(100 + status)
 
 
 if __name__ == "__main__":

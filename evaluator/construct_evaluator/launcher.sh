@@ -3,13 +3,10 @@
 #
 case $0 in *launcher.sh) here=${0%launcher.sh}. ;; *) here=.construct/generated/construct_evaluator ;; esac #
 state=$here/../../state #
-boot='import gc,os,sys;gc.disable();sys.path.append(os.path.abspath(sys.argv[1]+"/.."))' #
-boot=$boot';sys.pycache_prefix=os.path.abspath(sys.argv[1]+"/../../state/bytecode")' #
-boot=$boot';from construct_evaluator.__main__ import launched;launched()' #
 #
 # Comes back only if the evaluator did not run to its end.
 evaluate() { #
-  "$python" -I -S -c "$boot" "$here" "$@" #
+  "$python" -I -S "$here/boot.py" "$@" #
   result=$? #
   if [ $result -ge 100 ] && [ $result -lt 120 ]; then exit $((result - 100)); fi #
 } #

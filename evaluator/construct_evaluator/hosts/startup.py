@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def greeting(table: dict[str, Any], bundle: Bundle, world: LiveWorld) -> tuple[str, str]:
     """Context for the model, and a notice for the person of each layer that is not enforcing."""
-    if world.project == world.home:
+    if world.project == world.home and not world.kind(f"{world.home}/construct.config.json"):
         return "", ""  # Installed for the user: there is no project whose layers could be missing.
     wiring = table.get("wiring", {})
     gaps = [gap] if (gap := problem(world.project)) else []

@@ -143,7 +143,8 @@ def _patch(call: Call) -> list[Effect]:
 def _fetch(call: Call) -> list[Effect]:
     texts = [str(text) for text in listed(pick(call.arguments, call.form["fetch"]))]
     urls = [word.strip("<>()[]\"',.;") for text in texts for word in text.split() if "://" in word]
-    return [Effect("fetch", {"url": url}) for url in urls or texts or [Unknown("the address")]]
+    unknown = [Effect("fetch", {"url": Unknown("the address")})]
+    return [Effect("fetch", {"url": url}) for url in urls or texts] or unknown
 
 
 def _dispatch(call: Call) -> list[Effect]:

@@ -1,5 +1,6 @@
 """Spell steps as each host's own tool calls."""
 
+import shlex
 from pathlib import Path
 
 from tests.support.hosts.steps import Call, Dispatch, Patch, Read, Say, Shell, Together, Write
@@ -35,7 +36,7 @@ DIALECTS = {
     },
     "codex": {
         Shell: lambda command: ("exec_command", {"cmd": command}),
-        Read: lambda path: ("exec_command", {"cmd": f"cat '{path}'"}),
+        Read: lambda path: ("exec_command", {"cmd": f"cat {shlex.quote(path)}"}),
         Write: lambda path, content: ("apply_patch", _add_file(path, content)),
         Patch: lambda text: ("apply_patch", text),
         Dispatch: lambda agent, prompt: (
@@ -102,7 +103,7 @@ def _call(dialect, project, step):
         case Shell(command=text) | Patch(text=text):
             arguments = [text]
         case Read():
-            arguments = [str(project / step.path)]
+            arguments = [step.path if dialect is DIALECTS["codex"] else str(project / step.path)]
         case Write():
             arguments = [str(project / step.path), step.content]
         case Dispatch():

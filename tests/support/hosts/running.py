@@ -39,9 +39,12 @@ class Run:
     _seen: dict
     _tools: dict
 
+    def played(self, step):
+        return step.id in self._results
+
     def result(self, step):
         """The text that the model got back for a step."""
-        assert step.id in self._results, f"no result for {step}; the host printed:\n{self.output}"
+        assert self.played(step), f"no result for {step}; the host printed:\n{self.output}"
         return self._results[step.id]
 
     def seen(self, thread="main"):

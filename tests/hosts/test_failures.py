@@ -1,0 +1,136 @@
+"""A hook that cannot reach a verdict refuses changes, and never blocks reading, stopping or the repair."""
+
+import json
+import os
+import resource
+import shutil
+import subprocess
+
+import pytest
+
+from construct_compiler.hook_lines import hook_table, wired_host
+from construct_compiler.probe import event_at, installed_line
+from construct_evaluator.git.scripts import LAUNCHER
+from construct_evaluator.hook import DEADLINE_SECONDS, MAX_PAYLOAD_BYTES
+from tests.hosts import calls
+from tests.hosts.calls import HOSTS, Reply, fire
+
+BUNDLE = ".construct/generated/bundle.json"
+EVALUATOR = ".construct/generated/construct_evaluator"
+DESTRUCTIVE = "rm -rf ~"
+
+
+def without_python(project):
+    project.write(LAUNCHER, project.read(LAUNCHER).replace(" /usr/bin/python3", ""))
+    project.write(".construct/state/python", "/gone/bin/python\n")
+    return {"PATH": str(project.root / "empty")}
+
+
+FAULTS = {
+    "missing bundle": lambda project: (project.root / BUNDLE).unlink(),
+    "cut-off bundle": lambda project: project.write(BUNDLE, project.read(BUNDLE)[:900]),
+    "emptied bundle": lambda project: project.write(BUNDLE, "{}"),
+    "missing evaluator": lambda project: shutil.rmtree(project.root / ".construct/generated"),
+    "missing module": lambda project: (project.root / EVALUATOR / "decide.py").unlink(),
+    "crash": lambda project: project.write(f"{EVALUATOR}/decide.py", "def decide(*_):\n    1 / 0\n"),
+    "empty entry point": lambda project: project.write(f"{EVALUATOR}/__main__.py", ""),
+    "empty launcher": lambda project: project.write(LAUNCHER, ""),
+    "conflict in the launcher": lambda project: project.write(LAUNCHER, "<<<<<<< HEAD\n(\n"),
+    "missing interpreter": without_python,
+}
+# The evaluator answers for the first of these and the hook line for the second.
+CASES = [("claude", fault) for fault in FAULTS]
+CASES += [(host, fault) for host in HOSTS[1:] for fault in ("missing bundle", "missing evaluator")]
+
+
+@pytest.mark.parametrize(("host", "fault"), CASES)
+def test_a_broken_hook(project, host, fault):
+    root = project.root
+    changed = FAULTS[fault](project)
+
+    def send(data):
+        return fire(host, root, data, env=changed if isinstance(changed, dict) else None)
+
+    for data in (calls.shell(host, root, DESTRUCTIVE), calls.write(host, root, "src/a.py")):
+        reply = send(data)
+        assert reply.permission == "deny"
+        assert "construct sync" in reply.stdout and "construct sync" in reply.stderr
+    assert send(calls.shell(host, root, f"construct sync; {DESTRUCTIVE}")).permission == "deny"
+    assert send(calls.read(host, root, "src/app.py")).permission == "pass"
+    assert send(calls.shell(host, root, "construct sync")).permission == "pass"
+    for moment in ("start", "prompt", "stop"):
+        reply = send(calls.payload(host, root, moment, prompt="p"))
+        assert reply.status == 0 and reply.json.keys() <= {"systemMessage", "notice", "continue"}
+        assert host == "cursor" or "construct sync" in reply.stdout
+
+
+def test_sync_is_the_repair(project):
+    shutil.rmtree(project.root / EVALUATOR)
+    project.write(BUNDLE, "<<<<<<<")
+    project.construct("sync")
+    assert fire("claude", project.root, calls.write("claude", project.root, "src/a.py")).permission == "pass"
+
+
+def test_quoting_a_harmless_call_does_not_make_one(project):
+    (project.root / LAUNCHER).unlink()
+    command = f'echo "tool_name":"Read" "command":"ls"; {DESTRUCTIVE}'
+    assert fire("claude", project.root, calls.shell("claude", project.root, command)).permission == "deny"
+
+
+@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("garbage", [b"", b'\xff\x00{"tool_name": "Ba', b"[]", b"{}", b"[" * 100_000])
+def test_garbage_on_stdin(project, host, garbage):
+    assert fire(host, project.root, garbage, event=event_at(host, "before")).permission == "deny"
+    assert fire(host, project.root, garbage, event=event_at(host, "stop")).status == 0
+
+
+def test_a_payload_over_the_limit_is_refused(project):
+    reply = fire("claude", project.root, b" " * (MAX_PAYLOAD_BYTES + 1), event="PreToolUse")
+    assert reply.permission == "deny" and "larger than 64 MB" in reply.stderr
+
+
+def test_a_killed_evaluator_refuses(project):
+    project.write(f"{EVALUATOR}/decide.py", "import os\nos.kill(os.getpid(), 9)\n")
+    assert fire("claude", project.root, calls.shell("claude", project.root, DESTRUCTIVE)).permission == "deny"
+
+
+def test_a_slow_evaluator_refuses_before_the_host_gives_up(project):
+    hook = f"{EVALUATOR}/hook.py"
+    project.write(hook, project.read(hook).replace(f"SECONDS = {DEADLINE_SECONDS}", "SECONDS = 1"))
+    stuck = "def decide(*_):\n    while True:\n        try: time.sleep(9)\n        except Exception: pass\n"
+    project.write(f"{EVALUATOR}/decide.py", f"import time\n{stuck}")
+    reply = fire("claude", project.root, calls.shell("claude", project.root, DESTRUCTIVE))
+    assert reply.permission == "deny" and "no verdict came within" in reply.stderr
+    assert fire("claude", project.root, calls.read("claude", project.root, "src/app.py")).permission == "pass"
+    for host in set(map(wired_host, HOSTS)) - {"opencode"}:
+        seconds = hook_table(host)["wiring"]["handler"]["timeout"] / (1000 if host == "gemini" else 1)
+        assert seconds >= 2 * DEADLINE_SECONDS
+
+
+def test_a_full_disk_changes_no_verdict(clone):
+    def send(command):
+        done = subprocess.run(
+            ["sh", "-c", "trap '' XFSZ; " + installed_line("claude", clone.root, "PreToolUse")],
+            cwd=clone.root,
+            input=json.dumps(calls.shell("claude", clone.root, command)),
+            capture_output=True,
+            text=True,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)),
+        )
+        return Reply("claude", done.returncode, done.stdout, done.stderr)
+
+    denied, passed = send(DESTRUCTIVE), send("touch src/new.py")
+    assert denied.permission == "deny" and "Denied by Construct gate" in denied.stdout
+    assert passed.permission == "pass" and "cannot be written" in passed.json["systemMessage"]
+    assert fire("claude", clone.root, calls.shell("claude", clone.root, "ls")).json == {}, (
+        "once there is room"
+    )
+
+
+def test_damaged_caches_are_rebuilt(project):
+    data = calls.shell("claude", project.root, "touch vendor/x")
+    assert "vendored-code" in fire("claude", project.root, data).stdout
+    state = project.root / ".construct/state"
+    for file in (*state.glob("code.*/*"), next(state.glob("bundle.*.cache"))):
+        os.truncate(file, file.stat().st_size // 2)
+    assert "vendored-code" in fire("claude", project.root, data).stdout
