@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from construct_compiler.tables.load import builtin_table
 from construct_compiler.tables.secrets import Entry
-from construct_evaluator.content.secrets import ALPHABETS, find, redact
+from construct_evaluator.content.secrets import ALPHABETS, find, redact, triggers
 
 TABLE = builtin_table("secrets")
 PLAIN = {name: entry for name, entry in TABLE.items() if "length" in entry and "pattern" not in entry}
@@ -38,6 +38,7 @@ def test_every_format_is_found_and_hidden(name):
         text = f'one\nx = "{start}{value}"\n'
         assert [(secret.format, secret.line) for secret in find(text, TABLE)] == [(name, 2)]
         assert value not in redact(text, TABLE)
+        assert any(literal in text.lower() for literal in triggers(TABLE))
 
 
 @pytest.mark.parametrize(

@@ -81,6 +81,12 @@ def redact(text: str, table: Mapping[str, Format]) -> str:
     return "".join(parts) + text[kept:]
 
 
+def triggers(table: Mapping[str, Format]) -> list[str]:
+    """Lower-case literals. `redact` changes nothing in a text that, in lower case, holds none of them."""
+    index = _index_of(table)
+    return sorted({row[0].lower() for row in index.reported + index.hidden})
+
+
 class _Index:
     """A table flattened to rows of (literal, the view of the text that must hold it, key, entry)."""
 
