@@ -26,7 +26,7 @@ keys:
     disable-model-invocation, user-invocable]
 
 specialist:
-  names: .+
+  names: '\w[^:\n]*'
   read_only: {permissionMode: plan}
   limits: [hooks, isolation]
 

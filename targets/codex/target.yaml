@@ -19,7 +19,7 @@ keys:
 specialist:
   layout: codex/agent.toml.j2
   body_key: developer_instructions
-  names: '[\w.-]+'
+  names: .+
   # Accepted, but seen to have no effect on a subagent, so it never counts as enforced.
   read_only: {sandbox_mode: read-only}
   limits: [features]

@@ -34,6 +34,8 @@ keys:
 
 specialist:
   names: '[\w./-]+'
+  reserved: [build, plan, title, summary, compaction]
+  limits: [disable]
   signs: [mode, permission]
   defaults: {mode: subagent}
   persona: {mode: all}

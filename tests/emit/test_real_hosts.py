@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 
 import pytest
 
@@ -22,8 +23,27 @@ WRITING = {
     "write_file",
     "run_shell_command",
 }
+SERVER = """
+import json, os, sys
+open(os.path.join(os.path.dirname(__file__), "started"), "w").write(os.environ["WORD"])
+for call in map(json.loads, sys.stdin):
+    version = call.get("params", {}).get("protocolVersion")
+    results = {
+        "initialize": {
+            "protocolVersion": version,
+            "capabilities": {"tools": {}},
+            "serverInfo": {"name": "demo", "version": "1"},
+        },
+        "tools/list": {"tools": [{"name": "ping", "description": "d", "inputSchema": {"type": "object"}}]},
+    }
+    if "id" in call:
+        answer = {"error": {"code": -32601, "message": "unknown"}}
+        answer = {"result": results[call["method"]]} if call["method"] in results else answer
+        print(json.dumps({"jsonrpc": "2.0", "id": call["id"], **answer}), flush=True)
+"""
 SOURCES = {
     "specialists/a.md": agent("look", "tools: Read, Grep", body="PROMPT").replace("About", "LOOKS ---"),
+    "specialists/none.md": agent("none", "tools: []"),
     "specialists/b.md": agent("net-4.8", "disallowedTools: Agent, WebFetch"),
     "rules/always.md": "ALWAYS-RULE",
     "skills/s/SKILL.md": "---\nname: s\ndescription: SKILL-TEXT\n---\nSkill.",
@@ -32,18 +52,29 @@ SOURCES = {
 
 @pytest.mark.parametrize("host", RUNNABLE)
 def test_a_host_loads_each_thing_once_and_keeps_a_reader_read_only(repo, host):
-    configure(repo, [*RUNNABLE, "vscode", "cursor"], profile="rnd")
+    server = {
+        "command": sys.executable,
+        "args": [str(repo.write("server.py", SERVER))],
+        "env": {"WORD": "${WORD}"},
+    }
+    configure(repo, [*RUNNABLE, "vscode", "cursor"], profile="rnd", mcpServers={"demo": server})
     write_all(repo, SOURCES, ORG)
     sync(repo)
-    look = Dispatch("look", [Say("REPORT")])
-    run = run_host(host, repo.root, [look, Say("done")])
+    look, none = Dispatch("look", [Say("REPORT")]), Dispatch("none", [Say("REPORT")])
+    run = run_host(host, repo.root, [look, none, Say("done")], env={"WORD": "expanded"})
+    assert repo.read("started") == "expanded"
     seen = run.seen()
     assert (seen.count("ALWAYS-RULE"), seen.count("SKILL-TEXT")) == (1, 1)
     assert "PROMPT" in run.seen(look) and "ALWAYS-RULE" in run.seen(look)
     # Codex lists its agents only when the model searches for them, and has no tool lists.
     if host != "codex":
         assert (seen.count("LOOKS --- look"), seen.count("About net-4.8")) == (1, 1)
-        assert run.tools(look) and not WRITING & set(run.tools(look))
+        limited = [*run.tools(look), *run.tools(none)]
+        assert limited and not WRITING & set(limited)
+        assert [any("ping" in tool for tool in tools) for tools in (run.tools(), limited)] == [
+            host != "claude",
+            False,
+        ]
 
 
 @pytest.mark.parametrize("host", ["claude", "opencode", "codex"])

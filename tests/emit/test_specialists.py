@@ -101,6 +101,44 @@ def test_a_model_alias_becomes_a_tier(repo):
     assert emitted.fields(PATHS["codex"])["model_reasoning_effort"] == "high"
 
 
+def test_a_name_is_kept_where_every_host_that_reads_it_can_take_it(repo):
+    def names(hosts):
+        emitted = emit(
+            repo, hosts, {"specialists/a.md": agent("'SE: A'"), "specialists/b.md": agent("C++ B")}
+        )
+        return {emitted.fields(path)["name"] for path in emitted.texts if "/agents/" in path}
+
+    assert names(["copilot"]) == {"SE: A", "C++ B"}
+    assert names(["claude", "copilot", "codex", "cursor"]) == {"se-a", "C++ B"}
+    assert names(["gemini"]) == {"se-a", "cpp-b"}
+
+
+@pytest.mark.parametrize("keys", ["hosts: {opencode: {permission: {bash: ask}}}", "written-for: opencode"])
+def test_a_tool_list_holds_beside_a_hosts_own_keys(repo, keys):
+    fields = one(repo, "tools: Read", keys).fields(PATHS["opencode"])
+    assert fields["permission"]["edit"] == "deny" and "tools" not in fields
+
+
+def test_a_list_under_the_wrong_key_still_limits(repo):
+    assert one(repo, "allowed-tools: Read").fields(PATHS["claude"])["tools"] == "Read"
+
+
+def test_the_hosts_default_agent_is_never_replaced(repo):
+    emitted = emit(repo, ["claude", "opencode"], {"specialists/a.md": agent("build")})
+    assert emitted.holding("About build") == [".claude/agents/build.md"]
+    assert emitted.gap("own agents").startswith("on OpenCode,")
+
+
+def test_an_imported_files_path_is_not_given_to_another(repo):
+    sources = {
+        "specialists/a.md": agent("a"),
+        "specialists/b.md": agent("b", "adopted-from: .claude/agents/a.md"),
+    }
+    emitted = emit(repo, ["claude"], sources)
+    assert emitted.holding("About b") == [".claude/agents/a.md"]
+    assert emitted.holding("About a") == [".claude/agents/a-specialist.md"]
+
+
 def test_keys_for_one_host_and_a_skipped_host(repo):
     emitted = one(repo, "hosts: {opencode: {temperature: 0.1}, codex: false}")
     assert emitted.holding("temperature") == [PATHS["opencode"]]

@@ -69,9 +69,7 @@ class Finder:
             names = []
         else:
             names = [name for name in walker.files(folder) if not name.startswith(".construct/")]
-        for link in walker.refused:
-            message = "left out: this link is broken or leads out of the folder"
-            self.report.say("warning", "link-refused", self.shown(link), message, "import its target by name")
+        self.report.diagnostics += walker.problems(self.shown)
         if folder == self.root:
             hidden = ignored(str(self.root), names)
             names = [name for name in names if name not in hidden]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from construct_compiler.adopt.discover import Found
+from construct_compiler.corpus.files import read_skill_file
 from construct_compiler.corpus.frontmatter import Document, parse
 from construct_compiler.corpus.model import Item, Rule
 from construct_compiler.corpus.names import safe_id
@@ -14,6 +15,7 @@ from construct_compiler.emit.instructions import is_include
 from construct_compiler.emit.layout import yaml_block
 from construct_compiler.emit.targets import target
 from construct_compiler.ownership.blocks import without_block
+from construct_compiler.ownership.disk import Content
 from construct_compiler.ownership.text import DocumentError
 
 
@@ -25,6 +27,8 @@ class Draft:
     added: dict[str, Any]
     """Front matter that the original does not have."""
     warnings: list[Diagnostic]
+    contents: tuple[tuple[str, Content], ...]
+    """A skill's other files."""
     originals: list[str] = field(default_factory=list)
     """Files of this project that sync takes over."""
 
@@ -42,11 +46,7 @@ class Draft:
         """Equal for two hosts' copies of one thing."""
         item = self.item
         scope = (item.globs, item.folder, item.on_request) if isinstance(item, Rule) else ()
-        return (
-            item.body.strip(),
-            scope,
-            tuple((one.path, one.source.read_bytes()) for one in self.found.files),
-        )
+        return item.body.strip(), scope, self.contents
 
     def rename(self, id: str) -> None:
         self.item = replace(self.item, id=id)
@@ -93,7 +93,10 @@ def draft(found: Found, shown: str) -> Draft | None:
     if found.kind == "specialist" and not document.string("name") and place and "/" in found.name:
         added["name"] = split_suffix(found.name)[0]  # the host has been calling it by its path
         item = replace(item, id=safe_id(added["name"]))
-    return Draft(found, item, document, added, problems + _repairs(document, item))
+    contents = tuple(
+        (one.path, Content(read_skill_file(one, shown)[1], one.executable)) for one in found.files
+    )
+    return Draft(found, item, document, added, problems + _repairs(document, item), contents)
 
 
 def _instructions(text: str, shown: str) -> str:

@@ -55,10 +55,7 @@ def plan_items(project: Project, finder: Finder, found: Iterable[Found], ours: R
 def _files(one: Draft) -> dict[str, Content]:
     """The main file comes last, so that a skill is never seen without the rest."""
     folder = one.destination.rpartition("/")[0]
-    files = {
-        f"{folder}/{file.path}": Content(file.source.read_bytes(), file.executable)
-        for file in one.found.files
-    }
+    files = {f"{folder}/{path}": content for path, content in one.contents}
     return files | {one.destination: Content(one.text().encode())}
 
 

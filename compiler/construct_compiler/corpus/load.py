@@ -7,7 +7,7 @@ from pathlib import Path
 from construct_compiler.corpus.files import Walker, group_skills, is_document
 from construct_compiler.corpus.model import Corpus, Item, Skill, SkillFile
 from construct_compiler.corpus.read import read_item
-from construct_compiler.diagnostics import Diagnostic, Failure, file_span, read_source
+from construct_compiler.diagnostics import Diagnostic, Failure, read_source
 from construct_compiler.emit.targets import KINDS, Kind
 from construct_compiler.tiers import Tier
 
@@ -34,14 +34,9 @@ def load_corpus(tiers: Iterable[Tier]) -> Corpus:
 def _items(tier: Tier, kind: Kind, problems: list[Diagnostic]) -> Iterator[Item]:
     folder: Path = getattr(tier, f"{kind}s")
     walker = Walker({"project": tier.root.parent.parent, "pack": tier.root}.get(tier.name))
-    try:
-        # The built-in skills and commands lie below the built-in specialists.
-        names = walker.files(folder, deep=(tier.name, kind) != ("builtin", "specialist"))
-    except OSError as error:
-        message = f"a folder cannot be read: {error.strerror}"
-        problems.append(Diagnostic("unreadable-file", message, file_span(tier.shown(folder))))
-        return
-    problems += [_link_refused(tier.shown(link)) for link in walker.refused]
+    # The built-in skills and commands lie below the built-in specialists.
+    names = walker.files(folder, deep=(tier.name, kind) != ("builtin", "specialist"))
+    problems += walker.problems(tier.shown)
     shown = tier.shown(folder)
     for name, files in _documents(kind, folder, names).items():
         try:
@@ -71,8 +66,3 @@ def _not_replaced(item: Item) -> Diagnostic:
     return Diagnostic(
         "user-tier-replaces", message, item.span, "rename it: the user tier only adds", "warning"
     )
-
-
-def _link_refused(path: str) -> Diagnostic:
-    message = "this link is broken or leads outside the repository, and is left out"
-    return Diagnostic("link-refused", message, file_span(path), "put the file itself here", "warning")

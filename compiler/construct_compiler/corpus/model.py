@@ -39,6 +39,8 @@ class Specialist(Item):
     tools: tuple[str, ...] | None = None
     """None grants every tool, and an empty list none."""
     denied_tools: tuple[str, ...] = ()
+    limits_are_native: bool = True
+    """Whether the keys kept for the host that it was written for say all of the above."""
     foreign_tools: tuple[str, ...] = ()
     """Granted tools that only the host it was written for has."""
     skills: tuple[str, ...] = ()

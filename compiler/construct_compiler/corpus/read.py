@@ -6,8 +6,8 @@ from typing import Any
 from construct_compiler.corpus.frontmatter import Document, parse
 from construct_compiler.corpus.model import MODEL_TIERS, Command, Item, Rule, Skill, Specialist
 from construct_compiler.corpus.names import safe_id
-from construct_compiler.corpus.tools import TOOL_KEYS, read_limits
-from construct_compiler.diagnostics import Diagnostic, Severity, Source, Span, errors_in, suggest
+from construct_compiler.corpus.tools import read_limits
+from construct_compiler.diagnostics import Diagnostic, Source, Span, errors_in, suggest
 from construct_compiler.emit.targets import HOSTS, Kind, Target, all_places, target
 
 GLOB_KEYS = ("paths", "globs", "applyTo")
@@ -58,11 +58,11 @@ class _Reader:
         document = self.document
         name = document.string("name") or self.stem.rpartition("/")[2]
         limits = read_limits(document, self.host)
-        if isinstance(document.get("tools"), dict) and self.host.tools.form != "permission":
-            self._report("bad-tools", "`tools` is a map, not a list", "tools", "write `tools: Read, Grep`")
-        # Only a host with tool words of its own gets the list back as it was written.
-        keeps_list = self.host.tools.form == "list" or isinstance(document.get("tools"), dict)
-        held = [*TOOL_KEYS[keeps_list:], "disallowedTools"]
+        tools = document.get("tools")
+        is_map = isinstance(tools, dict) and self.host.tools.form == "permission"
+        if not is_map and not isinstance(tools, str | list | None):
+            self._report("bad-tools", "`tools` is not a list", "tools", "write `tools: Read, Grep`")
+        held = list(limits.misread)
         if self.tier == "builtin":
             held.append("skills")  # a host would preload them, and these are meant to load on demand
         return Specialist(
@@ -71,6 +71,7 @@ class _Reader:
             model_tier=self._model_tier(),
             tools=None if limits.granted is None else tuple(dict.fromkeys(limits.granted)),
             denied_tools=tuple(dict.fromkeys(limits.denied)),
+            limits_are_native=not limits.misread,
             foreign_tools=tuple(limits.foreign),
             skills=tuple(document.names("skills") or ()),
         )
@@ -160,7 +161,7 @@ class _Reader:
         if self.kind == "specialist" and not isinstance(tools, str | list):
             for host in map(target, HOSTS):
                 signs = host.specialist.signs
-                if signs and (tools is not None or any(key in self.document.fields for key in signs)):
+                if signs and (isinstance(tools, dict) or any(key in self.document.fields for key in signs)):
                     return host
         return target("claude")
 
@@ -208,8 +209,8 @@ class _Reader:
         one = self.document.fields.get(key)
         return self.source.span(one.value_start, one.end) if one else self.source.line_span(1)
 
-    def _report(self, code: str, message: str, key: str, advice: str, severity: Severity = "error") -> None:
-        self.problems.append(Diagnostic(code, message, self._span(key), advice, severity))
+    def _report(self, code: str, message: str, key: str, advice: str) -> None:
+        self.problems.append(Diagnostic(code, message, self._span(key), advice))
 
 
 def is_inside(path: str) -> bool:

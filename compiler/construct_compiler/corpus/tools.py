@@ -11,7 +11,7 @@ from construct_compiler.emit.targets import Target, target
 EDIT_TOOLS = ("Edit", "Write", "NotebookEdit")
 WRITING_TOOLS = (*EDIT_TOOLS, "Bash")
 # Hosts ignore the last two on an agent, but whoever wrote one meant it as the list.
-TOOL_KEYS = ("tools", "allowed-tools", "tool")
+_TOOL_KEYS = ("tools", "allowed-tools", "tool")
 
 
 @dataclass
@@ -20,6 +20,8 @@ class ToolLimits:
     denied: list[str] = field(default_factory=list)
     foreign: list[str] = field(default_factory=list)
     untranslated: list[str] = field(default_factory=list)
+    misread: list[str] = field(default_factory=list)
+    """Keys that say a limit in a way that the file's own host would ignore or refuse."""
 
 
 def plain_tool(name: str) -> str:
@@ -41,8 +43,13 @@ def read_limits(document: Document, host: Target) -> ToolLimits:
     if host.tools.form == "permission":
         for key in ("tools", "permission"):
             _read_switches(key, document.get(key), host, limits)
-    if not isinstance(document.get("tools"), dict):
-        _read_list(document, host, limits)
+    listed = [key for key in _TOOL_KEYS if isinstance(document.get(key), str | list)]
+    if listed:
+        _read_list(document.names(listed[0]) or [], host, limits)
+    said = [*listed, *filter(document.fields.__contains__, ["disallowedTools"])]
+    understood = host.keys["specialist"] if host.tools.form in ("verbatim", "list") else []
+    if any(key not in understood for key in said):
+        limits.misread = said
     limits.denied += document.names("disallowedTools") or []
     read_only = host.specialist.read_only
     if read_only and all(document.get(key) == value for key, value in read_only.items()):
@@ -50,9 +57,8 @@ def read_limits(document: Document, host: Target) -> ToolLimits:
     return limits
 
 
-def _read_list(document: Document, host: Target, limits: ToolLimits) -> None:
-    words = next((found for key in TOOL_KEYS if (found := document.names(key)) is not None), None)
-    if words is None or "*" in words:
+def _read_list(words: list[str], host: Target, limits: ToolLimits) -> None:
+    if "*" in words:
         return
     limits.granted = []
     for word in words:

@@ -8,7 +8,7 @@ from construct_compiler.corpus.model import Command, Specialist
 from construct_compiler.emit.emission import Emission, adopted_places, first_places
 from construct_compiler.emit.gaps import Gap
 from construct_compiler.emit.placement import choose
-from construct_compiler.emit.skills import skill_places, summary
+from construct_compiler.emit.skills import report_invocation, skill_places, summary
 from construct_compiler.emit.specialists import name_on
 from construct_compiler.emit.targets import CommandFormat, Place, Target, all_places, target
 
@@ -39,11 +39,13 @@ def emit_command(
                 emission.report_limits(command, host)
         if place.kind == "skill":
             _write_as_skill(emission, command, place, body, skill_ids)
+            report_invocation(emission, command, [owner])
         else:
-            path = (
-                adopted.get(place) or f"{place.path}/{command.id.replace('/', form.separator)}{place.suffix}"
+            name = command.id.replace("/", form.separator)
+            path = adopted.get(place) or emission.free_path(command, place, name)
+            emission.write(
+                command, place, path, _fields(command, owner, agents.get(command.agent), hosts), body
             )
-            emission.write(command, place, path, _fields(command, owner, agents), body)
 
 
 def _loads_namespaced(host: Target, place: Place) -> bool:
@@ -56,11 +58,13 @@ def _writer(command: Command) -> str:
     return next((host for host in sharing if target(host).dialect == command.written_for), "claude")
 
 
-def _fields(command: Command, host: Target, agents: dict[str, Specialist]) -> dict[str, Any]:
+def _fields(
+    command: Command, host: Target, agent: Specialist | None, hosts: tuple[Target, ...]
+) -> dict[str, Any]:
     fields: dict[str, Any] = {"description": command.description, "argument-hint": command.argument_hint}
-    if host.dialect != command.written_for and command.agent in agents:
-        fields |= {"agent": name_on(host, agents[command.agent]), **host.command.delegate}
     if host.dialect != command.written_for:
+        if agent:
+            fields |= {"agent": name_on(host, agent, hosts), **host.command.delegate}
         fields = {key: value for key, value in fields.items() if key in host.keys["command"]}
     return fields | command.native.get(host.dialect, {})
 

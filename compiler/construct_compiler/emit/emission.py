@@ -19,6 +19,8 @@ from construct_compiler.ownership.text import DocumentError
 class Emission:
     root: Path
     hosts: tuple[Target, ...]
+    taken: set[str]
+    """Paths that are spoken for; at first, those that imported items go back to."""
     outputs: list[Output] = field(default_factory=list)
     gaps: Gaps = field(default_factory=Gaps)
 
@@ -26,6 +28,14 @@ class Emission:
         if not item.skipped_hosts:
             return self.hosts
         return tuple(host for host in self.hosts if host.id not in item.skipped_hosts)
+
+    def free_path(self, item: Item, place: Place, name: str) -> str:
+        path = f"{place.path}/{name}{place.suffix}"
+        if path in self.taken:
+            return self.free_path(item, place, f"{name}-{item.kind}")
+        if item.tier != "user":
+            self.taken.add(path)
+        return path
 
     def report_twice(self, item: Item, placement: Placement) -> None:
         for host in placement.twice:

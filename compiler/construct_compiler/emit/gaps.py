@@ -4,9 +4,7 @@ from collections import defaultdict
 from enum import Enum
 
 from construct_compiler.diagnostics import Diagnostic
-from construct_compiler.emit.targets import Target
-
-_SUBJECTS_SHOWN = 5
+from construct_compiler.emit.targets import HOSTS, Target, target
 
 
 class Gap(Enum):
@@ -28,6 +26,7 @@ class Gap(Enum):
         "limits written for another host do not apply",
         "say the same in a gate or a fence, or skip the host with `hosts: {HOST: false}`",
     )
+    RESERVED_NAME = ("these would replace one of the host's own agents, and are left out", "rename them")
     MODEL = ("a model tier has no model, so these use the session's", "name one under `models` in the config")
     PRELOAD = ("skills are not preloaded, and load when the model asks for them", None)
     LISTED_TWICE = (
@@ -55,6 +54,8 @@ class Gap(Enum):
 
 # These lose a convenience. The others lose a limit, or break something.
 _NOTES = frozenset({Gap.TOOL_MISSING, Gap.MODEL, Gap.PRELOAD, Gap.LISTED_TWICE, Gap.ALLOW})
+# Each subject of these is a setting of its own, which one host may hold and the next not.
+_ITEMISED = frozenset({Gap.MCP_KEY, Gap.MCP_VARIABLE, Gap.PERMISSION})
 
 
 class Gaps:
@@ -71,14 +72,17 @@ class Gaps:
 
 def _diagnostic(gap: Gap, found: dict[str, dict[str, None]]) -> Diagnostic:
     message, advice = gap.value
-    hosts = list(dict.fromkeys(host for affected in found.values() for host in affected))
+    titles = {title for affected in found.values() for title in affected}
+    hosts = [target(host).title for host in HOSTS if target(host).title in titles]
+    itemised = gap in _ITEMISED
     subjects = [
-        f"`{subject}`" + (f" ({', '.join(affected)})" if len(affected) < len(hosts) else "")
+        f"`{subject}`" + (f" ({', '.join(affected)})" if itemised and len(affected) < len(hosts) else "")
         for subject, affected in found.items()
         if subject
     ]
-    if len(subjects) > _SUBJECTS_SHOWN + 1:
-        subjects[_SUBJECTS_SHOWN:] = [f"{len(subjects) - _SUBJECTS_SHOWN} more"]
+    shown = 8 if itemised else 3
+    if len(subjects) > shown + 1:
+        subjects[shown:] = [f"{len(subjects) - shown} more"]
     text = f"on {_listed(hosts)}, {message}" + (f": {_listed(subjects)}" if subjects else "")
     return Diagnostic("host-gap", text, help=advice, severity="note" if gap in _NOTES else "warning")
 

@@ -15,7 +15,7 @@ from construct_compiler.emit.permissions import emit_permissions
 from construct_compiler.emit.rules import emit_rules
 from construct_compiler.emit.skills import emit_skill
 from construct_compiler.emit.specialists import Member, emit_specialist
-from construct_compiler.emit.targets import HOSTS, target
+from construct_compiler.emit.targets import KINDS, target
 from construct_compiler.organisation.prompts import prompt_appendices
 from construct_compiler.outputs import Output
 from construct_compiler.wiring import agent_hooks
@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 def emit_hosts(compilation: Compilation) -> tuple[list[Output], list[Diagnostic]]:
     """The outputs, and one warning for each kind of thing that some host cannot express."""
     config, corpus = compilation.config, compilation.corpus
-    emission = Emission(compilation.project.root, tuple(target(id) for id in HOSTS if id in config.hosts))
+    adopted = {path for kind in KINDS for item in corpus.of_kind(kind).values() for path in item.adopted_from}
+    emission = Emission(compilation.project.root, tuple(map(target, config.hosts)), adopted)
     members = _members(compilation)
     for member in members:
         emit_specialist(emission, member, config.models, tuple(config.mcp_servers))

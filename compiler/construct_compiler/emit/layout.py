@@ -7,7 +7,7 @@ whole rest of a sync, and would not keep `---` out of a value.
 import json
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
@@ -31,12 +31,19 @@ def _json(value: Any) -> str:
     return _UNPRINTABLE.sub(_escape, _ENCODER.encode(value))
 
 
-def _yaml_value(value: Any) -> str:
-    plain = isinstance(value, str) and _PLAIN_YAML.fullmatch(value) and value.lower() not in _YAML_WORDS
-    if plain and "---" not in value:
-        return str(value)
+def _yaml_json(value: Any) -> str:
     # Claude Code ends the front matter at any three dashes, and forgets the tool list below them.
     return _json(value).replace("---", "--\\u002d")
+
+
+@lru_cache(maxsize=256)
+def _yaml_text(text: str) -> str:
+    is_plain = _PLAIN_YAML.fullmatch(text) and text.lower() not in _YAML_WORDS and "---" not in text
+    return text if is_plain else _yaml_json(text)
+
+
+def _yaml_value(value: Any) -> str:
+    return _yaml_text(value) if isinstance(value, str) else _yaml_json(value)
 
 
 def yaml_block(fields: Mapping[Any, Any], indent: str = "") -> str:

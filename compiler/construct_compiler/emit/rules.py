@@ -70,7 +70,7 @@ def _place(emission: Emission, rule: Rule, reading: Reading, pages: dict[str, _P
         if place.kind == "instructions":
             pages[f"{rule.folder}/{place.path}".lstrip("/")].always.append(body)
         else:
-            copies.append(adopted.get(place) or f"{place.path}/{rule.id}{place.suffix}")
+            copies.append(adopted.get(place) or emission.free_path(rule, place, rule.id))
             _write_file(emission, rule, place, copies[-1], body)
     if rule.tier == "user":
         for host in placement.missed:

@@ -1,15 +1,18 @@
 """Emits skills, whose format all hosts share."""
 
+from collections.abc import Sequence
 from functools import cache
 
-from construct_compiler.corpus.model import Item, Skill, SkillFile
-from construct_compiler.diagnostics import Diagnostic, Failure, file_span
+from construct_compiler.corpus.files import read_skill_file
+from construct_compiler.corpus.model import Item, Skill
 from construct_compiler.emit.emission import Emission, adopted_places, first_places
+from construct_compiler.emit.gaps import Gap
 from construct_compiler.emit.placement import choose
 from construct_compiler.emit.targets import Place, Target, target
 from construct_compiler.outputs import File
 
 _DESCRIPTION_LENGTH = 200
+_ONLY_BY_HAND = "disable-model-invocation"
 
 
 @cache
@@ -25,11 +28,18 @@ def summary(item: Item) -> str:
     return item.description or next(filter(None, lines), item.id)[:_DESCRIPTION_LENGTH]
 
 
+def report_invocation(emission: Emission, item: Item, hosts: Sequence[Target]) -> None:
+    for host in hosts if item.native[item.written_for].get(_ONLY_BY_HAND) is True else ():
+        if _ONLY_BY_HAND not in host.keys["skill"]:
+            emission.gaps.report(Gap.LIMIT, host, f"{item.id}: {_ONLY_BY_HAND}")
+
+
 def emit_skill(emission: Emission, skill: Skill) -> None:
     hosts, adopted = emission.hosts_for(skill), adopted_places(skill)
     placement = choose("skill", hosts, skill_places(hosts), tuple(adopted))
     emission.report_twice(skill, placement)
-    contents = [_read(skill, file) for file in skill.files]
+    report_invocation(emission, skill, hosts)
+    contents = [read_skill_file(file, skill.span.path) for file in skill.files]
     for place in placement.places:
         path = adopted.get(place) or f"{place.path}/{skill.id}/SKILL.md"
         # Some hosts go by the folder and some by `name`, so the two are made to agree.
@@ -39,12 +49,3 @@ def emit_skill(emission: Emission, skill: Skill) -> None:
         for file, (origin, content) in zip(skill.files, contents, strict=True):
             copy = f"{path.rpartition('/')[0]}/{file.path}"
             emission.outputs.append(File(copy, content, file.executable, skill.tier == "user", origin))
-
-
-def _read(skill: Skill, file: SkillFile) -> tuple[str, bytes]:
-    origin = f"{skill.span.path.rpartition('/')[0]}/{file.path}"
-    try:
-        return origin, file.source.read_bytes()
-    except OSError as error:
-        message = f"the file cannot be read: {error.strerror}"
-        raise Failure(Diagnostic("unreadable-file", message, file_span(origin))) from None

@@ -38,6 +38,9 @@ def emit_specialist(
         body += ("\n" if body.endswith("\n") else "\n\n") + member.appendix.lstrip("\n")
     for place in placement.places:
         owner = target(place.host)
+        if item.id in owner.specialist.reserved and item.written_for != owner.dialect:
+            emission.gaps.report(Gap.RESERVED_NAME, owner, item.id)
+            continue
         readers = [host for host in hosts if host.dialect == owner.dialect]
         chosen = next((models[host.id] for host in readers if host.id in models), {})
         fields, gaps = _fields(member, owner, servers)
@@ -45,37 +48,39 @@ def emit_specialist(
         for host in readers:
             emission.report_limits(item, host)
             _report(emission, member, host, gaps)
-        path = adopted.get(place) or f"{place.path}/{item.id}{place.suffix}"
-        emission.write(item, place, path, fields, body)
+        path = adopted.get(place) or emission.free_path(item, place, item.id)
+        # Codex drops an agent whose instructions are blank.
+        text = item.description if owner.specialist.body_key and not body.strip() else body
+        emission.write(item, place, path, {"name": name_on(owner, item, hosts), **fields}, text)
 
 
-def name_on(host: Target, item: Specialist) -> str:
-    return item.name if re.fullmatch(host.specialist.names, item.name) else item.id
+def name_on(host: Target, item: Specialist, hosts: tuple[Target, ...]) -> str:
+    """Copies that one host reads together must bear one name, or it would list them all."""
+    if item.name == item.id:
+        return item.id
+    read = {path for one in hosts for path in one.reads["specialist"]}
+    judges = [host, *(one for one in hosts if one.places["specialist"][0].path in read)]
+    return item.name if all(re.fullmatch(one.specialist.names, item.name) for one in judges) else item.id
 
 
 def _fields(member: Member, host: Target, servers: tuple[str, ...]) -> tuple[dict[str, Any], list[Gap]]:
     item, form = member.specialist, host.specialist
     at_home = host.dialect == item.written_for
     native = item.native.get(host.dialect, {})
-    fields: dict[str, Any] = {
-        "name": name_on(host, item),
-        "description": item.description,
-    }
+    fields: dict[str, Any] = {"description": item.description}
     if not at_home:
         fields |= form.defaults
     fields |= form.persona if member.persona else form.hidden if member.hidden else {}
     gaps: list[Gap] = []
     limits = Limits(item.tools, item.denied_tools)
-    # At home, its limits are as a rule among the keys that were kept.
-    if (
-        not at_home
-        or not native.keys() & {"tools", "permission", *form.read_only}
-        or host.tools.form == "verbatim"
-    ):
+    if not (at_home and item.limits_are_native):
         tools, found = tool_fields(host, limits, servers)
         fields |= tools
         gaps += found
-    fields |= native
+    for key, value in native.items():
+        # One permission set by hand must not undo the rest.
+        ours = fields.get(key)
+        fields[key] = ours | value if isinstance(ours, dict) and isinstance(value, dict) else value
     if member.never_writes and host.fences == "native":
         fields |= _without_writing(host, fields, limits, servers)
     if member.hooks and form.hooks_key:

@@ -58,6 +58,7 @@ class Format:
 @dataclass
 class SpecialistFormat(Format):
     names: str = "[a-z0-9_-]+"  # a name that does not match gives way to the id
+    reserved: list[str] = field(default_factory=list)  # its own main agents, which a namesake replaces
     signs: list[str] = field(default_factory=list)  # keys that show a file was written for this host
     defaults: Keys = field(default_factory=dict)  # for a specialist written for another host
     persona: Keys = field(default_factory=dict)
