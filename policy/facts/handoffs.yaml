@@ -18,7 +18,9 @@ commands_in:
 has_files:
   params: {globs...: strings, "among:": strings}
   type: bool
-  doc: The project holds a file that matches one of the globs, and one of `among` if that is given.
+  doc: >-
+    The project holds a file that matches one of the globs, and one of `among` if that is given.
+    Ignored files and those in a top-level dot folder do not count.
 named_in:
   params: {path: string, places...: strings}
   type: bool

@@ -20,11 +20,12 @@ def builtin(tmp_path_factory):
 def _synced(tmp_path_factory):
     folder = tmp_path_factory.mktemp("synced")
     repo = Repo.create(folder / "repo")
+    repo.git("symbolic-ref", "HEAD", "refs/heads/main")
     repo.write("shop/cart.py", "def total(prices):\n    return sum(prices)\n")
     repo.write("shop/tax.py", "RATE = 0.2\n")
     repo.write("tests/check.sh", "grep -q 'sum(' shop/cart.py\n")
     environment = {"PATH": os.environ["PATH"], "HOME": str(folder)}
-    repo.construct("init", env=environment)
+    repo.construct("init", "--hosts", "claude,opencode,codex", env=environment)
     repo.git("add", "-A", env=environment)
     author = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
     repo.git(*author, "commit", "-qm", "Start", "--no-verify", env=environment)

@@ -109,10 +109,10 @@ def test_each_condition_has_a_passing_and_a_failing_test(builtin, monkeypatch):
         return decision
 
     monkeypatch.setattr(runner, "decide", watched)
+    tests = runner.Runner(builtin)
     for running in builtin.policy.contracts:
         only = [one for one in builtin.policy.checked if one.rule is running]
-        tests = runner.Runner(builtin)
-        monkeypatch.setattr(tests, "policy", replace(builtin.policy, checked=only, scenarios=[]))
+        tests.policy = replace(builtin.policy, checked=only, scenarios=[])
         assert [result.name for result in tests.run() if result.failure or result.skipped] == []
     checks = {
         (one["id"], check["id"])

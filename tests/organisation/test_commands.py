@@ -99,7 +99,7 @@ def test_switching_profile_changes_the_team(project):
 
 
 def test_a_switch_that_cannot_sync_leaves_the_config_alone(project):
-    project.write(".claude/agents/cx-qa.md", "Edited by hand.\n")
+    project.write(".claude/agents/construct.md", "Edited by hand.\n")
     before = project.files()
     project.construct("profile", "use", "research", expect=2)
     assert project.files() == before

@@ -62,10 +62,27 @@ def test_a_command_that_tests_nothing_will_not(engineer):
 
 def test_a_project_without_tests_needs_none(project):
     project.git("rm", "-rq", "tests")
-    project.write("node_modules/left/test/index.js", "")
+    project.write(".gitignore", "env/\n")
+    for installed in ("node_modules/left/test/index.js", "env/lib/tests/a.py", ".claude/skills/a/tests/a.py"):
+        project.write(installed, "")
     engineer = Specialist(project, "cx-engineer")
     engineer.write("app/[id].tsx", "export {}")
     assert engineer.stop(report(filesChanged=["./app/[id].tsx"])) is None
+
+
+def test_where_no_exit_status_is_reported_a_run_is_enough(project):
+    def fire(call):
+        return calls.fire("codex", project.root, call | {"agent_type": "cx-qa", "agent_id": "qa"})
+
+    def stop():
+        message = report(verdict="PASS", testsPassed=[CHECK])
+        return fire(calls.payload("codex", project.root, "agent-stop", last_assistant_message=message)).json
+
+    assert "tests-ran" in stop()["reason"]
+    call = calls.shell("codex", project.root, CHECK)
+    fire(call)
+    fire(call | {"hook_event_name": "PostToolUse", "tool_response": ""})
+    assert "decision" not in stop()
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from construct_compiler.organisation.duties import Document
 
 # These see nothing but their arguments and the message, and so only what the agent says.
 _TEXT_ONLY = {"count", "lower", "contains", "like", "regex", "matches", "commands_in", "text", "claims-done"}
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in")
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,8 @@ def _kind(condition: list[Any]) -> str:
         return "observed"
     fields = {node[2] for node in nodes if node[0] == "get"}
     lists = {node[2][2] for node in nodes if node[0] in ("all", "any") and node[2][0] == "get"}
-    return "consistent" if len(fields - lists) > 1 else "self-reported"
+    relates = any(node[0] in _COMPARISONS and {node[1][0], node[2][0]} <= {"get", "var"} for node in nodes)
+    return "consistent" if relates or len(fields - lists) > 1 else "self-reported"
 
 
 def _nodes(node: list[Any]) -> Iterator[list[Any]]:

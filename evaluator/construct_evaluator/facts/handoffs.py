@@ -5,7 +5,7 @@ from __future__ import annotations
 from construct_evaluator.packets import PacketError, packet_in
 from construct_evaluator.paths import file_effect, resolve
 from construct_evaluator.places import path_matches, touched
-from construct_evaluator.truth import Unknown, any_of
+from construct_evaluator.truth import Unknown
 from construct_evaluator.world import below, normalise
 
 TYPE_CHECKING = False
@@ -60,11 +60,15 @@ def _as_pattern(word: str | Unknown) -> str:
 
 def has_files(scope: Scope, *globs: str, among: list[str] | None = None) -> Truth:
     world = scope.world
-    project = file_effect("read", world.root, world, extent="tree")
-    return any_of(
-        truth if isinstance(truth, Unknown) else among is None or path_matches(among, found.subject, world)
-        for found, truth in touched(globs, project, world)
-    )
+    for found, truth in touched(globs, file_effect("read", world.root, world, extent="tree"), world):
+        if isinstance(truth, Unknown):
+            return truth
+        path = found.subject
+        # A folder such as `.construct` holds tools, whose code is not the project's.
+        own = not path.startswith(".") and (among is None or path_matches(among, path, world))
+        if own and not world.ignored(found.facts["absolute"]):
+            return True
+    return False
 
 
 def named_in(scope: Scope, path: str, *places: str) -> bool:

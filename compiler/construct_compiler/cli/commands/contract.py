@@ -45,7 +45,7 @@ def check(specialist: str, file: str, base: str, dispatch: bool, strict: bool, a
 
 def _message(file: str) -> str:
     if file == "-":
-        stream = click.get_text_stream("stdin", encoding="utf-8-sig", errors="replace")
+        stream = click.open_file("-", encoding="utf-8-sig", errors="replace")
         text = "" if stream.isatty() else stream.read(MAX_SOURCE_BYTES + 1)
     else:
         text = read_source(Path(file), file).text
