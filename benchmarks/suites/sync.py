@@ -70,7 +70,8 @@ def _construct(bench: Bench, agents: int) -> Command:
 
 def _rulesync(bench: Bench, agents: int) -> Command:
     root = bench.repository(f"rulesync-{agents}")
-    targets = ["claudecode", "opencode", "codexcli", "copilot", "cursor", "geminicli"]
+    # rulesync 17 has no target for Gemini CLI, so Google's other one stands in.
+    targets = ["claudecode", "opencode", "codexcli", "copilot", "cursor", "antigravity-cli"]
     (root / "rulesync.jsonc").write_text(json.dumps({"targets": targets, "features": ["rules", "subagents"]}))
     keys = 'targets: ["*"]\nclaudecode:\n  tools: [Read, Grep, Bash]\n'
     _write_corpus(root / ".rulesync" / "subagents", root / ".rulesync" / "rules", agents, keys)

@@ -148,5 +148,6 @@ def _explain(details: ErrorDetails, source: Source, document: JsonDocument) -> D
 
 
 def _keys_beside(steps: tuple[str | int, ...]) -> Iterator[str]:
-    model = {"packs": PackPin, "permissions": Permissions}.get(str(steps[0]), Config) if steps[1:] else Config
+    nested: dict[str | int, type[BaseModel]] = {"packs": PackPin, "permissions": Permissions}
+    model = nested.get(steps[0], Config) if steps[1:] else Config
     return (field.alias or name for name, field in model.model_fields.items())

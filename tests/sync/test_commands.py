@@ -21,7 +21,7 @@ def test_init_sets_up_the_top_of_the_repository_and_is_safe_to_repeat(session, r
     output = repo.construct("init", cwd="src").stdout
     assert "Claude Code, OpenCode" in output
     assert "construct explain" in output
-    assert (repo.root / ".git/hooks/pre-commit").exists()
+    assert (repo.root / ".git/hooks/commit-msg").exists()
     before = repo.files()
     assert "up to date" in repo.construct("init").stdout
     assert repo.files() == before
@@ -39,7 +39,7 @@ def test_init_outside_git_picks_the_hosts_in_use(tmp_path):
     assert "construct import" in output
     folder.git("init", "-q", cwd="app")
     folder.construct("sync", cwd="app")
-    assert (tmp_path / "app/.git/hooks/pre-commit").exists()
+    assert (tmp_path / "app/.git/hooks/commit-msg").exists()
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_uninstall_keeps_sources_settings_and_the_audit_log(session, repo):
         ('{"host": []}', '"host"', "`hosts`"),
         ('{"hosts": ["claude",\n "Codex"]}', '"Codex"', "`codex`"),
         ('{"models": {"claude": {"quick": "x"}}}', '"quick"', "'fast'"),
-        ('{"permissions": {"denied": []}}', '"denied"', "`deny`"),
+        ('{"permissions": {"denied": []}}', '"denied"', "allow, ask, deny"),
         ('{"version": 2, "new": 1}', "", "upgrade"),
         ('{"hosts": [', "", "correct"),
     ],
@@ -138,7 +138,7 @@ def test_doctor_passes_a_healthy_project_on_every_host(session, repo):
             "def main(argv): return 0",
             ("claude", "probe-failed"),
         ),
-        (".git/hooks/pre-commit", "#!/bin/sh\n", ("git", "no-git-hooks")),
+        (".git/hooks/commit-msg", "#!/bin/sh\n", ("git", "no-git-hooks")),
     ],
 )
 def test_doctor_finds_each_fault(session, repo, path, content, expected):
@@ -230,3 +230,17 @@ def test_install_asks_for_each_file_on_a_terminal(repo, user):
     os.close(terminal)
     changed = {path for path, content in user.files().items() if before.get(path) != content}
     assert {path for path in changed if not path.startswith(".construct/")} == {".claude/settings.json"}
+
+
+@pytest.mark.parametrize("then_sync", [False, True])
+def test_uninstall_in_a_clone_removes_what_the_evaluators_setup_added(session, then_sync):
+    session.configure("claude")
+    session.sync()
+    session.commit()
+    clone = session.clone()
+    clone.repo.run("sh", ".construct/generated/construct_evaluator/launcher.sh", "setup")
+    assert ".claude/settings.local.json" in clone.repo.files()
+    if then_sync:
+        assert clone.sync().changes == []
+    clone.uninstall()
+    assert clone.repo.files().keys() == {CONFIG}

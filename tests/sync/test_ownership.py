@@ -10,6 +10,7 @@ from construct_compiler.diagnostics import Failure
 from construct_compiler.outputs import Block, Entry, File, Item
 from construct_compiler.ownership.adoption import adopt
 from construct_compiler.ownership.records import digest, value_digest
+from construct_compiler.sync.rendering import IGNORE_STATE
 from tests.sync.sessions import MANIFEST, codes
 
 AGENT, SETTINGS = ".claude/agents/a.md", ".claude/settings.json"
@@ -182,7 +183,8 @@ def test_a_forged_manifest_deletes_nothing_of_the_users(session, repo, tmp_path)
         [*victims, str(tmp_path / "outside"), ".claude/../src/app.py", ".claude/skills/app.py"],
         digest("mine"),
     )
-    files["package.json"] = {"entries": [[["name"], value_digest("app")]]}
+    files["package.json"] = {"whole": ["x"], "entries": [[["name"], value_digest("app")]]}
+    files["src/app.py"] = {"whole": [digest("mine")], "block": ["x"]}
     forged = json.dumps({"version": 1, "construct": "0", "files": files})
     for run in (session.put, session.uninstall):
         repo.write(MANIFEST, forged)
@@ -202,7 +204,7 @@ def test_a_host_file_removed_on_a_manifests_word_alone_is_backed_up(session, rep
 @pytest.mark.parametrize("damage", [None, "", "{", "[]", '{"version": 1, "files": {"a": 5}}', b"\xff\x00"])
 @pytest.mark.parametrize("where", ["here", "in a clone"])
 def test_a_lost_or_damaged_manifest_is_rebuilt(session, damage, where):
-    session.put(*OUTPUTS)
+    session.put(*OUTPUTS, IGNORE_STATE)
     session.commit()
     expected = session.repo.files()
     session = session.clone() if where == "in a clone" else session
@@ -210,7 +212,7 @@ def test_a_lost_or_damaged_manifest_is_rebuilt(session, damage, where):
         shutil.rmtree(session.repo.root / ".construct/generated")
     else:
         session.repo.write(MANIFEST, damage)
-    session.put(*OUTPUTS)
+    session.put(*OUTPUTS, IGNORE_STATE)
     assert session.repo.files() == expected
 
 
@@ -263,3 +265,30 @@ def test_the_copy_of_an_ignored_original_stays_out_of_git(session, repo):
     assert not any(b"hush" in content for content in repo.files().values())
     session.uninstall()
     assert "hush" in repo.read(".mcp.json")
+
+
+def test_an_adopted_entry_that_sync_later_dropped_still_comes_back(session, repo):
+    repo.write(".mcp.json", '{"mcpServers": {"db": {"command": "mine"}}}')
+    adopt(session.project, [], [(".mcp.json", ("mcpServers", "db"))])
+    session.put(*OUTPUTS)
+    session.put(File(AGENT, "agent\n"))
+    session.uninstall()
+    assert session.json(".mcp.json") == {"mcpServers": {"db": {"command": "mine"}}}
+
+
+def test_a_second_uninstall_leaves_the_restored_files(session, repo):
+    repo.write(AGENT, "agent\n")
+    session.put(*OUTPUTS)
+    session.commit()
+    session.uninstall()
+    session.uninstall()
+    assert repo.files() == {AGENT: b"agent\n"}
+
+
+def test_a_link_out_of_the_project_only_skips_a_local_file(session, repo, tmp_path):
+    (repo.root / ".claude").mkdir()
+    (repo.root / ".claude/settings.local.json").symlink_to(tmp_path / "shared.json")
+    report = session.put(*OUTPUTS, Item(".claude/settings.local.json", ("hooks", "Stop"), HOOK, local=True))
+    assert codes(report) == ["unsafe-link"]
+    assert (repo.root / AGENT).exists()
+    assert not (tmp_path / "shared.json").exists()

@@ -45,7 +45,7 @@ projects = st.fixed_dictionaries(
         ),
         ".codex/config.toml": toml_texts(),
         ".git/info/exclude": markdown_texts(),
-        ".git/hooks/pre-commit": st.just("#!/bin/sh\necho mine\n"),
+        ".git/hooks/commit-msg": st.just("#!/bin/sh\necho mine\n"),
     },
 )
 

@@ -149,7 +149,7 @@ def test_comments_survive_and_a_file_cut_off_stops_everything(session, repo):
     assert repo.read(".codex/config.toml").startswith('# note\nmodel = "x"\n\n[mcp_servers.db]')
 
 
-def test_a_crlf_checkout_passes_the_check_and_still_enforces(session, repo):
+def test_a_crlf_checkout_passes_the_check_and_keeps_the_launcher_lf(session, repo):
     session.configure(*HOSTS, profile="rnd", mcpServers={"db": {"command": "db"}})
     repo.write(".construct/org/rules/scoped.md", "---\npaths: [src/**]\n---\nBe brief.\nAlways.\n")
     repo.write(f"{POLICY}/a.cx", gate("deploy"))

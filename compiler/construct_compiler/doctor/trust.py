@@ -42,7 +42,7 @@ def check_trust(root: str, host: str) -> Iterator[Diagnostic]:
         message = f"{settings.title} does not trust this project yet, so it skips Construct's hooks"
         yield Diagnostic("not-trusted", message, help=trust["how"], severity=severity)
     elif "hooks" in trust and (events := _unapproved_events(settings, trust["hooks"], data, roots[-1])):
-        message = f"{settings.title} skips Construct's hooks that are not trusted or not enabled: {', '.join(events)}"
+        message = f"{settings.title} skips our hooks that are not trusted or enabled: {', '.join(events)}"
         yield Diagnostic("not-trusted", message, help=trust["how"], severity=severity)
 
 

@@ -118,7 +118,7 @@ def _carry_out(disk: Disk, changes: list[Change]) -> None:
 
 
 def _make_way(disk: Disk, deleted: list[str], written: set[str]) -> None:
-    """Delete early the stale files that stand where a folder goes, and those in a folder where a file goes."""
+    """Delete early the stale files that stand where a folder goes, or in a folder where a file goes."""
     if not deleted:
         return
     folders = {folder for path in written for folder in _parents(path)}

@@ -1,12 +1,13 @@
 """Gathers what is ours from the manifest, from this machine's own notes and, when those fail, from git."""
 
+import os
 import re
 from functools import cached_property
 
 from construct_compiler.diagnostics import Diagnostic, Failure, file_span
 from construct_compiler.ownership import tracking
 from construct_compiler.ownership.conflicts import sides
-from construct_compiler.ownership.disk import MANIFEST, SYNC_STATE, Disk
+from construct_compiler.ownership.disk import IGNORE_FILE, MANIFEST, SYNC_STATE, Disk
 from construct_compiler.ownership.records import (
     MANIFEST_VERSION,
     NOTHING,
@@ -35,8 +36,8 @@ class Claims:
         self._manifests = _parsed(texts)
         self._heads = tracking.heads_being_merged(disk.root)
         self.merging = len(texts) > 1 or bool(self._heads)
-        self.installed = bool(texts)
-        self.damaged = len(self._manifests) < len(texts)
+        # After an uninstall, the manifests in git's history speak of files that are the user's again.
+        installed = bool(texts) or os.path.lexists(disk.absolute(IGNORE_FILE))
         # Notes that arrived through git are someone else's word, not this machine's.
         private = not tracking.tracked(disk.root, [SYNC_STATE])
         self._applied = _records(_parsed(self._texts(APPLIED))) if private else {}
@@ -45,7 +46,9 @@ class Claims:
         if self.merging:
             accounts.append(self._from_git("HEAD", *self._heads))
         elif not self._manifests:
-            accounts.append(_committed(self._applied) or self._from_git("HEAD") or self._from_git("HEAD^"))
+            accounts.append(_committed(self._applied))
+            if installed and not accounts[-1]:
+                accounts.append(self._from_git("HEAD") or self._from_git("HEAD^"))
         accounts.append({path: record for path, record in self._applied.items() if record.local})
         self.records = join(*accounts) if with_local else _committed(join(*accounts))
 

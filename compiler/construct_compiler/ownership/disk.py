@@ -14,6 +14,7 @@ GENERATED = ".construct/generated"
 STATE = ".construct/state"
 ADOPTED = ".construct/adopted"
 SOURCES = ".construct/org"
+IGNORE_FILE = ".construct/.gitignore"
 MANIFEST = f"{GENERATED}/manifest.json"
 BACKUPS = f"{STATE}/backups"
 SYNC_STATE = f"{STATE}/sync"
@@ -92,11 +93,11 @@ def read_file(path: str) -> Content | None:
 
 
 def is_ownable(path: str) -> bool:
-    """Whether sync may ever write at a path: inside the root, and neither git's nor a user's source."""
+    """Whether a manifest may list a path: it is inside the root, and not git's, a source or our own state."""
     parts = path.lower().split("/")
     if "\0" in path or not {"", ".", "..", ".git"}.isdisjoint(parts):
         return False
-    return parts[:2] != SOURCES.split("/") and parts != ["construct.config.json"]
+    return parts[0] not in (".construct", "construct.config.json") or path == IGNORE_FILE
 
 
 def staging_path(path: str) -> str:

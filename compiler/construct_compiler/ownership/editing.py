@@ -161,9 +161,9 @@ def edit_block(edit: Edit, blocks: list[Block]) -> None:
         edit.record = Record(
             block=frozenset((digest(body),)), before={(): None} if created else {}, local=edit.local
         )
-    elif created and own_text in ("", BOM):
+    elif found and created and own_text in ("", BOM):
         edit.content = None
-    else:
+    elif found:
         edit.set_text(own_text)
     return None
 

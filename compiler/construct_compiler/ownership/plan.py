@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from construct_compiler.diagnostics import Diagnostic, file_span
-from construct_compiler.outputs import Block, Entry, File, Item, Output
+from construct_compiler.diagnostics import Diagnostic, Severity, file_span
+from construct_compiler.outputs import Entry, File, Item, Output
 from construct_compiler.ownership import tracking
-from construct_compiler.ownership.adoption import Original, Originals
+from construct_compiler.ownership.adoption import PRIVATE_ADOPTED, Original, Originals
 from construct_compiler.ownership.changes import Change
 from construct_compiler.ownership.claims import Claims
 from construct_compiler.ownership.disk import (
     ADOPTED,
+    BACKUPS,
     GENERATED,
     MANIFEST,
     STAGED,
@@ -22,16 +23,17 @@ from construct_compiler.ownership.disk import (
     Disk,
     is_ownable,
 )
-from construct_compiler.ownership.editing import Edit, edit_block, rebuild, remove_file, write_file
+from construct_compiler.ownership.editing import Edit, rebuild
 from construct_compiler.ownership.places import is_host_file
 from construct_compiler.ownership.records import Records, digest, dump_manifest
-from construct_compiler.ownership.settings import edit_settings
+from construct_compiler.ownership.settling import bring_to, restore
 from construct_compiler.ownership.text import DocumentError
 from construct_evaluator.bundle import USER_BUNDLE_PATH
 
 _OWN_FOLDERS = (f"{GENERATED}/", f"{STATE}/")
 # What a release or a policy once generated. Anything else found there is backed up before it goes.
-_REBUILT = (f"{GENERATED}/construct_evaluator/", f"{GENERATED}/contracts/", MANIFEST, USER_BUNDLE_PATH)
+_REBUILT_NAMES = "construct_evaluator/ contracts/ bundle.json config.schema.json .gitattributes .ignore"
+_REBUILT = (MANIFEST, USER_BUNDLE_PATH, *(f"{GENERATED}/{name}" for name in _REBUILT_NAMES.split()))
 
 
 @dataclass
@@ -54,17 +56,16 @@ class Planner:
         self._deleted: set[str] = set()
         self._checked_folders: set[str] = set()
 
-    def sync(self, outputs: Iterable[Output], with_local: bool = True) -> Plan:
+    def sync(self, outputs: Iterable[Output]) -> Plan:
         if not self._own_folders_are_real():
             return self.plan
         wanted = self._by_real_path(outputs)
         adopted = {path for path, originals in self.originals.items() if () in originals}
-        own = {*self._generated(), *([USER_BUNDLE_PATH] if with_local else [])} - {MANIFEST}
+        own = {*self._generated(), USER_BUNDLE_PATH} - {MANIFEST}
         for path in sorted((self.claims.records.keys() | adopted | own) - wanted.keys()):
             self._settle(path, [])
         for path, group in wanted.items():
-            if with_local or not group[0].local:
-                self._settle(path, group)
+            self._settle(path, group)
         committed = {path: record for path, record in self.plan.records.items() if not record.local}
         self._settle(MANIFEST, [File(MANIFEST, dump_manifest(committed))])
         return self.plan
@@ -79,7 +80,7 @@ class Planner:
         return [path for path in self.disk.files_under(GENERATED) if not path.endswith(STAGED)]
 
     def _own_folders_are_real(self) -> bool:
-        for folder in (".construct", GENERATED, ADOPTED, STATE, SYNC_STATE):
+        for folder in (".construct", GENERATED, ADOPTED, STATE, SYNC_STATE, BACKUPS, PRIVATE_ADOPTED):
             if self.disk.resolve(folder) != folder:
                 self._fail("unsafe-link", folder, "is a symlink", "replace it with a real folder")
                 break
@@ -89,29 +90,40 @@ class Planner:
         groups: dict[str, list[Output]] = {}
         for output in outputs:
             real = self.disk.resolve(output.path)
-            crosses = real != output.path and (
-                real.startswith(".construct/") or output.path.startswith(_OWN_FOLDERS)
-            )
-            if is_ownable(real) and is_ownable(output.path) and not crosses:
+            if real == output.path if output.path.startswith(_OWN_FOLDERS) else is_ownable(real):
                 groups.setdefault(real, []).append(output)
             else:
-                self._refuse_link(output.path, real)
+                self._refuse_link(output, real)
         for real, group in groups.items():
             if len(group) > 1:
                 # What the team commits wins over what one person adds.
                 groups[real] = group = [output for output in group if not output.local] or group
-                if _clash(group):
-                    advice = "two sources or two linked host files lead here; rename one, or remove the link"
-                    self._fail("output-clash", real, "would get two different contents", advice)
+                self._check_shared(real, group)
         return groups
 
-    def _refuse_link(self, path: str, real: str) -> None:
+    def _check_shared(self, real: str, group: list[Output]) -> None:
+        kinds = {Entry if isinstance(output, Item) else type(output) for output in group}
+        files = {(output.path, digest(output.content)) for output in group if isinstance(output, File)}
+        if len(kinds) > 1 or len(files) > len({path for path, _ in files}):
+            advice = "two sources or two linked host files lead here; rename one, or remove the link"
+            self._fail("output-clash", real, "would get two different contents", advice)
+        elif len({mark for _, mark in files}) > 1:
+            message = (
+                f"a link makes this one file for hosts that need different ones; it is `{group[0].path}`"
+            )
+            advice = "give each host a real folder, or the others may misread it and lose its limits"
+            self.plan.notes.append(Diagnostic("linked-hosts", message, file_span(real), advice, "warning"))
+
+    def _refuse_link(self, output: Output, real: str) -> None:
+        path = output.path
         parts = path.split("/")
         prefixes = ("/".join(parts[: depth + 1]) for depth in range(len(parts)))
         link = next((prefix for prefix in prefixes if self.disk.resolve(prefix) != prefix), path)
         where = "outside the project" if real.startswith("..") else f"to `{self.disk.resolve(link)}`"
         advice = "replace the link with a real file or folder, or take that host out of construct.config.json"
-        self._fail("unsafe-link", link, f"leads {where}, where Construct does not write", advice)
+        # One person's link, such as to settings shared between worktrees, must not stop the team's files.
+        problem = f"leads {where}, where Construct does not write"
+        self._fail("unsafe-link", link, problem, advice, "warning" if output.local else "error")
 
     def _settle(self, path: str, outputs: list[Output], restoring: bool = False) -> None:
         if self.disk.resolve(path) != path:
@@ -121,18 +133,14 @@ class Planner:
             edit = Edit(path, self._read(path), self.claims, self.originals.get(path, {}), local)
         except OSError as error:
             if outputs or not os.path.isdir(self.disk.absolute(path)):
-                self._fail(
-                    "unreadable-file",
-                    path,
-                    f"cannot be read: {error.strerror}",
-                    "move it or fix its permissions",
-                )
+                advice = "move it away, or fix its permissions"
+                self._fail("unreadable-file", path, f"cannot be read: {error.strerror}", advice)
             return None
         try:
             if path.startswith(_OWN_FOLDERS):
                 self._edit_own(edit, outputs)
             elif outputs or self._may_remove(edit):
-                _edit(edit, outputs, restoring)
+                restore(edit) if restoring else bring_to(edit, outputs)
         except DocumentError as error:
             advice = "correct the file and run the command again; nothing was written"
             problem = Diagnostic("bad-host-file", str(error), edit.span(error.offset), advice, hide_text=True)
@@ -149,7 +157,7 @@ class Planner:
             raise
 
     def _forget_link(self, path: str) -> None:
-        """A link now stands where we wrote. Nothing is deleted through it, but our file may have moved there."""
+        """A link stands where we wrote. Nothing is deleted through it, but our file may have moved there."""
         real = self.disk.resolve(path)
         if path in self.claims.records:
             self.claims.moved(path, real)
@@ -162,14 +170,13 @@ class Planner:
             rebuild(edit, outputs[0])
         elif not edit.path.endswith("/.DS_Store"):
             edit.content = None
-            edit.backup = not (
-                edit.path.startswith(_REBUILT) or edit.path in self._recoverable or _is_fixture(edit.path)
-            )
+            edit.backup = not (edit.path.startswith(_REBUILT) or edit.path in self._recoverable)
 
     def _may_remove(self, edit: Edit) -> bool:
         """Without first-hand knowledge, a manifest's word holds only inside the hosts' own folders."""
         claim = edit.claim
-        if edit.current is None or claim.has_block or not (claim.whole or claim.has_parts):
+        # A block needs no such limit, since its markers show whose it is.
+        if edit.current is None or not (claim.whole or claim.entries or claim.items):
             return True
         if self._is_first_hand(edit) or is_host_file(edit.path):
             return True
@@ -180,9 +187,8 @@ class Planner:
 
     def _is_first_hand(self, edit: Edit) -> bool:
         claim, known = edit.claim, self.claims.wrote_here(edit.path)
-        if claim.whole and edit.current:
-            return digest(edit.current.data) in known.whole or digest(edit.current.data) not in claim.whole
-        return claim.block <= known.block and claim.entries <= known.entries and claim.items <= known.items
+        parts = claim.block <= known.block and claim.entries <= known.entries and claim.items <= known.items
+        return parts and not (claim.whole and edit.current and digest(edit.current.data) not in known.whole)
 
     @cached_property
     def _recoverable(self) -> set[str]:
@@ -220,58 +226,8 @@ class Planner:
         elif not os.access(place, os.W_OK | os.X_OK):
             self._fail("unwritable", folder or ".", "cannot be written to", "fix its permissions")
 
-    def _fail(self, code: str, path: str, problem: str, advice: str) -> None:
-        diagnostic = Diagnostic(code, f"`{path}` {problem}", None, advice)
-        if diagnostic not in self.plan.errors:
-            self.plan.errors.append(diagnostic)
-
-
-def _is_fixture(path: str) -> bool:
-    return path.removeprefix(f"{GENERATED}/") in (
-        "bundle.json",
-        "config.schema.json",
-        ".gitattributes",
-        ".ignore",
-    )
-
-
-def _edit(edit: Edit, outputs: list[Output], restoring: bool) -> None:
-    if outputs and isinstance(outputs[0], File):
-        return write_file(edit, outputs[0])
-    blocks = [output for output in outputs if isinstance(output, Block)]
-    values = [output for output in outputs if isinstance(output, Entry | Item)]
-    original = edit.originals.get(()) if restoring else None
-    if original and edit.current and edit.is_adopted(edit.current.data):
-        edit.content = original.content
-        return None
-    if edit.claim.whole or not (blocks or edit.claim.has_parts):
-        remove_file(edit)
-    if blocks or (edit.claim.has_block and edit.content):
-        edit_block(edit, blocks)
-    elif values or (edit.claim.has_parts and edit.content):
-        edit_settings(edit, values, restoring)
-    return _give_back(edit, original) if original else None
-
-
-def _give_back(edit: Edit, original: Original) -> None:
-    if edit.content is None:
-        edit.content = original.content
-    elif edit.claim.has_block and () in edit.claim.before and not edit.notes:
-        # The block stood for the original, and the user has since written more beside it.
-        gap = b"" if original.content.data.endswith(b"\n") else b"\n"
-        edit.content = original.content._replace(data=original.content.data + gap + edit.content.data)
-    else:
-        message = f"`{edit.path}` has changed since it was adopted, so it stays as it is"
-        advice = f"the original is in {original.stored_at}"
-        edit.notes.append(Diagnostic("kept-original", message, None, advice, "warning"))
-
-
-def _clash(group: list[Output]) -> bool:
-    if len({Entry if isinstance(output, Item) else type(output) for output in group}) > 1:
-        return True
-    # Linked folders make two hosts' files one. The first host's form then serves both.
-    by_path: dict[str, set[str]] = {}
-    for output in group:
-        if isinstance(output, File):
-            by_path.setdefault(output.path, set()).add(digest(output.content))
-    return any(len(contents) > 1 for contents in by_path.values())
+    def _fail(self, code: str, path: str, problem: str, advice: str, severity: Severity = "error") -> None:
+        diagnostic = Diagnostic(code, f"`{path}` {problem}", None, advice, severity)
+        problems = self.plan.errors if severity == "error" else self.plan.notes
+        if diagnostic not in problems:
+            problems.append(diagnostic)

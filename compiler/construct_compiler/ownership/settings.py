@@ -42,7 +42,7 @@ class _Editor:
     def __init__(self, edit: Edit, restoring: bool = False) -> None:
         self.edit, self.claim, self.restoring = edit, edit.claim, restoring
         self.document = open_document(edit.path, edit.text)
-        self.before = dict(self.claim.before) if edit.content else {(): None}
+        self.before: dict[Keys, str | None] = dict(self.claim.before) if edit.content else {(): None}
         self.entries: set[tuple[Keys, str]] = set()
         self.items: set[tuple[Keys, str]] = set()
 
@@ -50,9 +50,11 @@ class _Editor:
         entries = _distinct([output for output in outputs if isinstance(output, Entry)])
         items = {(one.keys, value_digest(one.value)) for one in outputs if isinstance(one, Item)}
         self._drop_items(items)
-        for keys in sorted(
-            self.claim.entry_keys - entries.keys(), key=lambda keys: (keys[0] in _FORMAT_KEYS, keys)
-        ):
+        restored = self.edit.originals.keys() if self.restoring else ()
+        for keys in sorted(restored):
+            self._restore_entry(self.edit.originals[keys])
+        stale = self.claim.entry_keys - entries.keys() - set(restored)
+        for keys in sorted(stale, key=lambda keys: (keys[0] in _FORMAT_KEYS, keys)):
             self._drop_entry(keys)
         for output in outputs:
             if isinstance(output, Item):
@@ -85,7 +87,7 @@ class _Editor:
                     self.document.remove((*keys, index))
 
     def _is_altered_hook(self, keys: Keys, value: Any) -> bool:
-        """Left in place, a changed copy of our hook would fire twice, and block everything once we are gone."""
+        """Left in place, a changed copy of our hook would fire twice, and block all once we are gone."""
         if not runs_our_evaluator(value):
             return False
         if not self.edit.claims.ever_wrote(self.edit.path).holds_item(keys, value):
@@ -105,17 +107,30 @@ class _Editor:
             or mark in self.edit.claims.ever_wrote(self.edit.path).items
         ):
             return
+        elif not self.claim.has_parts and runs_our_evaluator(item.value):
+            # The evaluator's `setup` put it there. Whatever holds nothing else can go when it goes.
+            self.before = (
+                dict.fromkeys(item.keys[:depth] for depth in range(len(item.keys) + 1)) | self.before
+            )
         self.items.add(mark)
 
+    def _restore_entry(self, original: Original) -> None:
+        keys, value = original.keys, self._value(original.keys)
+        if (
+            value is not MISSING
+            and value_digest(value) != original.digest
+            and not self.claim.holds_entry(keys, value)
+        ):
+            self.edit.left_behind(self._name(keys))
+        elif self.document.source(keys) != original.text:
+            self.document.set_source(keys, original.text)
+
     def _drop_entry(self, keys: Keys) -> None:
-        value, original = self._value(keys), self.edit.originals.get(keys)
+        value = self._value(keys)
         if value is MISSING:
             return
         if not self.claim.holds_entry(keys, value):
             self.edit.left_behind(self._name(keys))
-        elif self.restoring and original:
-            if value_digest(value) != original.digest or self.document.source(keys) != original.text:
-                self.document.set_source(keys, original.text)
         elif not (keys[0] in _FORMAT_KEYS and self.before.get((), "") is None and self._user_has_added()):
             self.document.remove(keys)
 

@@ -10,7 +10,7 @@ from construct_compiler.ownership import tracking
 from construct_compiler.ownership.adoption import load_originals
 from construct_compiler.ownership.apply import apply_plan, remove_quietly, write_own
 from construct_compiler.ownership.claims import APPLIED, Claims
-from construct_compiler.ownership.disk import SYNC_STATE, Disk
+from construct_compiler.ownership.disk import SYNC_STATE, Disk, is_ownable
 from construct_compiler.ownership.plan import Planner
 from construct_compiler.project import Project
 from construct_compiler.sync.rendering import render_project
@@ -25,7 +25,9 @@ def sync_fully(project: Project, mode: Mode, force: bool, inputs: str) -> Report
     notes = claims.check_release(force)
     consulted = _fingerprints(disk, _files_that_emitters_read())
     compilation, outputs, diagnostics = render_project(project, user_tier=not checking)
-    local = {disk.resolve(output.path) for output in outputs if output.local and not checking}
+    outputs = [output for output in outputs if not (output.local and checking)]
+    local = {disk.resolve(output.path) for output in outputs if output.local}
+    local = set(filter(is_ownable, local))
     tracked = tracking.tracked(disk.root, {*local, SYNC_STATE})
     skipped = (local & tracked) - {
         disk.resolve(output.path) for output in outputs if tracked and not output.local
@@ -34,7 +36,7 @@ def sync_fully(project: Project, mode: Mode, force: bool, inputs: str) -> Report
     set_aside = {path: claims.records.pop(path) for path in skipped if claims.of(path).local}
     wanted = [output for output in outputs if not (output.local and disk.resolve(output.path) in skipped)]
     originals = load_originals(disk)
-    plan = Planner(disk, claims, originals).sync(wanted, with_local=not checking)
+    plan = Planner(disk, claims, originals).sync(wanted)
     plan.records |= set_aside
     report = report_of(plan, mode, force)
     if mode is Mode.WRITE:
@@ -48,8 +50,11 @@ def sync_fully(project: Project, mode: Mode, force: bool, inputs: str) -> Report
         consulted |= _fingerprints(disk, project_settings(disk.root, compilation.config.hosts))
         disabled = disabled_hooks(disk.root, compilation.config.hosts, with_home=False)
         diagnostics += [replace(diagnostic, severity="warning") for diagnostic in disabled]
-        # Taking over a user's text changes what emitters read, so the next sync must look for itself.
-        if any(change.was and (change.backup or change.path in originals) for change in plan.changes):
+        # The next sync must look for itself if there are notes to repeat, or if this one took over a
+        # user's text, which changes what emitters read.
+        if plan.notes or any(
+            change.was and (change.backup or change.path in originals) for change in plan.changes
+        ):
             remove_quietly(disk.absolute(STAMP))
         else:
             files = {disk.resolve(path): mark for path, mark in consulted.items()} | plan.outcome

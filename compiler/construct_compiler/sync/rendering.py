@@ -12,7 +12,7 @@ from construct_compiler.diagnostics import Diagnostic, Failure, errors_in
 from construct_compiler.emit.hosts import emit_hosts
 from construct_compiler.organisation.schemas import schema_outputs
 from construct_compiler.outputs import Block, File, Output
-from construct_compiler.ownership.disk import GENERATED, Disk
+from construct_compiler.ownership.disk import GENERATED, IGNORE_FILE, Disk
 from construct_compiler.project import Project
 from construct_compiler.wiring import wire_hooks
 from construct_evaluator.bundle import BUNDLE_PATH, USER_BUNDLE_PATH
@@ -22,10 +22,15 @@ EVALUATOR = f"{GENERATED}/construct_evaluator"
 CONFIG_SCHEMA = Path(construct_compiler.__file__).with_name("config.schema.json")
 
 # The negations win over a project's own patterns, such as `generated/` or `state/`, higher up.
-IGNORE_STATE = Block(
-    ".construct/.gitignore", "/state/\n!/generated/\n!/generated/**\n__pycache__/\n.DS_Store"
-)
-_NOT_YOURS_TO_LINT = b"# Copied by construct sync. Do not edit.\n# flake8: noqa\n# pylint: skip-file\n# isort: skip_file\n# fmt: off\n"
+IGNORE_STATE = Block(IGNORE_FILE, "/state/\n!/generated/\n!/generated/**\n__pycache__/\n.DS_Store")
+_NOT_YOURS_TO_LINT = b"""\
+# Copied by construct sync. Do not edit.
+# flake8: noqa
+# pylint: skip-file
+# isort: skip_file
+# fmt: off
+"""
+_LEVELS_SPREAD = 3
 
 
 class Rendering(NamedTuple):
@@ -56,6 +61,7 @@ def enforcement_files(compilation: Compilation) -> list[Output]:
         IGNORE_STATE,
         # Search tools and ruff read this, so an agent's grep does not wade through the evaluator.
         File(f"{GENERATED}/.ignore", "*\n"),
+        File(f"{GENERATED}/.gitattributes", "* text eol=lf\nconstruct_evaluator/** linguist-generated\n"),
         File(BUNDLE_PATH, _json(compilation.bundle)),
     ]
     if compilation.user_bundle is not None:
@@ -69,4 +75,15 @@ def enforcement_files(compilation: Compilation) -> list[Output]:
 
 
 def _json(document: Any) -> str:
-    return json.dumps(document, indent=1) + "\n"
+    return _spread(document, 0) + "\n"
+
+
+def _spread(value: Any, depth: int) -> str:
+    """A line for each field of a rule and each entry of a table, so that a diff shows what changed."""
+    if depth == _LEVELS_SPREAD or not value or not isinstance(value, dict | list):
+        return json.dumps(value)
+    margin = "\n" + "  " * depth
+    if isinstance(value, list):
+        return "[" + ",".join(f"{margin}  {_spread(inner, depth + 1)}" for inner in value) + margin + "]"
+    members = (f"{margin}  {json.dumps(key)}: {_spread(inner, depth + 1)}" for key, inner in value.items())
+    return "{" + ",".join(members) + margin + "}"

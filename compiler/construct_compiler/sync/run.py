@@ -11,7 +11,7 @@ from construct_evaluator.git.repository import GitError
 
 
 def sync_project(project: Project, mode: Mode = Mode.WRITE, force: bool = False) -> Report:
-    """Raises Failure, having written nothing, if a source has an error or a file of the user's is at stake."""
+    """Raises Failure, having written nothing, if a source has an error or a user's file is at stake."""
     with locked(project.root):
         disk = Disk(project.root)
         inputs = hash_inputs(disk)

@@ -51,7 +51,7 @@ class Stamp(NamedTuple):
 
 
 def hash_inputs(disk: Disk) -> str:
-    """Covers the sources of every tier, this program and its data, and the day, on which a `disable` may end."""
+    """Covers every tier's sources, this program and its data, and the day, since a `disable` may end."""
     total = hashlib.sha256(
         f"{disk.root} {sys.version} {sys.prefix} {time.strftime('%F')}".encode(errors="replace")
     )

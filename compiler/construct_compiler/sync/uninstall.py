@@ -6,6 +6,8 @@ from contextlib import suppress
 
 from construct_compiler.config import load_config, new_config
 from construct_compiler.diagnostics import Failure
+from construct_compiler.emit.targets import HOSTS
+from construct_compiler.hook_lines import hook_table, wired_host
 from construct_compiler.ownership import tracking
 from construct_compiler.ownership.adoption import PRIVATE_ADOPTED, load_originals
 from construct_compiler.ownership.apply import apply_plan, remove_quietly
@@ -28,7 +30,7 @@ def uninstall_project(project: Project, mode: Mode = Mode.WRITE, force: bool = F
         claims = Claims(disk)
         claims.check_release(force=True)
         _claim_local_hooks(claims)
-        originals = load_originals(disk) if claims.installed or claims.pending else {}
+        originals = load_originals(disk) if claims.records else {}
         plan = Planner(disk, claims, originals).uninstall()
         report = report_of(plan, mode, force)
         has_sources = any(file.is_file() for file in project.org.rglob("*"))
@@ -40,7 +42,7 @@ def uninstall_project(project: Project, mode: Mode = Mode.WRITE, force: bool = F
             report.backups = apply_plan(plan, disk, claims, originals)
             tracking.exclude(disk.root, [])
             # With the sources kept, a later `init` adopts the same originals again.
-            _clear(disk, keep_originals=has_sources or bool(plan.notes))
+            _clear(disk, keep_originals=has_sources or bool(plan.notes) or not originals)
             if drop_config:
                 project.config.unlink()
         return report
@@ -48,11 +50,11 @@ def uninstall_project(project: Project, mode: Mode = Mode.WRITE, force: bool = F
 
 def _claim_local_hooks(claims: Claims) -> None:
     """In a clone, the evaluator's own `setup` copies our hooks to the local settings, and keeps no record."""
-    shared, local = claims.of(".claude/settings.json"), ".claude/settings.local.json"
-    hooks = frozenset(item for item in shared.items if item[0][0] == "hooks")
-    if hooks and local not in claims.records:
-        made = dict.fromkeys(keys[:depth] for keys, _ in hooks for depth in range(len(keys) + 1))
-        claims.add_first_hand(local, Record(items=hooks, before=made, local=True))
+    for wiring in (hook_table(host)["wiring"] for host in set(map(wired_host, HOSTS))):
+        hooks = frozenset(item for item in claims.of(wiring["file"]).items if item[0][0] == "hooks")
+        if hooks and "local_file" in wiring and wiring["local_file"] not in claims.records:
+            made = dict.fromkeys(keys[:depth] for keys, _ in hooks for depth in range(len(keys) + 1))
+            claims.add_first_hand(wiring["local_file"], Record(items=hooks, before=made, local=True))
 
 
 def _is_as_init_wrote_it(project: Project) -> bool:

@@ -35,8 +35,8 @@ FOOTPRINT = {
     **dict.fromkeys(_MCP_FILES.values(), f"the MCP servers in ~/{USER_CONFIG}"),
 }
 _GUIDANCE = (
-    "Construct checks each tool call against this person's policy. When a call is refused, follow the hint in "
-    "the refusal or ask the person. Do not look for another way to do the same thing."
+    "Construct checks each tool call against this person's policy. When a call is refused, follow the "
+    "hint in the refusal or ask the person. Do not look for another way to do the same thing."
 )
 
 

@@ -129,15 +129,11 @@ def _welcome(project: Project, report: Report, first: bool) -> None:
     ]
     if own_files(Disk(project.root), owned(project)):
         steps.append(
-            "Your own agents, skills and rules are untouched. `construct import` shares them with every host."
+            "Your own agents, skills and rules are untouched. `construct import` gives them to every host."
         )
     if find_checkout(str(project.root)):
-        steps.append(
-            "Commit the new files. In every clone the hosts then enforce the policy, with nothing to install."
-        )
+        steps.append("Commit the new files. Every clone then enforces the policy, with nothing to install.")
     else:
-        steps.append(
-            "This is not a git repository, so commits are not checked. After `git init`, run `construct sync`."
-        )
+        steps.append("Outside git, nothing checks commits. After `git init`, run `construct sync`.")
     steps += first_use_steps(str(project.root), config.hosts)
     click.echo("\nNext:\n" + "\n".join(f"  - {step}" for step in steps))

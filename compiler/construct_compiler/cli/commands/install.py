@@ -12,7 +12,7 @@ from construct_compiler.sync.user import FOOTPRINT, install_for_user
 _PROJECT_FOOTPRINT = """\
 Nothing was written. `construct init` sets up one repository, and writes only inside it:
   construct.config.json, .construct/, each host's own files, and hooks in its git folder.
-`construct init` lists them, `construct sync --dry-run` previews a change, and `construct uninstall` undoes it."""
+`construct sync --dry-run` previews a change, and `construct uninstall` undoes it all."""
 
 
 @click.command()
