@@ -98,7 +98,7 @@ def _ask(history: History, decision: Decision) -> None:
         )
         message = "This needs a person's approval, and this host cannot ask for it."
         decision.findings.append(Finding("approval", "check", "deny", message, Effect("start"), hint))
-        approvals.request(world.project, identity, approvals.describe(event, asks, world.bundle))
+        approvals.request(world.project, identity, approvals.describe(event, asks, world))
 
 
 def _watch(history: History, decision: Decision, held: bool) -> None:

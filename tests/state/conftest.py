@@ -73,7 +73,7 @@ class Agent:
     session: str = "one"
     cwd: str = "."
 
-    def launch(self, event, options=None, **fields):
+    def launch(self, event, options=None, prelude="", **fields):
         """A hook process that has its payload and waits for the end of its input."""
         payload = {
             "hook_event_name": event,
@@ -84,7 +84,7 @@ class Agent:
             payload["permission_mode"] = "default"
         if self.name:
             payload |= {"agent_type": self.name, "agent_id": f"{self.name}-1"}
-        argv = [sys.executable, "-I", "-S", "-c", BOOT, "hook", self.host, MOMENTS[event]]
+        argv = [sys.executable, "-I", "-S", "-c", prelude + BOOT, "hook", self.host, MOMENTS[event]]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         process = subprocess.Popen(argv, cwd=self.repo.root, **pipes, **options or {})
         process.stdin.write(json.dumps(payload | fields))
@@ -155,7 +155,8 @@ def project(synced, policy, tmp_path, tmp_path_factory):
             front = f"---\nname: {name}\ndescription: Use for the tests of this project.\n---\n"
             repo.write(f".construct/org/specialists/{name}.md", front + "Do the work.\n")
         repo.write(".construct/org/policy/team.cx", policy)
-        repo.write("construct.config.json", '{"version": 1, "profile": "ours", "hosts": ["claude"]}')
+        hosts = ["claude", "opencode", "codex", "copilot", "gemini"]
+        repo.write("construct.config.json", json.dumps({"version": 1, "profile": "ours", "hosts": hosts}))
         repo.write("src/app.py", "x = 1\n")
         repo.write("docs/guide.md", "# Guide\n")
         repo.write(".gitignore", "build/\n")

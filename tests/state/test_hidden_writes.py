@@ -66,6 +66,12 @@ def test_a_command_that_outlives_its_call_is_settled_at_the_stop(project, writer
     assert "src/late.py" in writer.stop().text
 
 
+def test_a_command_sent_to_the_background_is_watched_until_the_stop(project, writer):
+    writer.shell("./put docs/a.md > /dev/null 2>&1 &")
+    project.write("src/late.py", "generated\n")
+    assert "src/late.py" in writer.stop().text
+
+
 def test_where_another_actor_overlapped_it_is_reported_without_blocking(agent, records):
     main = agent()
     writer = main.dispatch("cx-writer")

@@ -45,6 +45,7 @@ def test_changes_count_from_the_start_which_a_resume_keeps(project, agent):
         ("./check &", "deny"),
         ("echo ./check", "deny"),
         ("./check --help", "deny"),
+        ("cd .. && repo/check", "deny"),
         ("echo broken > src/app.py && ./check", "deny"),
         ("./check && echo later > src/app.py", "deny"),
         ("./check && ./put src/app.py", "deny"),

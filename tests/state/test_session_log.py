@@ -8,6 +8,13 @@ import pytest
 from construct_evaluator.state import store
 
 TOKEN = "ghp_" + "aB3dE5gH7jK9mN1pQ2rS4tU6vW8xY0zC1fG3"
+DIES_MID_RECORD = """
+import os
+write = os.write
+def dying(file, data):
+    return (write(file, data[:99]), os.kill(os.getpid(), 9)) if b'"seq"' in data else write(file, data)
+os.write = dying
+"""
 FULL_DISK = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))}
 
 
@@ -74,10 +81,14 @@ def test_a_huge_call_makes_a_small_record(project, agent):
     assert (len(line) < 50_000, json.loads(line)["cut"]) == (True, True)
 
 
-def test_fifty_concurrent_hooks_each_leave_one_record(project, agent, records):
+def test_fifty_concurrent_hooks_each_leave_one_record_though_another_is_killed(project, agent, records):
     main = agent()
+    killed = main.launch("PreToolUse", prelude=DIES_MID_RECORD, **main.call(command="echo lost"))
     hooks = [main.launch("PreToolUse", **main.call(command=f"echo {n}")) for n in range(50)]
+    for process in [*hooks[:25], killed]:
+        process.stdin.close()
     assert {answer.verdict for answer in main.together(hooks)} == {"pass"}
+    assert killed.wait() == -9
     assert sorted(int(one["effects"][0]["facts"]["words"][1]) for one in records()[1:]) == list(range(50))
     project.construct("audit", "verify")
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from construct_evaluator.content.secrets import redact
+from construct_evaluator.state.store import load, save, state_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from construct_evaluator.bundle import Bundle
     from construct_evaluator.effects import Effect
     from construct_evaluator.events import Event
     from construct_evaluator.live_world import LiveWorld
@@ -41,7 +40,7 @@ _FOR_REPLAY = (
 
 
 def entry(event: Event, world: LiveWorld, decision: Decision) -> dict[str, Any]:
-    cleaner = Cleaner(world.bundle)
+    cleaner = Cleaner(world)
     findings = sorted(decision.findings, key=lambda finding: finding.verdict != decision.verdict)
     used = decision.facts or [{}] * len(event.effects)
     record: dict[str, Any] = {
@@ -67,11 +66,12 @@ def entry(event: Event, world: LiveWorld, decision: Decision) -> dict[str, Any]:
 class Cleaner:
     """Copies values with their secrets hidden and their size bounded."""
 
-    __slots__ = ("_declared", "_left", "_table", "cut")
+    __slots__ = ("_declared", "_left", "_triggers", "_world", "cut")
 
-    def __init__(self, bundle: Bundle) -> None:
-        self._table = bundle.table("secrets")
-        self._declared = bundle.table("facts")
+    def __init__(self, world: LiveWorld) -> None:
+        self._world = world
+        self._triggers = _secret_triggers(world)
+        self._declared = world.bundle.table("facts")
         self._left = MAX_CHARACTERS
         self.cut = False
 
@@ -83,11 +83,19 @@ class Cleaner:
     def holds_secret(self, value: Any) -> bool:
         """One search of all the texts together, since nearly every call has none."""
         joined = "\n".join(_texts(value, MAX_DEPTH + 1))
-        return redact(joined, self._table) != joined
+        return self.redact(joined) != joined
+
+    def redact(self, text: str) -> str:
+        folded = text.lower()
+        if not any(map(folded.__contains__, self._triggers)):
+            return text
+        from construct_evaluator.content.secrets import redact
+
+        return redact(text, self._world.bundle.table("secrets"))
 
     def copy(self, value: Any, hide: bool, depth: int = MAX_DEPTH) -> Any:
         if isinstance(value, str):
-            text = redact(value[: MAX_TEXT + _MARGIN], self._table) if hide else value
+            text = self.redact(value[: MAX_TEXT + _MARGIN]) if hide else value
             room = max(min(MAX_TEXT, self._left), 0)
             self._left -= min(len(text), room) + 4
             return text if len(text) <= room else text[:room] + self._cut()
@@ -106,6 +114,21 @@ class Cleaner:
     def _cut(self) -> str:
         self.cut = True
         return _CUT
+
+
+def _secret_triggers(world: LiveWorld) -> list[str]:
+    """Kept for each bundle, because decoding the table of secrets would be a twentieth of a hook's time."""
+    path = state_path(world.project, "secret-triggers")
+    kept = load(path)
+    if not kept or kept["bundle"] != world.bundle.hash:
+        from construct_evaluator.content.secrets import triggers
+
+        kept = {"bundle": world.bundle.hash, "triggers": triggers(world.bundle.table("secrets"))}
+        try:
+            save(path, kept)
+        except OSError:
+            pass  # It only saves time.
+    return list(kept["triggers"])
 
 
 def _effect(effect: Effect, used: dict[str, Any], cleaner: Cleaner) -> dict[str, Any]:

@@ -82,12 +82,10 @@ def passed(history: History, patterns: Sequence[str], since: Sequence[str] | Non
 
 
 def _result(facts: dict[str, Any], history: History) -> str:
-    event = history.event
-    if (
-        facts.get("decisive") is not True
-        or event.running
-        or any(o in _ONLY_TELLS for o in facts.get("options", ()))
-    ):
+    event, folder = history.event, facts.get("cwd")
+    elsewhere = isinstance(folder, str) and not below(history.world.root, history.world.real(folder))
+    only_tells = any(option in _ONLY_TELLS for option in facts.get("options", ()))
+    if facts.get("decisive") is not True or event.running or elsewhere or only_tells:
         return MASKED
     if event.status is None:
         return UNREPORTED
