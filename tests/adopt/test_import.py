@@ -154,6 +154,23 @@ def test_linked_folders_and_files_import_once(repo):
     assert repo.read("AGENTS.md").count("Ours.") == 1
 
 
+def test_text_added_after_an_import_stays_where_it_is(repo):
+    repo.write("CLAUDE.md", "First.\n")
+    run(repo)
+    sync(repo)
+    repo.write("CLAUDE.md", repo.read("CLAUDE.md") + "Second.\n")
+    assert [one.severity for one in run(repo).diagnostics] == ["note"]
+    sync(repo)
+    assert [repo.read("CLAUDE.md").count(text) for text in ("First.", "Second.")] == [1, 1]
+
+
+def test_an_included_file_is_imported_with_the_one_that_includes_it(repo):
+    write_all(repo, {"CLAUDE.md": "@AGENTS.md\nOwn.\n", "AGENTS.md": "Shared.\n"})
+    run(repo, "CLAUDE.md")
+    sync(repo)
+    assert [repo.read("CLAUDE.md").count(text) for text in ("Own.", "Shared.", "@AGENTS")] == [1, 1, 0]
+
+
 def test_a_namesake_stays_with_its_host(repo):
     theirs = agent("a", body="Another.\n")
     write_all(repo, {".claude/agents/a.md": agent("a"), ".opencode/agents/a.md": theirs})

@@ -88,6 +88,16 @@ def test_linked_instruction_files_hold_each_rule_once(repo):
     assert (text.count("ROOT"), text.count("Construct enforces"), text.count("SCOPED")) == (1, 1, 0)
 
 
+def test_builtin_files_give_way_to_the_users_own(repo):
+    mine = [".claude/skills/code-review/SKILL.md", ".claude/commands/fix-bug.md", ".claude/rules/tests.md"]
+    write_all(repo, dict.fromkeys(mine, "Mine."))
+    configure(repo, ["claude", "opencode"], profile="rnd")
+    sync(repo)
+    assert [repo.read(path) for path in mine] == ["Mine."] * 3
+    assert (repo.root / ".opencode/commands/fix-bug.md").is_file()
+    repo.construct("sync", "--check")
+
+
 def test_a_windows_source_gives_the_same_bytes(repo):
     source = "---\npaths: src/app/**\n---\nOne.\nTwo.\n"
     clean = emit(repo, HOSTS, {"rules/a.md": source}).texts

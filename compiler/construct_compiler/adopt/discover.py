@@ -10,7 +10,7 @@ from construct_compiler.corpus.files import Walker, group_skills, is_document, i
 from construct_compiler.corpus.frontmatter import parse
 from construct_compiler.corpus.model import SkillFile
 from construct_compiler.diagnostics import Failure, read_source
-from construct_compiler.emit.instructions import instruction_files
+from construct_compiler.emit.instructions import SHARED_FILE, includes_shared, instruction_files
 from construct_compiler.emit.targets import HOSTS, KINDS, Kind, Place, all_places, target
 from construct_compiler.lint.roles import Roles, settle, top_of
 from construct_compiler.lint.tree import Tree
@@ -61,6 +61,15 @@ class Finder:
         base = self.root if inside else path if path.is_dir() else path.parent
         if path.is_file() and not is_skill_file(path.name):
             yield from self._classified(path.parent, [path.name], base, named=True)
+            # The line that includes the shared file is not imported, so the file itself has to be.
+            shared = path.with_name(SHARED_FILE)
+            if (
+                path.name in instruction_files()
+                and path != shared
+                and shared.is_file()
+                and includes_shared(path)
+            ):
+                yield from self.under(shared)
             return
         folder = path.parent if path.is_file() else path
         walker = Walker(base)

@@ -37,6 +37,12 @@ def plan_items(project: Project, finder: Finder, found: Iterable[Found], ours: R
         present = {path: content for path in files if (content := disk.read(disk.resolve(path)))}
         if present == files:
             report.unchanged.append(row)
+        elif namesake and _is_instructions(one) and one.path in namesake.adopted_from:
+            message = (
+                f"the text added since its import stays yours; to share it, move it to {namesake.span.path}"
+            )
+            report.say("note", "not-imported", one.path, message)
+            continue
         elif namesake or any(files[path] != content for path, content in present.items()):
             where = namesake.span.path if namesake else one.destination
             message = f"left out: {where} already holds a different {one.item.kind} `{one.item.id}`"
@@ -50,6 +56,10 @@ def plan_items(project: Project, finder: Finder, found: Iterable[Found], ours: R
         folders = [path.rpartition("/")[0] for path in one.originals]
         plan.originals += [f"{folder}/{file.path}" for folder in folders for file in one.found.files]
     return plan
+
+
+def _is_instructions(one: Draft) -> bool:
+    return one.found.place is not None and one.found.place.kind == "instructions"
 
 
 def _files(one: Draft) -> dict[str, Content]:
@@ -72,7 +82,7 @@ def _drafts(finder: Finder, found: Iterable[Found], ours: Records, disk: Disk) -
             continue
         if made is None:
             continue
-        if inside and one.place and (one.place.kind == "instructions" or place_holding(shown)):
+        if inside and (_is_instructions(made) or place_holding(shown)):
             made.originals.append(shown)
         yield made
 

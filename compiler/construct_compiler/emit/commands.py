@@ -43,9 +43,9 @@ def emit_command(
         else:
             name = command.id.replace("/", form.separator)
             path = adopted.get(place) or emission.free_path(command, place, name)
-            emission.write(
-                command, place, path, _fields(command, owner, agents.get(command.agent), hosts), body
-            )
+            if not emission.gives_way(command, path):
+                fields = _fields(command, owner, agents.get(command.agent), hosts)
+                emission.write(command, place, path, fields, body)
 
 
 def _loads_namespaced(host: Target, place: Place) -> bool:
@@ -77,14 +77,16 @@ def _write_as_skill(
         name += "-command"
     own = command.native[command.written_for]
     fields = {"name": name, "description": summary(command)} | {key: own.get(key) for key in _INVOCATION_KEYS}
-    emission.write(command, place, f"{place.path}/{name}/SKILL.md", fields, body)
+    path = f"{place.path}/{name}/SKILL.md"
+    if not emission.gives_way(command, path):
+        emission.write(command, place, path, fields, body)
 
 
 def _translate(body: str, source: CommandFormat, form: CommandFormat) -> tuple[str, bool]:
     """The body in another host's syntax, and whether it means exactly the same there."""
     if source is form:
         return body, True
-    exact = not any(mark in body for mark in (*source.active[1:], *form.active))
+    exact = not any(mark in body for mark in {*source.active, *form.active} - {*source.shell})
     if source.first_argument is not None and source.first_argument != form.first_argument:
         exact = exact and not _NUMBERED.search(body)
     if source.first_argument is not None and form.first_argument is None:

@@ -87,7 +87,7 @@ def plan_reading(emission: Emission, rules: list[Rule]) -> Reading:
         if linked:
             extra |= {(host, other) for other in linked}
             mirrors += [name] * (SHARED_FILE in linked)
-        elif any(map(is_include, own[name].split("\n"))):
+        elif own[name] and includes_shared(root / name):
             extra.add((host, SHARED_FILE))
         elif hides:
             extra.add((host, fallback))
@@ -100,6 +100,10 @@ def plan_reading(emission: Emission, rules: list[Rule]) -> Reading:
             extra.add((host, SHARED_FILE))
             mirrors.append(name)
     return Reading(hosts, frozenset(extra), tuple(includes), tuple(mirrors))
+
+
+def includes_shared(file: Path) -> bool:
+    return any(map(is_include, _own_text(file).split("\n")))
 
 
 def _own_text(file: Path) -> str:

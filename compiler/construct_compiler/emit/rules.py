@@ -65,12 +65,14 @@ def _place(emission: Emission, rule: Rule, reading: Reading, pages: dict[str, _P
     emission.report_twice(rule, placement)
     note = precedence_note(rule.precedence, rule.overrides)
     body = f"{rule.body.rstrip()}\n\n{note.strip()}\n" if note else rule.body
+    # A project is likely to have a `tests.md` of its own.
+    file_name = f"construct-{rule.id}" if rule.tier == "builtin" else rule.id
     copies = []
     for place in placement.places:
         if place.kind == "instructions":
             pages[f"{rule.folder}/{place.path}".lstrip("/")].always.append(body)
         else:
-            copies.append(adopted.get(place) or emission.free_path(rule, place, rule.id))
+            copies.append(adopted.get(place) or emission.free_path(rule, place, file_name))
             _write_file(emission, rule, place, copies[-1], body)
     if rule.tier == "user":
         for host in placement.missed:

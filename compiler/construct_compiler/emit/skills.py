@@ -42,6 +42,8 @@ def emit_skill(emission: Emission, skill: Skill) -> None:
     contents = [read_skill_file(file, skill.span.path) for file in skill.files]
     for place in placement.places:
         path = adopted.get(place) or f"{place.path}/{skill.id}/SKILL.md"
+        if emission.gives_way(skill, path):
+            continue
         # Some hosts go by the folder and some by `name`, so the two are made to agree.
         fields = {"name": skill.name if place in adopted else skill.id, "description": summary(skill)}
         fields |= skill.native[skill.written_for] | skill.native.get(target(place.host).dialect, {})

@@ -1,6 +1,7 @@
 """Emits specialists as each host's agent files."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,7 +28,7 @@ class Member:
 
 
 def emit_specialist(
-    emission: Emission, member: Member, models: dict[str, dict[str, str]], servers: tuple[str, ...]
+    emission: Emission, member: Member, models: Mapping[Any, Mapping[Any, str]], servers: tuple[str, ...]
 ) -> None:
     item = member.specialist
     hosts, adopted = emission.hosts_for(item), adopted_places(item)
@@ -109,7 +110,9 @@ def _without_writing(
     return {"tools": [word for word in words if word not in editing]}
 
 
-def _add_model(fields: dict[str, Any], item: Specialist, host: Target, chosen: dict[str, str]) -> list[Gap]:
+def _add_model(
+    fields: dict[str, Any], item: Specialist, host: Target, chosen: Mapping[str, str]
+) -> list[Gap]:
     tier, tiers = item.model_tier, host.models.tiers
     if tier is None or "model" in fields:
         return []
