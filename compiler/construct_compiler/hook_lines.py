@@ -23,6 +23,7 @@ from construct_evaluator.hosts.failure import (
     TOLD,
     USER_REPAIR,
     failure_text,
+    refusal,
 )
 
 # The home folder holds a generated folder too, after an install for the user.
@@ -81,20 +82,20 @@ def _find_root(wiring: dict[str, Any]) -> str:
 
 def _fallback(host: str, event: str, moment: str, text: str) -> str:
     table = hook_table(host)
-    shapes = hook_table(table["wiring"].get("fails_as", host))
-
-    def reply(verdict: str, notice: str = "") -> str:
-        shaped = answer(shapes, event, moment, verdict, text, notice)
-        return f"echo {shlex.quote(json.dumps(shaped, separators=(',', ':')))}" if shaped else ":"
-
+    go_on = _print(answer(table, event, moment, "pass", "", text if moment in TOLD else ""))
     if moment != BEFORE:
-        return reply("pass", text if moment in TOLD else "")
-    refuse = f"{reply('deny')}; echo {shlex.quote(text)} >&2; exit 2"
-    if "skip" not in table["events"][event] and len(table["events"][event]) > 1:
-        return refuse  # The event is for one tool only, which is not one that reads.
+        return go_on
+    denial = answer(table, event, moment, "deny", text) if table.get("deny_by_status") else refusal(text)
+    refuse = f"{_print(denial)}; echo {shlex.quote(text)} >&2; exit 2"
+    if table["events"][event].keys() & {"tool", "mcp"}:
+        return refuse  # The event is for one kind of tool only, which is not one that reads.
     tools = "|".join(name for name in HARMLESS_TOOLS if name in _tools_sent_to(host))
     pattern = f'"command": ?"({HARMLESS_COMMAND})"' + (f'|"tool_name": ?"({tools})"' if tools else "")
-    return f"if command -p grep -Eq {shlex.quote(pattern)}; then {reply('pass')}; else {refuse}; fi"
+    return f"if command -p grep -Eq {shlex.quote(pattern)}; then {go_on}; else {refuse}; fi"
+
+
+def _print(reply: dict[str, Any]) -> str:
+    return f"echo {shlex.quote(json.dumps(reply, separators=(',', ':')))}" if reply else ":"
 
 
 def _tools_sent_to(host: str) -> set[str]:

@@ -8,8 +8,6 @@ wiring:
   start_in: CLAUDE_PROJECT_DIR
   # The local file is still there on a branch that does not use Construct.
   outlives_project: true
-  # Claude Code takes a failed hook's reason from stderr, and Copilot only from its own keys.
-  fails_as: copilot
   grouped: true
   handler: {type: command, timeout: 30}
   guard: {onFailure: block}

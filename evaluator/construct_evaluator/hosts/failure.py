@@ -53,11 +53,19 @@ def failure_answer(data: Any, moment: str, cause: str, repair: str) -> tuple[dic
         return ({"systemMessage": text} if moment in TOLD and not is_cursor else {}), ""
     if _is_harmless(data):
         return ({"permission": "allow"} if is_cursor else {}), ""
-    # With exit status 2, each host finds the reason under its own keys or on stderr.
     if is_cursor:
         return {"permission": "deny", "user_message": text, "agent_message": text}, text
-    refusal = {"decision": "block", "permissionDecision": "deny"}
-    return {**refusal, "reason": text, "permissionDecisionReason": text}, text
+    return refusal(text), text
+
+
+def refusal(text: str) -> dict[str, Any]:
+    """With exit status 2, a host finds the reason under one of these keys or on stderr."""
+    return {
+        "decision": "block",
+        "reason": text,
+        "permissionDecision": "deny",
+        "permissionDecisionReason": text,
+    }
 
 
 def _is_harmless(data: Any) -> bool:
