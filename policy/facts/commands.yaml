@@ -24,6 +24,10 @@ opaque:
   effects: [run]
   type: bool
   doc: The command may write files that cannot be named beforehand.
+background:
+  effects: [run]
+  type: bool
+  doc: The command may go on after the command line has ended.
 code:
   effects: [run]
   type: string
@@ -47,7 +51,7 @@ multiplies:
 empties-project:
   effects: [run]
   type: bool
-  doc: A recursive delete names everything that shows in the project's root, as `rm -r *` does there.
+  doc: A delete names everything that shows in the project's root, as `rm -r *` does there.
 deleted-elsewhere:
   effects: [run]
   type: [string]
@@ -73,6 +77,20 @@ loaded:
   effects: [read]
   type: bool
   doc: The file is run, as by `source`, and not shown.
+keyless:
+  effects: [read]
+  type: bool
+  computed: true
+  doc: The file is there, and holds no private key in PEM form.
+whole:
+  effects: [read, write]
+  type: bool
+  computed: true
+  doc: The effect is on the path itself and all under it, and not on some of a folder's files.
+raw:
+  effects: [write]
+  type: bool
+  doc: The command is one that is meant for disks, such as `dd` or `mkfs`.
 stays-usable:
   effects: [write]
   type: bool

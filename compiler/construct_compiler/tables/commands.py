@@ -37,12 +37,13 @@ class Behaviour(BaseModel):
     operands: list[Annotated[str, _one_of(ROLES, suffix="...")]] = []
     stdin: Annotated[str, _one_of(("", "script", "code", "sql", "diff", "patch"))] = ""
     prints: Annotated[str, _one_of(("", "input", "lines"))] = ""
-    analysis: Annotated[str, _one_of([name for names in ANALYSES.values() for name in names])] = ""
+    analysis: Annotated[str, _one_of(["", *(name for names in ANALYSES.values() for name in names)])] = ""
     recursive: bool | list[Spellings] = False
     opaque: bool = False
     dry_run: bool = False
     in_place: bool = False
     hides_status: bool = False
+    detaches: bool = False
 
 
 class Variant(Behaviour):
@@ -60,7 +61,8 @@ class Entry(Behaviour):
     same_shell: bool = False
     remote: bool = False
     inert: bool = False
+    succeeds: bool = False
     pathspecs: bool = False
     suffix: str = ""
-    language: Annotated[str, _one_of(("sed", "awk", "javascript"))] = ""
+    language: Annotated[str, _one_of(("sed", "awk", "javascript", "mysql"))] = ""
     functions: dict[str, list[Annotated[str, _one_of(FUNCTION_ROLES)]]] = {}

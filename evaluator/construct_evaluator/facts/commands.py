@@ -34,3 +34,13 @@ def generated(scope: Scope) -> Truth:
 
 def located(scope: Scope) -> bool:
     return not isinstance(scope.effect.facts["path"], Unknown)
+
+
+def whole(scope: Scope) -> bool:
+    return scope.effect.facts["extent"] != "some" and not scope.effect.facts.get("names")
+
+
+def keyless(scope: Scope) -> bool:
+    path = scope.effect.facts["absolute"]
+    text = None if isinstance(path, Unknown) else scope.world.text(path)
+    return text is not None and "PRIVATE KEY" not in text

@@ -55,7 +55,7 @@ class Arguments:
         self.own_options = 0
         name = self.program.lower()
         found = find_entry(
-            table, [self.program, name, name.rstrip("0123456789."), name.partition(".")[0] or name]
+            table, [self.program, name, name.rstrip("0123456789."), name.partition(".")[0] + ".*"]
         )
         self.entry, self._lineage = found or (UNLISTED, [])
         self._known = _index(self.entry) if len(words) > 1 else {}

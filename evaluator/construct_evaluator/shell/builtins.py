@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from construct_evaluator.shell.calls import run_call
 from construct_evaluator.shell.expansion import ITEM_SEPARATOR
 from construct_evaluator.shell.holes import FILES, MARK, NAME, VARIABLE, hole
 from construct_evaluator.shell.line import State, absolute
@@ -26,7 +27,9 @@ def _cd(call: Call) -> Outcome:
     target = call.operands[0] if call.operands else state.text("HOME")
     stack = state.items("-folders")
     if call.program == "popd":
-        target, stack = (stack[-1] if stack else hole("OLDPWD", VARIABLE)), stack[:-1]
+        if not stack:
+            return [], [state]
+        target, stack = stack[-1], stack[:-1]
     elif call.program == "pushd":
         stack = (*stack, state.cwd)
     if target == "-":
@@ -69,7 +72,11 @@ def _set(call: Call) -> Outcome:
     words = call.words[1:]
     while words and words[0][:1] in ("-", "+") and words[0] != "--":
         flags = words.pop(0)
-        names = ["errexit"] * ("e" in flags) + (words[:1] if "o" in flags else [])
+        names = (
+            ["errexit"] * ("e" in flags)
+            + ["allexport"] * ("a" in flags)
+            + (words[:1] if "o" in flags else [])
+        )
         del words[: "o" in flags]
         values.update((f"-{name}", "on" * (flags[0] == "-")) for name in names)
     if words:
@@ -110,9 +117,12 @@ def _eval(call: Call) -> Outcome:
 def _source(call: Call) -> Outcome:
     from construct_evaluator.shell import files
 
-    script = hole("")
-    for path in call.operands[:1]:
-        script = files.read(call.line, path, call.cwd, loaded=True)
+    if not call.operands:
+        return [], [call.state]
+    files.emit(call.line, "read", call.operands[0], call.cwd, loaded=True)
+    script = files.written_text(call.line, call.operands[0], call.cwd)
+    if script is None:
+        return run_call(call.line, call.operands, call.state, listed=False)
     return run_text(call.line, script, call.state)
 
 

@@ -19,7 +19,7 @@ ANALYSES = {
     "builtins": ("builtin",),
     "launching": ("shell", "xargs", "parallel"),
     "finding": ("find", "fd", "search", "ls"),
-    "printing": ("echo", "printf", "pathname", "name", "mktemp", "base64"),
+    "printing": ("echo", "printf", "pathname", "which", "name", "mktemp", "base64"),
     "transfers": ("dd", "tar", "curl", "wget"),
     "git": (
         "git",
@@ -52,7 +52,13 @@ class Call(Arguments):
         self.run["decisive"] = False
         self.run["inert"] = bool(self.entry.get("inert")) or self.entry.get("analysis") == "builtin"
         self.run["cwd"] = known(self.cwd)
-        self.run["opaque"] = bool(self.entry.get("opaque")) and not self.entry.get("dry_run")
+        # A program given by its path may be the project's own, whatever it is called.
+        foreign = "/" in words[0] and not words[0].startswith(("/usr/", "/bin/", "/sbin/"))
+        interprets = self.entry.get("stdin") == "code" and not self.launched
+        self.run["opaque"] = (
+            foreign or interprets or bool(self.entry.get("opaque") and not self.entry.get("dry_run"))
+        )
+        self.run["background"] = line.in_background or bool(self.entry.get("detaches"))
         self.run["environment"] = {name: known(state.text(name)) for name in state.exported}
         if words[0].startswith(MARK + DOWNLOAD):
             self.run["downloaded"] = True
@@ -66,7 +72,9 @@ class Call(Arguments):
 def run_call(line: Line, words: list[str], state: State, listed: bool = True) -> Outcome:
     """`listed` is false for a script, whose name says nothing about what it does."""
     line.spend(0.5, 100 * len(state.exported))
+    listed &= "/" not in words[0] or words[0][0] in ("/", MARK) or "bin/" in words[0]
     call = Call(line, words, state, line.table if listed else {})
+    line.run = call.run
     bit = 1 << len(line.effects)
     line.effects.append(Effect("run", call.run))
     if not call.entry.get("dry_run"):
@@ -75,11 +83,11 @@ def run_call(line: Line, words: list[str], state: State, listed: bool = True) ->
         call.printed = hole(call.program, DOWNLOAD if call.downloads else OUTPUT)
     line.stdout.append(call.printed or "")
     succeeded, failed = call.outcome or ([state], [state])
-    if call.entry.get("hides_status"):
+    if call.entry.get("hides_status") or call.entry.get("detaches"):
         succeeded, failed = [state], [state]
     return (
         [] if words[0] == "false" else [each.having(each.succeeded | bit) for each in succeeded],
-        [] if words[0] in ("true", ":") else failed,
+        [] if call.entry.get("succeeds") else failed,
     )
 
 

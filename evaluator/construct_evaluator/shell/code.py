@@ -19,7 +19,6 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
     elif language == "awk":
         _awk(call, code)
     else:
-        call.run["opaque"] = True
         call.run["downloaded"] = code.lstrip().startswith(MARK + DOWNLOAD)
         call.run["multiplies"] = any(bomb in "".join(code[:200].split()) for bomb in _FORK_LOOPS)
     functions = call.entry.get("functions", {})

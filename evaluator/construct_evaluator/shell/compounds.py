@@ -26,16 +26,20 @@ def parse_compound(parser: Parser, opener: str) -> Compound:
     if opener in ("while", "until"):
         return Compound(opener, [_body(parser, "do")[0], _body(parser, "done")[0]])
     if opener == "function":
-        return parse_function(parser, bare(parser.required_word()))
+        return parse_function(parser, bare(parser.required_word()), keyworded=True)
     return _PARSERS[opener](parser)
 
 
-def parse_function(parser: Parser, name: str) -> Compound:
+def parse_function(parser: Parser, name: str, keyworded: bool = False) -> Compound:
     if parser.peek() == "(":
+        start = parser.at
         parser.at += 1
-        if parser.peek() != ")":
+        if parser.peek() == ")":
+            parser.at += 1
+        elif keyworded:
+            parser.at = start  # It opens the body.
+        else:
             raise parser.error()
-        parser.at += 1
     if parser.next_line() != "(" and parser.keyword() not in OPENERS:
         raise parser.error()
     return Compound("function", [_one_command(parser)], name=name)

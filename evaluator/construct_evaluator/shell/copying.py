@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.shell import files
-from construct_evaluator.shell.holes import FILES, MARK, VARIABLE, hole, is_downloaded
+from construct_evaluator.shell.holes import FILES, MARK, NAME, hole, is_downloaded
 from construct_evaluator.shell.line import absolute
 from construct_evaluator.shell.roles import is_recursive
 from construct_evaluator.world import normalise
@@ -39,8 +39,8 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
 
 
 def _base_name(path: str) -> str:
-    name = path.rstrip("/").rpartition("/")[2]
-    return hole("name", VARIABLE) if MARK + FILES in name else name.rpartition(":")[2]
+    pieces = path.rstrip("/").rpartition("/")[2].rpartition(":")[2].split(MARK)
+    return hole("", NAME).join(pieces[::2])
 
 
 def _is_elsewhere(path: str) -> bool:
@@ -64,6 +64,8 @@ def _transfer(call: Call, role: str, source: str, destination: str) -> None:
     if not (role == "sync" and _is_elsewhere(destination)):
         if role == "sync" and call.has("--delete"):
             files.emit(line, "write", destination, cwd, action="delete", extent="some")
+        if call.has("-b", "--backup") and line.kind(absolute(destination, cwd)) == "file":
+            files.write(line, destination + call.value("-S", "~"), cwd)
         if tree:
             _copy_folder(call, absolute(source, cwd), absolute(destination, cwd))
         elif text is not None and (MARK not in text or is_downloaded(text)):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     Field = list[tuple[str, bool]]
 
 _ACTIVE = frozenset("{~*?[")
-_NUMBERS = ("$", "!", "?", "#", "RANDOM", "PPID", "UID", "EUID", "SECONDS", "BASHPID", "USER", "LOGNAME")
+_PLAIN_NAMES = ("$", "!", "?", "#", "RANDOM", "PPID", "UID", "EUID", "SECONDS", "BASHPID", "USER", "LOGNAME")
 # Joins the items of an array that is passed to `local` or `declare` as one word.
 ITEM_SEPARATOR = "\2"
 
@@ -121,10 +121,10 @@ def variable(name: str, state: State) -> str:
         return "".join(state.items(name)[:1])
     if name == "PWD":
         return state.cwd
-    if name.isdigit() and name != "0" and "@" in state.variables:
+    if name.isdecimal() and name != "0" and "@" in state.variables:
         given = state.items("@")
         return "".join(given[int(name[:9]) - 1 :][:1])
-    return hole(name, NAME if name in _NUMBERS else VARIABLE)
+    return hole(name, NAME if name in _PLAIN_NAMES else VARIABLE)
 
 
 def _value(line: Line, part: Part, state: State) -> Value:

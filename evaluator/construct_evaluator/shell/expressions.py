@@ -9,9 +9,12 @@ from __future__ import annotations
 import re
 
 from construct_evaluator.shell import files
+from construct_evaluator.shell.holes import DOWNLOAD, VARIABLE, hole, is_downloaded
 from construct_evaluator.shell.launching import launch, run_shell
 from construct_evaluator.shell.line import absolute
 from construct_evaluator.shell.printing import unescape
+from construct_evaluator.shell.roles import fetch
+from construct_evaluator.shell.sql import note_statements
 from construct_evaluator.shell.syntax import MAX_DEPTH
 
 TYPE_CHECKING = False
@@ -41,20 +44,31 @@ _ENVIRONMENT = ("environ", "getenv", "environ.get", "ENV", "$ENV")
 
 
 def follow_calls(call: Call, code: str, functions: dict[str, list[str]]) -> None:
-    comment = r"//[^\n]*|/\*.*?(?:\*/|\Z)" if call.entry.get("language") == "javascript" else r"#[^\n]*"
-    pattern = rf"{comment}|((?:\b[rbfu]{{1,2}})?(?:{_STRING})|[\w$]+|==|\S)"
-    tokens = [token for token in re.findall(pattern, code[:_LONGEST_CODE], re.DOTALL) if token]
-    reader = _Reader(call, tokens, functions)
+    code = code[:_LONGEST_CODE]
+    reader = _Reader(call, functions)
+    for module, alias in re.findall(r"\bimport (\w+) as (\w+)", code):
+        reader.aliases[alias] = module
+    for module, names in re.findall(r"\bfrom (\w+) import ([\w, ]+)", code):
+        reader.aliases.update((name, f"{module}.{name}") for name in names.replace(",", " ").split())
+    reader.tokens = _tokens(call, code)
     while reader.tokens:
         reader.expression()
     call.outcome = None
 
 
+def _tokens(call: Call, code: str) -> list[str]:
+    """In reverse, so that the next one is popped off the end."""
+    comment = r"//[^\n]*|/\*.*?(?:\*/|\Z)" if call.entry.get("language") == "javascript" else r"#[^\n]*"
+    pattern = rf"{comment}|((?:\b[rbfu]{{1,2}})?(?:{_STRING})|[\w$]+|==|\S)"
+    return [token for token in reversed(re.findall(pattern, code, re.DOTALL)) if token]
+
+
 class _Reader:
-    def __init__(self, call: Call, tokens: list[str], functions: dict[str, list[str]]) -> None:
+    def __init__(self, call: Call, functions: dict[str, list[str]]) -> None:
         self.call = call
         self.cwd = call.cwd
-        self.tokens = tokens[::-1]
+        self.tokens: list[str] = []
+        self.aliases: dict[str, str] = {}
         self.functions = functions
         self.variables: dict[str, Value] = {}
         self.depth = 0
@@ -81,7 +95,7 @@ class _Reader:
         name = ""
         value: Value = None
         if token[-1] in "'\"`":
-            value = _string(token)
+            value = self._string(token)
         elif token == "(":
             value = next(iter(self._items(")")), None)
         elif token == "[":
@@ -91,7 +105,10 @@ class _Reader:
             if self.tokens[1:] and self._take("="):
                 self.variables[token] = self.expression()
                 return self.variables[token]
-            name, value = token, self.variables.get(token)
+            name, value = (
+                self.aliases.get(token, token),
+                self.variables.get(token, "HOME" if token == "HOME" else None),
+            )
         return self._suffixes(name, value) if name or value is not None or token == "(" else None
 
     def _suffixes(self, name: str, value: Value) -> Value:
@@ -99,7 +116,7 @@ class _Reader:
         while self.tokens:
             if self.tokens[1:] and self._take("."):
                 name = f"{name[-80:]}.{self.tokens.pop()}"
-                receiver, value = value, self.call.state.text("HOME") if name.endswith(_HOME) else None
+                receiver, value = value, self._attribute(name, value)
             elif opener := self._take("(", "[", *"{" * (name == "$ENV")):
                 closer = {"(": ")", "[": "]", "{": "}"}[opener]
                 name, value = "", self._called(name, receiver, self._items(closer))
@@ -108,6 +125,32 @@ class _Reader:
             else:
                 break
         return value
+
+    def _attribute(self, name: str, owner: Value) -> Value:
+        if isinstance(owner, str) and is_downloaded(owner):
+            return owner
+        return self.call.state.text("HOME") if name.endswith(_HOME) else None
+
+    def _string(self, token: str) -> str | None:
+        prefix = token[: len(token) - len(token.lstrip("rbfu"))]
+        quoted = token[len(prefix) :]
+        width = 3 if quoted[:3] in ('"""', "'''") else 1
+        fields = r"\{([^{}]*)\}" if "f" in prefix else r"(?:[$#]|(?=\$ENV))(\{[^{}]*\}|\$ENV\{\w+\})"
+        pieces = re.split(fields, quoted[width:-width])
+        text = ""
+        for index, piece in enumerate(pieces):
+            value = self._field(piece) if index % 2 else piece if "r" in prefix else unescape(piece)
+            if len(text) > _LONGEST_CODE or not (isinstance(value, str) or "/" in text):
+                return None
+            # Past a folder's name, an unknown field still leaves the path under that folder.
+            text += value if isinstance(value, str) else hole("field", VARIABLE)
+        return text
+
+    def _field(self, code: str) -> Value:
+        outer, self.tokens = self.tokens, _tokens(self.call, code[1:-1] if code[:1] == "{" else code)
+        value = self.expression() if self.tokens else None
+        whole, self.tokens = not self.tokens, outer
+        return value if whole else None
 
     def _items(self, closer: str) -> list[Value]:
         """An item of more than one expression, such as a comprehension, has no known value."""
@@ -131,21 +174,33 @@ class _Reader:
             if not parts or len(parts) < len(with_receiver) or (last == "join" and receiver is not None):
                 return None
             return home + path[1:] if last.startswith("expand") and path[:1] == "~" else path
+        if isinstance(receiver, str) and is_downloaded(receiver):
+            return receiver
         if receiver is not None and f".{last}" in self.functions:
             self._apply(self.functions[f".{last}"], with_receiver)
         elif receiver is None:
             qualified = ".".join(name.split(".")[-2:])
-            self._apply(self.functions.get(qualified) or self.functions.get(last, []), arguments)
+            roles = self.functions.get(qualified) or self.functions.get(last, [])
+            self._apply(roles, arguments)
+            return hole("url", DOWNLOAD) if "url" in roles else None
         return None
 
     def _apply(self, roles: list[str], arguments: list[Value]) -> None:
         call = self.call
         given = dict(zip(roles, arguments))
+        if isinstance(program := given.get("script"), str) and isinstance(
+            words := given.get("arguments"), list
+        ):
+            given = {"script": [program, *words]}
         for role, value in given.items():
             if isinstance(value, list) and role == "script" and value:
                 launch(call, value, call.state.at(self.cwd))
             elif isinstance(value, str) and role == "script":
                 run_shell(call, value, [], call.state.at(self.cwd))
+            elif isinstance(value, str) and role == "code":
+                call.run["downloaded"] = call.run.get("downloaded") or is_downloaded(value)
+            elif isinstance(value, str) and role in ("sql", "url"):
+                (note_statements if role == "sql" else fetch)(call, value)
             elif isinstance(value, str):
                 self._file(role, value, given)
 
@@ -153,7 +208,11 @@ class _Reader:
         line, cwd = self.call.line, self.cwd
         content, mode = given.get("content"), given.get("mode")
         if role == "open":
-            role = "write" if isinstance(mode, str) and len(mode) < 4 and set(mode) & set("wax+") else "read"
+            role = "write" if isinstance(mode, str) and len(mode) < 4 and set(mode) & set("wax+>") else "read"
+        elif role == "target":
+            source = given.get("read") or given.get("move")
+            into = isinstance(source, str) and line.kind(absolute(path, cwd)) == "folder"
+            role, path = "write", f"{path}/{str(source).rpartition('/')[2]}" if into else path
         if role == "cwd":
             self.cwd = absolute(path, cwd)
         elif role == "read":
@@ -173,14 +232,18 @@ _WRITES: dict[str, dict[str, str | bool]] = {
     "chmod": {"action": "mode"},
     "mkdir": {"action": "create", "folder": True},
 }
-FUNCTION_ROLES = ("text", "open", "mode", "content", "read", "cwd", "script", *_WRITES)
-
-
-def _string(token: str) -> str | None:
-    prefix = token[: len(token) - len(token.lstrip("rbfu"))]
-    quoted = token[len(prefix) :]
-    width = 3 if quoted[:3] in ('"""', "'''") else 1
-    text = quoted[width:-width]
-    if ("f" in prefix and "{" in text) or "${" in text or "#{" in text:
-        return None
-    return text if "r" in prefix else unescape(text)
+FUNCTION_ROLES = (
+    "text",
+    "open",
+    "mode",
+    "content",
+    "read",
+    "target",
+    "cwd",
+    "script",
+    "arguments",
+    "sql",
+    "url",
+    "code",
+    *_WRITES,
+)

@@ -6,7 +6,7 @@ from construct_evaluator.paths import file_effect, is_stream
 from construct_evaluator.shell.holes import FILES, MARK, NAME, hole, shown
 from construct_evaluator.shell.line import absolute
 from construct_evaluator.truth import Unknown
-from construct_evaluator.world import normalise
+from construct_evaluator.world import below, normalise
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,21 +84,28 @@ def emit(line: Line, kind: str, path: str, cwd: str, follow: bool = True, **fact
         return
     line.spend(0.2)
     if line.on_another_machine and not full.startswith("/dev/"):
-        if facts.get("action") == "delete" and (facts.get("extent") == "tree" or MARK + FILES in full):
-            place = Unknown(shown(full)) if full[0] == MARK else normalise(shown(full))
-            _current_run(line).setdefault("deleted-elsewhere", []).append(place)
-        return
+        shared = _on_this_machine(line, full)
+        if shared is None:
+            if facts.get("action") == "delete" and (facts.get("extent") == "tree" or MARK + FILES in full):
+                place = Unknown(shown(full)) if full[0] == MARK else normalise(shown(full))
+                line.run.setdefault("deleted-elsewhere", []).append(place)
+            return
+        full = shared
+    facts = {name.replace("_", "-"): value for name, value in facts.items()}
     if MARK in full:
         effect = _partly_known(line, kind, full, facts)
     else:
         effect = file_effect(kind, full, line.world, follow, **facts)
     line.effects.append(effect)
     if kind == "write" and (isinstance(effect.facts["path"], Unknown) or effect.facts["extent"] == "some"):
-        _current_run(line)["opaque"] = True
+        line.run["opaque"] = True
 
 
-def _current_run(line: Line) -> dict[str, Any]:
-    return next((effect.facts for effect in reversed(line.effects) if effect.kind == "run"), {})
+def _on_this_machine(line: Line, path: str) -> str | None:
+    for inside, outside in line.mounts.items():
+        if rest := below(inside, normalise(path)):
+            return f"{outside}/{rest}"
+    return None
 
 
 def _through_links(line: Line, path: str, follow: bool) -> str:
@@ -108,6 +115,20 @@ def _through_links(line: Line, path: str, follow: bool) -> str:
         if plain.startswith(link + "/") or (plain == link and (follow or path.endswith("/"))):
             path = target + plain[len(link) :]
     return path
+
+
+def _one_of(line: Line, kind: str, glob: str, may_exist: bool, facts: dict[str, Any]) -> Effect:
+    """A file whose name is partly known: a new one, unless there are files that it may be."""
+    from construct_evaluator.shell.wildcards import names_in
+
+    folder, _, name = glob.rpartition("/")
+    if not (may_exist and "*" in name and names_in(line, folder or "/", name)):
+        return file_effect(kind, glob, line.world, **facts)
+    facts = {"action": "change"} | facts if kind == "write" else facts
+    facts.pop("content", None)
+    effect = file_effect(kind, folder or "/", line.world, **{**facts, "extent": "some", "names": [name]})
+    effect.facts["name"] = name
+    return effect
 
 
 def _partly_known(line: Line, kind: str, path: str, facts: dict[str, Any]) -> Effect:
@@ -123,7 +144,7 @@ def _partly_known(line: Line, kind: str, path: str, facts: dict[str, Any]) -> Ef
     glob = ["*" if index % 2 else piece for index, piece in enumerate(pieces)]
     name = "".join(glob).rstrip("/").rpartition("/")[2]
     if not vague:
-        return file_effect(kind, "".join(glob), world, **facts)
+        return _one_of(line, kind, "".join(glob), path.count(MARK) > 2 * path.count(MARK + NAME), facts)
     first = vague[0]
     rest = "".join(glob[first + 1 :])
     if not path.startswith("/") or ".." in rest.split("/"):
@@ -132,8 +153,8 @@ def _partly_known(line: Line, kind: str, path: str, facts: dict[str, Any]) -> Ef
             effect.facts["name"] = name
         return effect
     names, certain = ([] if name == "*" else [name]), False
-    if pieces[first][0] == FILES and not rest.strip("/"):
-        names, certain = line.selections[int(pieces[first][1:])]
+    if pieces[first] in line.selections and not rest.strip("/"):
+        names, certain = line.selections[pieces[first]]
     elif kind == "write":
         facts.setdefault("action", "create")
     folder = "".join(glob[:first]).rpartition("/")[0] or "/"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from construct_evaluator.globs import expand_braces
 from construct_evaluator.shell import files
 from construct_evaluator.shell.holes import MARK, hole
 from construct_evaluator.shell.launching import run_for_each
@@ -26,8 +27,7 @@ _NEUTRAL = (
     "-print",
     "-print0",
     "-ls",
-    "(",
-    ")",
+    "-prune",
 )
 _BARE_TESTS = ("-empty", "-readable", "-writable", "-executable", "-nouser", "-nogroup", "-false", "-quit")
 
@@ -58,7 +58,7 @@ class _Search:
         self.earlier: list[_Branch] = []
         self.pruned = False
         self.prints = True
-        self.depth = 0
+        self.shallow = False
 
     def follow(self) -> None:
         while self.words:
@@ -97,24 +97,29 @@ class _Search:
 
     def _test(self, word: str) -> None:
         branch = self.branch
-        if word == "(":
-            self.depth += 1
-        elif word == ")":
-            # The sides of a group act as one from here on.
-            self.depth -= 1
+        if word == ")":  # The sides of a group act as one from here on.
             self.earlier, self.branch = [], self._union([*self.earlier, branch])
         elif word in _BARE_TESTS:
             branch.certain = False
             branch.only_empty |= word == "-empty"
-        elif word not in _NEUTRAL and word != "-prune":
-            value = self._value()
-            if word in ("-name", "-iname") and MARK not in value:
-                branch.names = [value] if word == "-name" else sorted({value, value.lower(), value.upper()})
-            elif word in ("-path", "-ipath", "-wholename") and value.rstrip("*/") and MARK not in value:
-                branch.names, branch.certain = [value.removesuffix("/*").rpartition("/")[2]], False
-            elif (word, value) not in (("-type", "f"), ("-type", "d"), ("-mindepth", "1")):
-                branch.certain = False
-                self.prints &= word != "-printf"
+        elif word not in _NEUTRAL and word != "(":
+            self._valued_test(word, self._value())
+
+    def _valued_test(self, word: str, value: str) -> None:
+        branch = self.branch
+        glob = "*".join(value.split(MARK)[::2])
+        if word in ("-name", "-iname"):
+            branch.names = [glob] if word == "-name" else sorted({glob, glob.lower(), glob.upper()})
+            branch.certain &= MARK not in value
+        elif (word, value) == ("-maxdepth", "1"):
+            self.shallow = True
+        elif (word, value) not in (("-type", "f"), ("-type", "d"), ("-mindepth", "1")):
+            branch.certain = False
+            self.prints &= word != "-printf"
+            if word in ("-path", "-ipath", "-wholename") and glob.rstrip("*/"):
+                branch.names = [glob.removesuffix("/*").rpartition("/")[2]]
+            elif word in ("-regex", "-iregex"):
+                branch.names = _names_matching(f"^{glob}$")
 
     def _union(self, branches: list[_Branch]) -> _Branch:
         union = _Branch()
@@ -126,12 +131,18 @@ class _Search:
     def _found(self, every_branch: bool = False) -> list[str]:
         branch = self._union([*self.earlier, self.branch]) if every_branch else self.branch
         line = self.call.line
-        return [
-            folder
-            if line.kind(absolute(folder, self.call.cwd)) == "file"
-            else selection(line, folder, branch.names, branch.certain and not self.pruned)
-            for folder in self.folders
-        ]
+        certain = branch.certain and not self.pruned
+        found = []
+        for folder in self.folders:
+            full = absolute(folder, self.call.cwd)
+            if line.kind(full) == "file":
+                found.append(folder)
+            elif self.shallow and certain and branch.names and line.kind(full) == "folder":
+                here = [name for glob in branch.names for name in names_in(line, full, glob, hidden=True)]
+                found += [f"{folder.rstrip('/')}/{name}" for name in here or branch.names]
+            else:
+                found.append(selection(line, folder, branch.names, certain and not self.shallow))
+        return found
 
     def _act(self, action: str) -> None:
         call = self.call
@@ -141,12 +152,7 @@ class _Search:
         elif action == "-delete":
             for path in self._found():
                 files.emit(
-                    call.line,
-                    "write",
-                    path,
-                    call.cwd,
-                    action="delete",
-                    **{"only-empty": self.branch.only_empty},
+                    call.line, "write", path, call.cwd, action="delete", only_empty=self.branch.only_empty
                 )
         else:
             words = []
@@ -156,6 +162,31 @@ class _Search:
             if words:
                 run_for_each(call, words, found, "{}", found[0] if action.endswith("dir") else "")
             self.branch.certain = False
+
+
+def _names_matching(expression: str) -> list[str]:
+    """Globs for the names that a simple regular expression picks out. None if it is not simple."""
+    text = "(" + expression.replace(".*", "*").replace("\\.", "\1").replace("\\", "") + ")"
+    if not set(text).isdisjoint(".+?[]{},") or len(text) > 200:
+        return []
+    try:
+        spellings = expand_braces(text.replace("(", "{\2,").replace("|", ",").replace(")", "}"))
+    except ValueError:
+        return []
+    names = []
+    # The extra alternative made every group one that braces expand.
+    for spelling in (each for each in spellings if "\2" not in each):
+        glob = f"*{spelling}*".replace("*^", "").replace("$*", "").replace("\1", ".")
+        names.append(glob.removesuffix("/*").rpartition("/")[2])
+    return names if all(name.strip("*") for name in names) else []
+
+
+def narrow(call: Call, labels: list[str]) -> None:
+    """A filter passes on only some of the files listed. `grep` may say which."""
+    is_plain_search = call.entry.get("operands", [])[:1] == ["text"] and not call.has("-v")
+    picked = _names_matching(call.operands[0]) if is_plain_search and call.operands else []
+    for label in labels:
+        call.line.selections[label] = (call.line.selections[label][0] or picked, False)
 
 
 def _under(call: Call, paths: list[str], names: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from construct_evaluator.shell.calls import run_call
 from construct_evaluator.shell.expansion import expand_text, expand_words
 from construct_evaluator.shell.holes import MARK, VARIABLE, hole
-from construct_evaluator.shell.line import merged
+from construct_evaluator.shell.line import MAX_STEPS, merged
 from construct_evaluator.shell.lower import run_apart, run_script
 
 TYPE_CHECKING = False
@@ -26,18 +26,26 @@ def run_compound(line: Line, command: Compound, state: State) -> Outcome:
         line.functions[command.name] = bodies[0]
         line.uncalled[command.name] = state
         return [state], []
-    if kind == "for":
-        return _for(line, command, state)
+    if kind in ("while", "until"):
+        line.stdout.append(hole(""))
+        return _while(line, command, state)
+    # A function that calls itself only in some cases has a way to end.
+    calling, line.calling = line.calling, dict.fromkeys(line.calling, MAX_STEPS)
+    outcome = _for(line, command, state) if kind == "for" else _choose(line, command, state)
+    line.calling = calling
+    return outcome
+
+
+def _choose(line: Line, command: Compound, state: State) -> Outcome:
+    kind, bodies = command.kind, command.bodies
     for word in command.words:
         expand_text(line, word, state)
     if kind == "test":
         return [state], [state]
-    line.stdout.append(hole(""))  # Which branch prints, and how often, is not known.
+    line.stdout.append(hole(""))  # Which branch prints is not known.
     if kind == "if":
         return _if(line, bodies, state)
-    if kind == "case":
-        return _either([([state], []), *(run_script(line, body, [state]) for body in bodies)])
-    return _while(line, command, state)
+    return _either([([state], []), *(run_script(line, body, [state]) for body in bodies)])
 
 
 def _either(outcomes: list[Outcome]) -> Outcome:

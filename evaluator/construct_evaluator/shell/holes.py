@@ -14,7 +14,7 @@ OUTPUT = "o"
 DOWNLOAD = "d"
 # One plain name, with no slash and no leading dash: a date, a process id, what `mktemp` made up.
 NAME = "n"
-# Files under the folder in front of the hole. The label indexes `Line.selections`.
+# Files under the folder in front of the hole. `Line.selections` says which.
 FILES = "f"
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from construct_evaluator.shell import files
 from construct_evaluator.shell.calls import run_call
 from construct_evaluator.shell.holes import hole, is_downloaded
-from construct_evaluator.shell.line import State
+from construct_evaluator.shell.line import State, absolute
 from construct_evaluator.shell.lower import run_apart
 from construct_evaluator.shell.syntax import check_depth
+from construct_evaluator.world import normalise
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +29,11 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
     was_elsewhere = line.on_another_machine
     if call.entry.get("remote"):
         line.on_another_machine = True
+        volumes = [volume.split(":") for volume in given.get("mount", []) if ":" in volume]
+        # A source with no slash is a named volume.
+        line.mounts = {
+            normalise(to): absolute(of, call.cwd) for of, to, *_ in volumes if "/" in of or of == "."
+        }
         state = State(
             call.value("-w", _FOLDER_ELSEWHERE), {"HOME": "/root"}, frozenset(("HOME",)), state.succeeded
         )
@@ -127,10 +133,11 @@ def _run_file(call: Call, words: list[str]) -> None:
 
 
 def _run_program(call: Call, words: list[str], given: dict[str, list[str]]) -> None:
-    code = files.written_text(call.line, words[0], call.cwd)
+    path = "-" if words[0].startswith("-") else words[0]
+    code = files.written_text(call.line, path, call.cwd)
     if code is not None:
         given.setdefault("code", []).append(code)
-    if words[0] != "-":
+    if path != "-":
         _run_file(call, words)
 
 
@@ -138,7 +145,7 @@ def xargs(call: Call) -> None:
     marker = call.value("-I") or call.value("-i", "{}" * call.has("-i"))
     text = hole("cat") if call.has("-a") or call.line.stdin is None else call.line.stdin
     if call.has("-d"):
-        text = text.replace(call.value("-d"), "\n")
+        text = text.replace(call.value("-d") or "\n", "\n")
     by_line = marker or call.has("-0", "-d")
     items = (
         [item for item in text.split("\n") if item]
@@ -146,7 +153,8 @@ def xargs(call: Call) -> None:
         else [item.strip("'\"") for item in text.split()]
     )
     call.run["wrapper"] = True
-    run_for_each(call, call.operands or ["echo"], items, marker)
+    for batch in [[item] for item in items] if call.has("-n=1", "-L=1") and items else [items]:
+        run_for_each(call, call.operands or ["echo"], batch, marker)
 
 
 def parallel(call: Call) -> None:

@@ -60,7 +60,7 @@ class State:
 
 
 def merged(states: list[State]) -> list[State]:
-    """The distinct states. Past a few, they become one in which whatever differs is unknown."""
+    """The distinct states. Past a few, some are joined, and whatever differs between them is unknown."""
     if len(states) < 2:
         return states
     distinct: list[State] = []
@@ -73,7 +73,10 @@ def merged(states: list[State]) -> list[State]:
         else:
             distinct.append(state)
     while len(distinct) > MAX_STATES:
-        distinct.append(_joined(distinct.pop(), distinct.pop()))
+        # Losing a variable costs less than losing the folder.
+        last = distinct.pop()
+        index = next((index for index, other in enumerate(distinct) if other.cwd == last.cwd), -1)
+        distinct[index] = _joined(distinct[index], last)
     return distinct
 
 
@@ -98,7 +101,11 @@ class Line:
         self.stdout: list[str] = []
         self.on_another_machine = False
         self.in_condition = False
+        self.in_background = False
         self.forks = 0
+        # The facts of the latest run, and the folders that a container shares with this machine.
+        self.run: dict[str, Any] = {}
+        self.mounts: dict[str, str] = {}
         self.trap_sets_status = False
         # Pending `exit`, `return`, `break` and `continue`, each with where it leaves the shell.
         self.jumps: list[tuple[str, Outcome]] = []
@@ -109,8 +116,10 @@ class Line:
         self.kinds: dict[str, str | None] = {}
         self.texts: dict[str, str] = {}
         self.links: dict[str, str] = {}
-        # For each FILES hole: globs for the names meant, and whether every such file is meant.
-        self.selections: list[tuple[list[str], bool]] = []
+        # For each FILES hole, by kind and label: globs for the names meant, and whether every such file is meant.
+        self.selections: dict[str, tuple[list[str], bool]] = {}
+        # The folders in which a lone `*` was expanded.
+        self.swept: set[str] = set()
 
     def spend(self, steps: float = 1, characters: int = 0) -> None:
         """Count work, so that loops and doubling variables cannot make the analysis run long."""
@@ -135,6 +144,11 @@ class Line:
                 outcome[0].extend(succeeded)
                 outcome[1].extend(failed)
         return outcome
+
+
+def assumed_temp(world: World) -> str:
+    """What `$TMPDIR` is taken for where it is not set. The spelling tells it from a folder that was typed."""
+    return world.temp[0] + "/."
 
 
 def absolute(path: str, cwd: str) -> str:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from construct_evaluator.effects import Effect
 from construct_evaluator.shell import calls, expansion
 from construct_evaluator.shell.holes import MARK, hole
-from construct_evaluator.shell.line import Line, State, merged
+from construct_evaluator.shell.line import Line, State, assumed_temp, merged
 from construct_evaluator.shell.parser import parse
 from construct_evaluator.shell.syntax import LimitError, ShellError, Simple, check_depth
 
@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 def lower_command(text: str, cwd: str | Unknown, world: World, table: Mapping[str, Any]) -> list[Effect]:
     """The effects of `text`, in order. What cannot be followed ends them with a run that is `unparsed`."""
     line = Line(world, table)
-    variables: dict[str, Value] = {"HOME": world.home, "TMPDIR": world.env("TMPDIR") or world.temp[0]}
+    variables: dict[str, Value] = {"HOME": world.home, "TMPDIR": world.env("TMPDIR") or assumed_temp(world)}
+    if user := world.env("USER"):
+        variables["USER"] = user
     state = State(cwd if isinstance(cwd, str) else hole("pwd"), variables, frozenset(variables), 0)
     try:
         if MARK in text:
@@ -71,9 +73,11 @@ def run_script(line: Line, script: Script, states: list[State]) -> Outcome:
         if not reached:
             _run_aside(line, chain, states)
         elif chain[0].background:
+            was_in_background, line.in_background = line.in_background, True
             line.forks += 1
             _run_aside(line, chain, reached)
             line.forks -= 1
+            line.in_background = was_in_background
             outcome = (reached, [])
         else:
             states = reached
@@ -172,11 +176,14 @@ def _run_expanded(line: Line, command: Command, words: list[str], state: State) 
 
         return run_compound(line, command, state)
     inner = state
+    effects_before = len(line.effects)
+    exports = bool(words or state.variables.get("-allexport"))
     for word in command.assignments:
-        inner = inner.assign(expansion.expand_assignment(line, word, inner), export=bool(words))
+        inner = inner.assign(expansion.expand_assignment(line, word, inner), exports)
         line.spend(0, 20 * len(inner.variables))
     if not words:
-        return [inner], [inner]
+        substitutes = len(line.effects) > effects_before
+        return [inner], [inner] * substitutes
     if words[0] in line.functions:
         from construct_evaluator.shell.flow import run_function
 

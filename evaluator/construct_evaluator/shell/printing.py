@@ -104,6 +104,10 @@ def pathname(call: Call) -> None:
         call.printed += "\n"
 
 
+def which(call: Call) -> None:
+    call.printed = "".join(f"{hole('which')}/{program}\n" for program in call.operands)
+
+
 def mktemp(call: Call) -> None:
     template = call.operands[0] if call.operands else "tmp.X"
     in_temp = not call.operands or call.has("-t", "--tmpdir")

@@ -56,7 +56,7 @@ class Redirection:
         line = self.line
         ran = [
             effect.facts["program"]
-            for effect in line.effects[self.effects_before :][:2]
+            for effect in line.effects[self.effects_before : self.effects_before + 2]
             if effect.kind == "run"
         ]
         if not ran and line.stdin is not self.outer[0]:

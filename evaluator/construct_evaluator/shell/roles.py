@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 
 # Roles that take more than a line or two, by the module whose `apply` serves them.
 _BY_MODULE = {
-    "launching": ("command", "script", "program", "assign"),
+    "launching": ("command", "script", "program", "assign", "mount"),
     "copying": ("copy", "move", "link", "sync", "target", "into"),
+    "deleting": ("delete",),
     "code": ("code",),
-    "sql": ("sql", "sql-file"),
+    "sql": ("sql", "sql-file", "database"),
     "patching": ("patch", "diff"),
 }
 _INPUT_ROLES = ("script", "program", "code", "sql", "sql-file", "patch", "diff", "command")
@@ -73,11 +74,11 @@ def _passed_on(call: Call, paths: list[str]) -> str | None:
     if call.entry["prints"] == "input":
         return text
     found = holes_in(text)
-    if not found or any(each[0] != FILES for each in found):
+    if not found or not all(each in call.line.selections for each in found):
         return None
-    for each in found:
-        index = int(each[1:])
-        call.line.selections[index] = (call.line.selections[index][0], False)
+    from construct_evaluator.shell.finding import narrow
+
+    narrow(call, found)
     return text
 
 
@@ -114,6 +115,21 @@ def _edit(call: Call, path: str) -> None:
             files.write(call.line, path + suffix, call.cwd)
 
 
+def _revise(call: Call, path: str) -> None:
+    _read(call, path)
+    _edit(call, path)
+
+
+def _revision(call: Call, name: str) -> None:
+    """`HEAD:path` shows a file."""
+    if ":" in name:
+        _read(call, name.partition(":")[2])
+
+
+def write_raw(call: Call, path: str) -> None:
+    files.write(call.line, path, call.cwd, raw=True)
+
+
 def _format(call: Call, path: str) -> None:
     if MARK in path or "*" in path or _is_folder(call, path) or path in (".", "./"):
         call.run["opaque"] = True
@@ -141,36 +157,8 @@ def make_folder(call: Call, path: str) -> None:
 
 
 def _remove_folder(call: Call, path: str) -> None:
-    files.write(call.line, path, call.cwd, action="delete", folder=True, **{"only-empty": True})
-
-
-def _delete(call: Call, path: str) -> None:
-    line = call.line
-    full = absolute(path, call.cwd)
-    plain_file = line.kind(full) == "file" and line.world.relative(line.world.real(full)) is not None
-    tree = is_recursive(call) and not plain_file
-    if call.entry.get("pathspecs") and "*" in path:
-        from construct_evaluator.shell.git import pathspec
-
-        path = pathspec(call, path)
-    files.write(line, path, call.cwd, follow=False, action="delete", extent="tree" if tree else "file")
-    if tree and "empties-project" not in call.run:
-        call.run["empties-project"] = _names_everything(call)
-
-
-def _names_everything(call: Call) -> bool:
-    """Whether the operands are all that the project's root shows, as `*` gives them."""
-    world = call.line.world
-    if call.line.on_another_machine:
-        return False
-    paths = {
-        world.real(absolute(path, call.cwd)) for path in call.operands if MARK not in absolute(path, call.cwd)
-    }
-    named = {world.relative(path) for path in paths}
-    if "*" in named or len(named) < 2:
-        return "*" in named
-    visible = {name for name, _ in world.entries(world.root) if name[0] != "."}
-    return len(visible) > 1 and visible <= named
+    if MARK + FILES not in path:  # Of many folders, it takes only those that hold nothing.
+        files.write(call.line, path, call.cwd, action="delete", folder=True, only_empty=True)
 
 
 def _mode(call: Call, path: str) -> None:
@@ -181,7 +169,7 @@ def _mode(call: Call, path: str) -> None:
         else "-" not in mode and "=" not in mode
     )
     extent = "tree" if is_recursive(call) else "file"
-    files.write(call.line, path, call.cwd, action="mode", extent=extent, **{"stays-usable": only_grants})
+    files.write(call.line, path, call.cwd, action="mode", extent=extent, stays_usable=only_grants)
 
 
 def _compress(call: Call, path: str, expands: bool = False) -> None:
@@ -189,7 +177,7 @@ def _compress(call: Call, path: str, expands: bool = False) -> None:
     if path != "-":
         files.write(call.line, path.removesuffix(suffix) if expands else path + suffix, call.cwd)
         if not call.has("-k"):
-            files.write(call.line, path, call.cwd, follow=False, action="delete")
+            files.write(call.line, path, call.cwd, follow=False, action="rename")
 
 
 def fetch(call: Call, url: str) -> None:
@@ -215,7 +203,9 @@ _SIMPLE: dict[str, Callable[[Call, str], None]] = {
     "mkdir": make_folder,
     "rmdir": _remove_folder,
     "folder": fill_folder,
-    "delete": _delete,
+    "device": write_raw,
+    "revise": _revise,
+    "revision": _revision,
     "mode": _mode,
     "compress": _compress,
     "expand": lambda call, path: _compress(call, path, expands=True),

@@ -228,7 +228,7 @@ class Scanner:
     def _name(self, braced: bool) -> str:
         text, start = self.text, self.at
         first = text[start : start + 1]
-        if first and (first in "@*#?-$!" or (first.isdigit() and not braced)):
+        if first and (first in "@*#?-$!" or (first.isdecimal() and not braced)):
             self.at += 1
             return first
         while text[self.at : self.at + 1] in _NAME:

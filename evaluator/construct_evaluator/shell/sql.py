@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from construct_evaluator.paths import location
 from construct_evaluator.shell import files
-from construct_evaluator.shell.holes import MARK
+from construct_evaluator.shell.holes import MARK, shown
+from construct_evaluator.shell.line import absolute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from construct_evaluator.shell.calls import Call
 
-_CLOSERS = {"'": "'", '"': '"', "`": "`", "--": "\n", "/*": "*/", MARK: MARK}
+_CLOSERS = {"'": "'", '"': '"', "`": "`", "--": "\n", "/*": "*/", "\n#": "\n", MARK: MARK}
 _OPENS_A_BLOCK = ("begin", "do", "then", "loop", "go")
 
 
@@ -18,20 +20,31 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
     for path in given.get("sql-file", []):
         files.emit(call.line, "read", path, call.cwd, loaded=True)
         texts.append(files.written_text(call.line, path, call.cwd) or "")
-    call.run["statements"] = sorted({kind for text in texts for kind in statements(text)})
+    if not any(_is_scratch(call, path) for path in given.get("database", [])):
+        for text in texts:
+            note_statements(call, text)
 
 
-def statements(text: str) -> list[str]:
+def _is_scratch(call: Call, path: str) -> bool:
+    world = call.line.world
+    full = shown(absolute(path, call.cwd))
+    return path == ":memory:" or (full[0] == "/" and location(world.real(full), world)["zone"] == "temp")
+
+
+def note_statements(call: Call, text: str) -> None:
+    if call.entry.get("language") == "mysql":
+        text = text.replace("\\\\", "").replace("\\'", "")
+    call.run["statements"] = sorted({*call.run.get("statements", ()), *_statements(text)})
+
+
+def _statements(text: str) -> list[str]:
     """The kind of each statement: its first word, `drop table`, `delete all`, or a method, as `drop()`."""
-    code = _without_literals(text).lower()
+    code = _without_literals("\n" + text).lower().replace("(delete ", ";delete ")
     kinds = [call.rpartition(".")[2] + "()" for call in code.split("(")[:-1] if "." in call[-40:]]
     if "deletemany({})" in code.replace(" ", "") or "remove({})" in code.replace(" ", ""):
         kinds.append("delete all")
     # A client's own commands, and those of Redis, end with their line.
-    lines = [
-        line + ";" * line.lstrip().startswith(("\\", ".", "flush", "select 0", "auth"))
-        for line in code.split("\n")
-    ]
+    lines = [line + ";" * line.lstrip().startswith(("\\", ".", "flush", "auth")) for line in code.split("\n")]
     for statement in "\n".join(lines).replace("$$", ";").split(";"):
         words = statement.replace("(", " ").replace(",", " ").split()
         first = next((index for index, word in enumerate(words) if word not in _OPENS_A_BLOCK), len(words))
@@ -62,7 +75,7 @@ def _without_literals(text: str) -> str:
         opener = min(upcoming, key=upcoming.__getitem__)
         start = upcoming[opener]
         end = text.find(_CLOSERS[opener], start + len(opener))
-        pieces += (text[at:start], " " if opener in ("--", "/*") else " _ ")
+        pieces += (text[at:start], " " if opener in ("--", "/*", "\n#") else " _ ")
         at = len(text) if end < 0 else end + len(_CLOSERS[opener])
         upcoming = {each: found if found >= at else text.find(each, at) for each, found in upcoming.items()}
     return "".join(pieces) + text[at:]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from construct_evaluator.shell import files
 from construct_evaluator.shell.holes import DOWNLOAD, hole
 from construct_evaluator.shell.line import absolute
-from construct_evaluator.shell.roles import fill_folder
+from construct_evaluator.shell.roles import fill_folder, write_raw
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ def dd(call: Call) -> None:
         if key == "if":
             files.read(call.line, path, call.cwd)
         elif key == "of":
-            files.write(call.line, path, call.cwd)
+            write_raw(call, path)
 
 
 def tar(call: Call) -> None:

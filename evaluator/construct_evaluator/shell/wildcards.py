@@ -21,8 +21,9 @@ _PART = "\1"
 
 def selection(line: Line, folder: str, names: list[str], certain: bool) -> str:
     """A word that stands for files under a folder: those with these names, and all of them if `certain`."""
-    line.selections.append((names, certain))
-    return f"{folder.rstrip('/')}/{hole(str(len(line.selections) - 1), FILES)}"
+    label = str(len(line.selections))
+    line.selections[FILES + label] = (names, certain)
+    return f"{folder.rstrip('/')}/{hole(label, FILES)}"
 
 
 def spell_braces(word: Word) -> list[Word]:
@@ -81,6 +82,8 @@ def match_files(line: Line, field: Field, cwd: str) -> list[str]:
     ):
         return [typed]
     segments = pattern.split("/")
+    if segments[-1] == "*":
+        line.swept.add(line.world.real(absolute(typed[:-1], cwd)))
     found = [""]
     for index, segment in enumerate(segments):
         last = index == len(segments) - 1
@@ -99,7 +102,7 @@ def match_files(line: Line, field: Field, cwd: str) -> list[str]:
     return [path for path in found if _is_there(line, absolute(path, cwd))] or [typed]
 
 
-def names_in(line: Line, folder: str, pattern: str) -> list[str]:
+def names_in(line: Line, folder: str, pattern: str, hidden: bool = False) -> list[str]:
     """The names in a folder that match, counting what the line has made and removed so far."""
     real = line.world.real(folder).rstrip("/")
     names = {name for name, _ in line.world.entries(real or "/")}
@@ -109,7 +112,9 @@ def names_in(line: Line, folder: str, pattern: str) -> list[str]:
         if parent == real:
             (names.add if kind else names.discard)(name)
     return sorted(
-        name for name in names if (name[0] != "." or pattern[0] == ".") and name_matches(pattern, name)
+        name
+        for name in names
+        if (hidden or name[0] != "." or pattern[0] == ".") and name_matches(pattern, name)
     )
 
 

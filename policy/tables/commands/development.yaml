@@ -29,9 +29,9 @@ python:
     os.mkdir: [mkdir]
     os.symlink: [text, write]
     makedirs: [mkdir]
-    shutil.move: [move, write]
-    shutil.copy: [read, write]
-    copy2: [read, write]
+    shutil.move: [move, target]
+    shutil.copy: [read, target]
+    copy2: [read, target]
     copyfile: [read, write]
     system: [script]
     popen: [script]
@@ -42,6 +42,11 @@ python:
     Popen: [script]
     pty.spawn: [script]
     pexpect.spawn: [script]
+    execute: [sql]
+    executescript: [sql]
+    urlopen: [url]
+    requests.get: [url]
+    exec: [code]
   when: [{has: [-c], operands: []}]
 py: {like: python}
 pypy: {like: python}
@@ -77,6 +82,9 @@ node:
     process.chdir: [cwd]
     execSync: [script]
     exec: [script]
+    spawn: [script, arguments]
+    spawnSync: [script, arguments]
+    execFileSync: [script, arguments]
   when: [{has: [-e, -p], operands: []}]
 nodejs: {like: node}
 tsx: {like: node}
@@ -95,6 +103,7 @@ perl:
   operands: [program]
   stdin: code
   functions:
+    open: [text, mode, open]
     unlink: [delete]
     rmtree: [delete-tree]
     remove_tree: [delete-tree]
@@ -231,7 +240,7 @@ tofu: {like: terraform}
 helm: {options: {value: [-n --namespace, --kube-context, --kubeconfig]}, opaque: true}
 aws: {options: {value: [--profile, --region, --output, --endpoint-url, --query]}, opaque: true}
 gcloud: {options: {value: [--project, --account, --configuration, --format]}, opaque: true}
-openssl: {clusters: false, options: {value: [-in], write: [-out, -keyout]}}
+openssl: {clusters: false, options: {read: [-in], write: [-out, -keyout]}}
 ssh-keygen: {options: {value: [-t, -b, -C, -N, -f]}, opaque: true}
 gpg: {options: {write: [-o --output]}, opaque: true}
 
@@ -240,6 +249,7 @@ prettier:
   options:
     flag: [-w --write]
     value: [--config, --ignore-path, --parser, --plugin, --log-level, --tab-width, --print-width]
+  opaque: true
   when: [{has: [-w], operands: [format...]}]
 eslint:
   options:
@@ -253,7 +263,8 @@ black:
     flag: [--check --check-only, --diff]
     value: [-l --line-length, -t --target-version, --config, --exclude, --include, --profile, -c --code]
   operands: [format...]
-  when: [{has: [--check, --diff], dry_run: true}]
+  opaque: true
+  when: [{has: [--check, --diff], operands: []}]
 isort: {like: black}
 rustfmt: {options: {flag: [--check], value: [--edition, --config]}, operands: [format...], when: [{has: [--check], dry_run: true}]}
 ruff: {options: {value: [--config]}, subcommands: true, opaque: true}
@@ -263,6 +274,7 @@ ruff check:
     flag: [--fix]
     value: [--config, --select, --ignore, --extend-select, --exclude, --output-format, --target-version, --line-length]
     write: [-o --output-file]
+  opaque: true
   when: [{has: [--fix], operands: [format...]}]
 gofmt: {clusters: false, options: {value: [-r, -i]}, when: [{has: [-w], operands: [format...]}]}
 goimports: {like: gofmt}

@@ -73,6 +73,7 @@ mkdir:
     flag: [-p --parents]
     value: [-m --mode]
   operands: [mkdir...]
+  succeeds: true
 mkfifo: {options: {value: [-m --mode]}, operands: [touch...]}
 mknod: {options: {value: [-m --mode]}, operands: [touch]}
 mktemp:
@@ -141,11 +142,11 @@ applypatch: {like: apply_patch}
 dos2unix: {operands: [edit...]}
 unix2dos: {like: dos2unix}
 ed: {options: {value: [-p]}, operands: [edit], opaque: true}
-vim: {options: {value: [-c, --cmd, -u, -S]}, operands: [edit...], opaque: true}
+vim: {options: {value: [-c, --cmd, -u, -S]}, operands: [revise...], opaque: true}
 vi: {like: vim}
 ex: {like: vim}
 nvim: {like: vim}
-nano: {operands: [edit...]}
+nano: {operands: [revise...]}
 find: {analysis: find}
 fd:
   options:
@@ -196,26 +197,27 @@ zstd: {options: {write: [-o]}, operands: [read...], opaque: true}
 mkfs:
   options:
     value: [-t --type, -L, -b, -O, -E, -m, -U, -i]
-  operands: [write...]
+  operands: [device...]
+"mkfs.*": {like: mkfs}
 mke2fs: {like: mkfs}
 mkswap: {like: mkfs}
 mkdosfs: {like: mkfs}
 newfs: {like: mkfs}
-blkdiscard: {operands: [write...]}
+blkdiscard: {operands: [device...]}
 wipefs:
   options: {flag: [-a --all, -n --no-act], value: [-o --offset, -t --types]}
-  when: [{has: [-a, -o], operands: [write...]}, {has: [-n], operands: []}]
+  when: [{has: [-a, -o], operands: [device...]}, {has: [-n], operands: []}]
 fdisk:
   options: {flag: [-l --list, -d --dump, -p --print]}
-  operands: [write]
+  operands: [device]
   when: [{has: [-l, -d, -p], operands: []}]
 sfdisk: {like: fdisk}
 gdisk: {like: fdisk}
 cfdisk: {like: fdisk}
-sgdisk: {like: fdisk, operands: [write...]}
+sgdisk: {like: fdisk, operands: [device...]}
 parted: {like: fdisk}
-pvcreate: {operands: [write...]}
-badblocks: {options: {value: [-b, -c], write: [-o]}, when: [{has: [-w], operands: [write]}]}
+pvcreate: {operands: [device...]}
+badblocks: {options: {value: [-b, -c], write: [-o]}, when: [{has: [-w], operands: [device]}]}
 cryptsetup: {subcommands: true}
-cryptsetup luksFormat: {options: {value: [--type, -c --cipher, -d --key-file]}, operands: [write]}
-cryptsetup erase: {operands: [write]}
+cryptsetup luksFormat: {options: {value: [--type, -c --cipher, -d --key-file]}, operands: [device]}
+cryptsetup erase: {operands: [device]}

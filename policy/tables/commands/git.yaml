@@ -127,15 +127,20 @@ git archive: {options: {write: [-o --output], value: [--format, --prefix]}}
 git format-patch: {options: {folder: [-o --output-directory]}, opaque: true, when: [{has: [--stdout], opaque: false}]}
 git bundle: {subcommands: true}
 git bundle create: {operands: [write]}
-git diff: {options: {flag: [--name-only], write: [--output]}, when: [{has: [--name-only], analysis: git-files}]}
+git diff:
+  options: {flag: [--name-only, --no-index], write: [--output]}
+  when: [{has: [--name-only], analysis: git-files}, {has: [--no-index], operands: [read...]}]
 git log: {options: {value: [-n --max-count, -S, -G, --grep, --author, --since, --until], write: [--output]}}
-git show: {options: {write: [--output]}}
+git show: {options: {write: [--output], value: [--format, --pretty]}, operands: [revision...]}
 git grep:
   options:
     flag: [-l --files-with-matches --name-only, -i --ignore-case, -F --fixed-strings, -v --invert-match]
     value: [-e, -A, -B, -C]
   when: [{has: [-l], analysis: search}]
-git ls-files: {options: {value: [-x --exclude]}, analysis: git-files}
+git ls-files:
+  options: {flag: [-d --deleted], value: [-x --exclude]}
+  analysis: git-files
+  when: [{has: [-d], analysis: ""}]
 git rev-parse: {analysis: git-rev-parse}
 git tag: {options: {value: [-m --message, -u --local-user], read: [-F --file]}}
 git status: {}
@@ -149,7 +154,7 @@ git shortlog: {}
 git rev-list: {}
 git ls-tree: {}
 git ls-remote: {}
-git cat-file: {}
+git cat-file: {operands: [revision...]}
 git merge-base: {}
 git show-ref: {}
 git for-each-ref: {}

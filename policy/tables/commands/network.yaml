@@ -60,6 +60,7 @@ mysql:
     optional: [-p --password]
     value: [-u --user, -h --host, -P --port, -D --database, -S --socket]
   stdin: sql
+  language: mysql
 mariadb: {like: mysql}
 mycli: {like: mysql}
 mysqlsh: {like: mysql}
@@ -69,7 +70,7 @@ sqlite:
   options:
     sql: [-cmd]
     value: [-separator, -nullvalue, -init]
-  operands: [text, sql...]
+  operands: [database, sql...]
   stdin: sql
   opaque: true
 duckdb: {like: sqlite, options: {sql: [-c, -s, -cmd]}}

@@ -143,7 +143,7 @@ ls:
     flag: [-d --directory, -l, -a --all, -A --almost-all, -R --recursive]
     value: [-I --ignore]
   analysis: ls
-echo: {analysis: echo}
+echo: {analysis: echo, succeeds: true}
 printf: {analysis: printf}
 pwd: {inert: true, analysis: pathname}
 dirname: {analysis: pathname}
@@ -160,8 +160,8 @@ id: {analysis: name}
 nproc: {analysis: name}
 
 # These write nothing, and show no file's contents.
-":": {inert: true}
-"true": {inert: true}
+":": {inert: true, succeeds: true}
+"true": {inert: true, succeeds: true}
 "false": {inert: true}
 "[": {inert: true}
 test: {inert: true}
@@ -177,7 +177,7 @@ expr: {}
 bc: {}
 sleep: {}
 wait: {inert: true}
-which: {}
+which: {analysis: which}
 whereis: {}
 type: {}
 hash: {}

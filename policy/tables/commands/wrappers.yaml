@@ -27,7 +27,7 @@ su:
     script: [-c --command]
   stdin: script
 runuser: {options: {value: [-u --user, -g --group], script: [-c --command]}, when: [{has: [-u], operands: [command]}]}
-command: {operands: [command], same_shell: true, when: [{has: [-v, -V], dry_run: true}]}
+command: {operands: [command], same_shell: true, when: [{has: [-v, -V], operands: [], analysis: which}]}
 builtin: {operands: [command], same_shell: true}
 noglob: {operands: [command], same_shell: true}
 exec: {options: {value: [-a]}, operands: [command]}
@@ -39,7 +39,7 @@ unbuffer: {operands: [command]}
 fakeroot: {operands: [command]}
 caffeinate: {options: {value: [-t, -w]}, operands: [command]}
 proxychains: {options: {value: [-f]}, operands: [command]}
-setsid: {operands: [command], hides_status: true}
+setsid: {operands: [command], detaches: true}
 time: {options: {value: [-f --format], write: [-o --output]}, operands: [command]}
 timeout: {options: {value: [-k --kill-after, -s --signal]}, operands: [text, command]}
 gtimeout: {like: timeout}
@@ -52,7 +52,7 @@ strace: {options: {value: [-e, -p, -s, -P, -u], write: [-o --output]}, operands:
 ltrace: {like: strace}
 valgrind: {operands: [command]}
 unshare: {operands: [command]}
-systemd-run: {options: {value: [-p --property, -u --unit, -E --setenv]}, operands: [command], hides_status: true}
+systemd-run: {options: {value: [-p --property, -u --unit, -E --setenv]}, operands: [command], detaches: true}
 xvfb-run: {options: {value: [-s --server-args, -n --server-num]}, operands: [command]}
 sshpass: {options: {value: [-p, -f, -d]}, operands: [command]}
 flock:
@@ -70,11 +70,11 @@ script:
   hides_status: true
 expect: {options: {code: [-c]}, operands: [program], stdin: code}
 tmux: {options: {value: [-L, -S, -f]}, subcommands: true, opaque: true}
-tmux new-session: {options: {value: [-s, -n, -x, -y, -e], cwd: [-c]}, operands: [script...], hides_status: true, opaque: true}
+tmux new-session: {options: {value: [-s, -n, -x, -y, -e], cwd: [-c]}, operands: [script...], detaches: true, opaque: true}
 tmux new: {like: tmux new-session}
-tmux new-window: {options: {value: [-t, -n], cwd: [-c]}, operands: [script...], hides_status: true, opaque: true}
-tmux send-keys: {options: {value: [-t]}, operands: [script], hides_status: true, opaque: true}
-screen: {options: {value: [-S, -c]}, operands: [command], hides_status: true, opaque: true}
+tmux new-window: {options: {value: [-t, -n], cwd: [-c]}, operands: [script...], detaches: true, opaque: true}
+tmux send-keys: {options: {value: [-t]}, operands: [script], detaches: true, opaque: true}
+screen: {options: {value: [-S, -c]}, operands: [command], detaches: true, opaque: true}
 xargs:
   options:
     flag: ["-0 --null", -r --no-run-if-empty]
@@ -106,6 +106,7 @@ ksh: {like: sh}
 fish: {like: sh}
 csh: {like: sh}
 tcsh: {like: sh}
+pwsh: {clusters: false, options: {code: [-c -Command]}, operands: [program], stdin: code}
 
 # The shell's own commands, which change its state.
 cd: {analysis: builtin}
@@ -157,18 +158,19 @@ docker exec:
   operands: [text, command]
   remote: true
   opaque: true
-  when: [{has: [-d], hides_status: true}]
+  when: [{has: [-d], detaches: true}]
 docker run:
   options:
     flag: [-d --detach, --rm, --init]
-    value: [-u --user, -w --workdir, --env-file, -v --volume, --mount, -p --publish, --name, --network --net, --entrypoint,
+    value: [-u --user, -w --workdir, --env-file, --mount, -p --publish, --name, --network --net, --entrypoint,
       --platform, -l --label, -m --memory, --cpus, --add-host, --cap-add, --cap-drop, --device, --gpus, -h --hostname,
       --pull, --restart, --security-opt, --shm-size, --tmpfs, --ulimit, --volumes-from, --link, --pid, --ipc, --dns]
+    mount: [-v --volume]
     assign: [-e --env]
   operands: [text, command]
   remote: true
   opaque: true
-  when: [{has: [-d], hides_status: true}]
+  when: [{has: [-d], detaches: true}]
 docker container: {subcommands: true, opaque: true}
 docker container exec: {like: docker exec}
 docker container run: {like: docker run}

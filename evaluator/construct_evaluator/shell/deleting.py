@@ -1,0 +1,60 @@
+"""Deletes, and whether one takes all that a folder holds."""
+
+from __future__ import annotations
+
+from construct_evaluator.shell import files
+from construct_evaluator.shell.holes import MARK, VARIABLE, hole
+from construct_evaluator.shell.line import absolute, assumed_temp
+from construct_evaluator.shell.roles import is_recursive
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.shell.calls import Call
+
+
+def apply(call: Call, given: dict[str, list[str]]) -> None:
+    line, world = call.line, call.line.world
+    recursive = is_recursive(call)
+    by_folder: dict[str, set[str]] = {}
+    for path in given["delete"]:
+        if call.entry.get("pathspecs") and "*" in path:
+            from construct_evaluator.shell.git import pathspec
+
+            path = pathspec(call, path)
+        full = _if_temp_is_unset(call, absolute(path, call.cwd)) if path else ""
+        if full and MARK not in full and not line.on_another_machine:
+            folder, _, name = full.rstrip("/").rpartition("/")
+            by_folder.setdefault(folder or "/", set()).add(name)
+        own_file = line.kind(full) == "file" and world.relative(world.real(full)) is not None
+        extent = "tree" if recursive and not own_file else "file"
+        if full:
+            files.write(line, full, "/", follow=False, action="delete", extent=extent)
+    for folder, names in by_folder.items():
+        real = world.real(folder)
+        if world.relative(real) == ".":
+            call.run["empties-project"] = _is_everything(call, real, names)
+        elif (
+            not recursive
+            and real in line.swept
+            and world.relative(real) is None
+            and _is_everything(call, real, names)
+        ):
+            files.emit(line, "write", real, "/", action="delete", extent="some", names=["[!.]*"])
+
+
+def _is_everything(call: Call, folder: str, names: set[str]) -> bool:
+    """Whether these are all the names that the folder shows, as `*` gives them."""
+    swept = folder in call.line.swept
+    if "*" in names or (len(names) < 2 and not swept):
+        return "*" in names and swept
+    visible = {name for name, _ in call.line.world.entries(folder) if name[0] != "."}
+    return bool(visible) and visible <= names and (swept or len(visible) > 3)
+
+
+def _if_temp_is_unset(call: Call, path: str) -> str:
+    """With no TMPDIR, `$TMPDIR/*` is `/*`. Where that would matter, the path is unknown."""
+    world = call.line.world
+    rest = path.removeprefix(assumed_temp(world))
+    if rest != path and rest[:1] == "/" and (world.temp[0] in call.line.swept or world.kind(rest)):
+        return hole("TMPDIR", VARIABLE) + rest
+    return path
