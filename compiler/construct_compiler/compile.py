@@ -53,11 +53,12 @@ def compile_project(
     *,
     user_tier: bool = True,
     config: Config | None = None,
+    packs: list[tuple[str, Path]] | None = None,
     unsaved: Mapping[Path, str] | None = None,
 ) -> Compilation:
     """Problems in the sources are diagnostics of the result. Only an unusable config raises Failure."""
     config = config or load_config(project)
-    tiers = tiers_of(project, pack_folders(project, config))
+    tiers = tiers_of(project, pack_folders(project, config) if packs is None else packs)
     team = [tier for tier in tiers if tier.name != "user"]
     personal = [tier for tier in tiers if tier.name == "user" and user_tier and tier.root.is_dir()]
     corpus = load_corpus([tier for tier in tiers if tier in team + personal])

@@ -99,6 +99,7 @@ def _call(node: list[Any], scope: Scope) -> Any:
         arguments.append(_as_type(evaluate(argument, scope), kind))
     rest = _as_type([evaluate(argument, scope) for argument in positional[len(fixed) :]], "strings")
     options = {key: _as_type(evaluate(value, scope), declared["named"][key]) for key, value in named.items()}
+    options = {key: [] if value is _MISSING else value for key, value in options.items()}
     checked = [*arguments, *options.values(), rest if len(positional) > len(fixed) else []]
     unknown = next((value for value in checked if isinstance(value, Unknown)), None)
     if unknown is not None:
@@ -141,8 +142,8 @@ def _field(value: Any, name: str) -> Any:
     return value if isinstance(value, Unknown) else None
 
 
-def each_item(node: list[Any], scope: Scope) -> list[tuple[Any, Truth]]:
-    """Each item that `all` or `any` ranges over, with whether the condition holds of it."""
+def each_item(node: list[Any], scope: Scope, until: bool | None = None) -> list[tuple[Any, Truth]]:
+    """Each item that `all` or `any` ranges over, with whether the condition holds of it, up to `until`."""
     _, variable, listed, condition = node
     items = evaluate(listed, scope)
     if isinstance(items, Unknown):
@@ -153,6 +154,8 @@ def each_item(node: list[Any], scope: Scope) -> list[tuple[Any, Truth]]:
     for item in items if isinstance(items, (list, tuple)) else ():
         scope.variables = {**outer, variable: item}
         results.append((item, holds(condition, scope)))
+        if results[-1][1] is until:
+            break
     scope.variables, scope.used = outer, used
     return results
 
@@ -193,6 +196,6 @@ _OPERATIONS: dict[str, Callable[[list[Any], Scope], Any]] = {
     "and": lambda node, scope: all_of(holds(part, scope) for part in node[1:]),
     "or": lambda node, scope: any_of(holds(part, scope) for part in node[1:]),
     "all": lambda node, scope: all_of(truth for _, truth in each_item(node, scope)),
-    "any": lambda node, scope: any_of(truth for _, truth in each_item(node, scope)),
+    "any": lambda node, scope: any_of(truth for _, truth in each_item(node, scope, True)),
     **dict.fromkeys(("==", "!=", "<", "<=", ">", ">=", "in"), _compare),
 }

@@ -52,14 +52,15 @@ def check_contract(contract: dict[str, Any], scope: Scope) -> Iterator[Finding]:
             yield _finding(contract, check, [f"cannot tell: {truth.what}"], True, scope)
         elif not truth:
             evidence = list(scope.evidence)
-            yield _finding(contract, check, evidence or _causes(check["when"], scope), unsure, scope)
+            yield _finding(contract, check, _causes(check["when"], scope) + evidence, unsure, scope)
 
 
 def read_packet(text: str, shape: dict[str, Any] | None) -> tuple[Any, list[str]]:
     try:
         packet = packet_in(text)
     except PacketError as error:
-        return None, [str(error)] if shape else []
+        # Prose may quote JSON of its own where no packet is needed.
+        return None, [str(error)] if shape and any(shape_faults({}, shape)) else []
     faults = list(shape_faults(packet or {}, shape)) if shape else []
     if faults and packet is None:
         faults.insert(0, "the message must end with a fenced `json` block")

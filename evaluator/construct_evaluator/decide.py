@@ -42,7 +42,7 @@ def decide(
         else:
             for rule, check in _rules_for(scope):
                 if "off_until" not in rule or world.today() > rule["off_until"]:
-                    decision.findings += [_at_layer(one, rule, actor, waived) for one in check(rule, scope)]
+                    decision.findings += [_excused(one, rule, waived) for one in check(rule, scope)]
         decision.facts.append(scope.used)
     return decision
 
@@ -66,11 +66,7 @@ def _rules_for(scope: Scope) -> Iterator[tuple[dict[str, Any], Check]]:
         yield from ((contract, check_contract) for contract in contracts)
 
 
-def _at_layer(
-    finding: Finding, rule: dict[str, Any], actor: Actor, waived: Mapping[str, str] | None
-) -> Finding:
-    if finding.verdict == "ask" and (actor.layer != "tool" or finding.effect.kind == "stop"):
-        finding.verdict = "warn"  # There is nobody to ask.
+def _excused(finding: Finding, rule: dict[str, Any], waived: Mapping[str, str] | None) -> Finding:
     if waived and finding.kind == "gate" and not finding.final:
         finding.waiver = waived.get(finding.rule, "")
     if finding.waiver or rule.get("observe"):

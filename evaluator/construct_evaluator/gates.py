@@ -56,7 +56,7 @@ def prohibited(
         before, inner.used, inner.evidence = inner.used, {}, []
         truth = all_of([matched, holds(line.get("when"), inner)])
         used, inner.used = inner.used, {**before, **inner.used}
-        verdict = _verdict(rule, line["verdict"], truth, scope)
+        verdict = verdict_for(rule, line["verdict"], truth, scope.effect.kind, scope.actor.layer)
         if verdict == "pass" or (truth is not True and doubtful >= _MAX_FINDINGS):
             continue
         details = inner.evidence
@@ -81,14 +81,15 @@ def prohibited(
             return
 
 
-def _verdict(rule: dict[str, Any], verdict: str, truth: Truth, scope: Scope) -> str:
-    if not isinstance(truth, Unknown):
-        return verdict if truth else "pass"
-    chosen: str = rule.get("unknown", "ask")
-    if chosen == "pass":
-        return chosen
-    if scope.effect.kind == "stop":
-        return "warn"  # Nobody is there to ask, and a block could never be lifted.
-    if scope.effect.kind == "commit" and scope.actor.layer == "tool" and not rule.get("agents"):
-        return "pass"  # The git hook is about to judge this commit knowing everything.
-    return "warn" if chosen == "ask" and verdict == "warn" else chosen
+def verdict_for(rule: dict[str, Any], verdict: str, truth: Truth, kind: str, layer: str) -> str:
+    """What a prohibition comes to, for a kind of effect at a layer."""
+    if isinstance(truth, Unknown):
+        chosen = rule.get("unknown", "ask")
+        if chosen == "pass" or (kind == "commit" and layer == "tool" and not rule.get("agents")):
+            return "pass"  # The git hook will judge a commit knowing everything.
+        # A stop that an unknown blocks could never go through.
+        verdict = "warn" if kind == "stop" or (chosen, verdict) == ("ask", "warn") else chosen
+    elif not truth:
+        return "pass"
+    nobody_to_ask = layer != "tool" or kind == "stop"
+    return "warn" if verdict == "ask" and nobody_to_ask else verdict

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 MAX_ALTERNATIVES = 4096
 _compiled: dict[str, list[list[str]]] = {}
+_sieved: dict[str, list[tuple[str, list[str]]]] = {}
 
 
 def is_literal(text: str) -> bool:
@@ -170,4 +171,36 @@ def _skip_stars(segments: list[str], states: list[int]) -> list[int]:
 
 def matches(globs: Iterable[str], path: str, ignore_case: bool = False) -> bool:
     """Whether one of the globs matches a path. Both are taken to start at the same folder."""
-    return [] in remainders(globs, path, ignore_case)
+    path = path.lower() if ignore_case else path
+    names = [name for name in path.split("/") if name and name != "."]
+    return any(
+        # Most globs are ruled out by a piece of plain text that the path lacks.
+        needed in path and len(segments) in _states_after(segments, names)
+        for glob in globs
+        for needed, segments in _sieves(glob.lower() if ignore_case else glob)
+    )
+
+
+def _sieves(glob: str) -> list[tuple[str, list[str]]]:
+    """Each alternative of a glob, with the longest text that whatever it matches must contain."""
+    found = _sieved.get(glob)
+    if found is None:
+        found = _sieved[glob] = [
+            (
+                max(
+                    [
+                        "",
+                        *(
+                            piece
+                            for one in segments
+                            if "[" not in one
+                            for piece in one.replace("?", "*").split("*")
+                        ),
+                    ],
+                    key=len,
+                ),
+                segments,
+            )
+            for segments in alternatives(glob)
+        ]
+    return found

@@ -20,6 +20,7 @@ class MemoryWorld(World):
 
     def __init__(self, files: dict[str, str] | None = None) -> None:
         super().__init__("/repo", "/home/dev")
+        self.date = super().today()
         self.files: dict[str, str] = {}
         self._done: list[Effect] = []
         for path, text in (files or {}).items():
@@ -41,6 +42,9 @@ class MemoryWorld(World):
                 self.files = {file: kept for file, kept in self.files.items() if not below(path, file)}
             elif effect.facts["extent"] == "file":
                 self.files[path] = text if isinstance(text, str) else self.files.get(path, "")
+
+    def today(self) -> str:
+        return self.date
 
     def env(self, name: str) -> str | None:
         return {"HOME": self.home, "USER": "dev"}.get(name)

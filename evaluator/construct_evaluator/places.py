@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.effects import Effect
-from construct_evaluator.globs import is_literal, name_matches, remainders
+from construct_evaluator.globs import is_literal, matches, name_matches, remainders
 from construct_evaluator.paths import location
 from construct_evaluator.truth import Unknown
 from construct_evaluator.world import below
@@ -23,11 +23,21 @@ _REBUILT = frozenset(
 )
 
 
+def _starts(globs: Sequence[str], world: World) -> tuple[list[str], list[str]]:
+    """The globs that start at `/` or `~/`, made absolute, and those that start at the project root."""
+    rooted, local = [], []
+    for glob in globs:
+        if glob == "~" or glob.startswith("~/"):
+            rooted.append(world.home + glob[1:])
+        else:
+            (rooted if glob.startswith("/") else local).append(glob)
+    return rooted, local
+
+
 def left_after(globs: Sequence[str], absolute: str, world: World) -> list[list[str]]:
-    """What is left of each glob at a path. A glob starts at the project root, at `/` or at `~/`."""
-    rooted = [world.home + glob[1:] if glob[0] == "~" else glob for glob in globs if _is_rooted(glob)]
-    left = remainders(rooted, absolute, world.ignore_case) if rooted else []
-    local = [glob for glob in globs if not _is_rooted(glob)]
+    """What is left of each glob at a path."""
+    rooted, local = _starts(globs, world)
+    left = remainders(rooted, absolute, world.ignore_case)
     relative = world.relative(absolute)
     if relative is not None:
         return left + remainders(local, relative, world.ignore_case)
@@ -37,13 +47,14 @@ def left_after(globs: Sequence[str], absolute: str, world: World) -> list[list[s
     return left
 
 
-def _is_rooted(glob: str) -> bool:
-    return glob.startswith(("/", "~/")) or glob == "~"
-
-
 def path_matches(globs: Sequence[str], path: str, world: World) -> bool:
-    """Whether a glob matches one path, given as the `path` fact gives it."""
-    return [] in left_after(globs, path if path.startswith("/") else f"{world.root}/{path}", world)
+    """Whether a glob matches one path, which is absolute or starts at the project root."""
+    absolute = path if path.startswith("/") else f"{world.root}/{path}"
+    rooted, local = _starts(globs, world)
+    relative = world.relative(absolute)
+    return (relative is not None and matches(local, relative, world.ignore_case)) or (
+        bool(rooted) and matches(rooted, absolute, world.ignore_case)
+    )
 
 
 def touched(globs: Sequence[str], effect: Effect, world: World) -> Iterator[tuple[Effect, Truth]]:
@@ -53,13 +64,13 @@ def touched(globs: Sequence[str], effect: Effect, world: World) -> Iterator[tupl
     if isinstance(absolute, Unknown):
         yield effect, absolute
         return
-    left = left_after(globs, absolute, world)
-    if "typed" in facts:
-        left += left_after(globs, facts["typed"], world)
+    spellings = [absolute, facts["typed"]] if "typed" in facts else [absolute]
     if facts["extent"] == "file":
-        if [] in left:
+        if any(path_matches(globs, path, world) for path in spellings):
             yield effect, True
-    elif _covers(left, facts.get("names")) or ([] in left and _means_folder_itself(effect)):
+        return
+    left = [rest for path in spellings for rest in left_after(globs, path, world)]
+    if _covers(left, facts.get("names")) or ([] in left and _means_folder_itself(effect)):
         yield effect, True
     elif any(left):
         yield from _touched_inside([rest for rest in left if rest], effect, world)
@@ -80,7 +91,7 @@ def _touched_inside(left: list[list[str]], effect: Effect, world: World) -> Iter
     for member in _files_inside(effect, world, globs):
         if isinstance(member, Unknown):
             yield effect, member
-        elif [] in remainders(globs, member, world.ignore_case):
+        elif matches(globs, member, world.ignore_case):
             yield _member(effect, f"{folder}/{member}", world, "file"), certain
     if facts["extent"] == "some" and facts.get("action") == "create" and _may_name(left, facts.get("names")):
         yield effect, doubt
@@ -97,11 +108,11 @@ def within(globs: Sequence[str], effect: Effect, world: World) -> Truth:
     absolute = facts["absolute"]
     if isinstance(absolute, Unknown):
         return absolute
-    left = left_after(globs, absolute, world)
     if facts.get("folder") and facts.get("action") == "create" and facts["extent"] == "file":
-        return bool(left)  # The way to an allowed file may be made.
+        return bool(left_after(globs, absolute, world))  # The way to an allowed file may be made.
     if facts["extent"] == "file" or (world.kind(absolute) == "file" and not facts.get("names")):
-        return [] in left
+        return path_matches(globs, absolute, world)
+    left = left_after(globs, absolute, world)
     if _covers(left, facts.get("names")):
         return True
     if not left:
@@ -112,7 +123,7 @@ def within(globs: Sequence[str], effect: Effect, world: World) -> Truth:
     for member in _files_inside(effect, world, None):
         if isinstance(member, Unknown):
             return member
-        if [] not in remainders(rest, member, world.ignore_case):
+        if not matches(rest, member, world.ignore_case):
             return False
     return world.kind(absolute) == "folder" or [] in left
 

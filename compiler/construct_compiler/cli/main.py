@@ -25,6 +25,14 @@ SECTIONS = {
         "contract": "Check a specialist's packet against its contracts",
         "artifact": "Validate, stamp and verify documents",
     },
+    "Write policy": {
+        "diff": "Prove whether the working policy is looser than a revision's",
+        "replay": "List the logged decisions that the working policy would change",
+        "fmt": "Give policy files their one canonical layout",
+        "status": "Summarise the policy in force and recent denials",
+        "report": "Write one HTML page on who may do what",
+        "lsp": "Serve diagnostics and completion to an editor",
+    },
     "Organise": {
         "import": "Adopt existing agents, rules, skills, commands and MCP servers",
         "specialist": "Create, list and show specialists",

@@ -45,10 +45,16 @@ def explain(error: UnexpectedInput, text: str, source: Source, base: int, parser
         return Diagnostic(
             "unclosed-string", "this string never ends", source.span(base + at, base + line_end), advice
         )
+    if found.startswith(("/", "*")) and re.search(
+        r"\b(read|write) +[\w.-]*$", text[text.rfind("\n", 0, at) + 1 : at]
+    ):
+        return Diagnostic("syntax", f"unexpected `{found[:40]}`", span, "put the pattern in double quotes")
     for mark, advice in _FOREIGN.items():
         if found.startswith(mark) and not found.startswith("!="):
             span = source.span(base + at, base + at + len(mark))
             return Diagnostic("syntax", f"`{mark}` is not part of the language", span, advice)
+    if "COMPARE" in expected:
+        expected.discard("EQUAL")
     misspelt = _misspelt_keyword(text, at, source, base)
     if misspelt:
         return misspelt
@@ -61,10 +67,6 @@ def explain(error: UnexpectedInput, text: str, source: Source, base: int, parser
 def _advice(found: str, text: str, at: int, expected: set[str], wanted: list[str]) -> str:
     if found[:1] in ("'", '"') and "COMMA" in expected and text[:at].rstrip(" ")[-1:] in ("'", '"'):
         return "put a comma between the two strings"
-    if re.search(r"\b(on|allow|deny|ask|warn|hint)\b[^\"'\n]*$", text[:at] + " ") and re.search(
-        "[/*]", found
-    ):
-        return "put the pattern in double quotes"
     keywords = [one.strip("`") for one in wanted if one.startswith("`")]
     listed = ", ".join(wanted[:-1]) + " or " + wanted[-1] if len(wanted) > 1 else "".join(wanted)
     if found == "}" and {"NAME", "STRING", "LBRACE"} <= expected:

@@ -19,7 +19,7 @@ class Coverage:
     def __init__(self, rules: list[Checked]) -> None:
         self.rules = rules
         self._by_declaration = {id(one.rule): one for one in rules}
-        self._fired: set[tuple[str, str]] = set()
+        self.fired: set[tuple[str, str]] = set()
         self._seen: dict[int, set[bool]] = defaultdict(set)
 
     def note(
@@ -32,7 +32,7 @@ class Coverage:
         bundle: Bundle,
     ) -> None:
         """Record one asserted step. A `test` line covers its own rule, and a scenario any rule."""
-        self._fired |= {(finding.kind, finding.rule) for finding in findings}
+        self.fired |= {(finding.kind, finding.rule) for finding in findings}
         own = self._by_declaration.get(id(owner))
         for checked in [own] if own else self.rules:
             for effect in effects if checked.leaves else ():
@@ -69,7 +69,7 @@ class Coverage:
     def summary(self, builtin: bool) -> tuple[dict[str, int], list[Diagnostic]]:
         """The counts, and a note on each gap. `builtin` takes the built-in rules in too."""
         rules = [one for one in self.rules if builtin or one.rule.tier != "builtin"]
-        idle = [one.rule for one in rules if (one.rule.kind, one.rule.id) not in self._fired]
+        idle = [one.rule for one in rules if (one.rule.kind, one.rule.id) not in self.fired]
         gaps = [
             Diagnostic("not-covered", f"no test makes `{one.id}` fire", one.name.span, None, "note")
             for one in idle

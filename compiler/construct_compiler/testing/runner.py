@@ -1,18 +1,16 @@
 """Runs `test` lines and scenarios through the evaluator that hooks use."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from construct_compiler.compile import Compilation
 from construct_compiler.diagnostics import Diagnostic
 from construct_compiler.language import model
-from construct_compiler.language.lets import Lets
 from construct_compiler.language.policy import Checked
-from construct_compiler.testing.actions import effects_of, json_or_text
 from construct_compiler.testing.coverage import Coverage
+from construct_compiler.testing.trials import Deed, WrittenTrials
 from construct_evaluator.decide import decide
-from construct_evaluator.effects import Actor, Effect
-from construct_evaluator.memory_world import MemoryWorld
+from construct_evaluator.effects import Effect
 from construct_evaluator.verdicts import Finding, strictest
 
 
@@ -36,7 +34,7 @@ class Runner:
         self.bundle = compilation.loaded()
         self.coverage = Coverage(self.policy.checked)
         merged = self.policy.merged
-        self._lets = Lets({let.id: let for let in merged.in_force(model.Let)}, set(), [])
+        self._trials = WrittenTrials(self.policy)
         self._replaced = {
             found[-1].id
             for found in merged.versions.values()
@@ -73,12 +71,11 @@ class Runner:
     def _failure(
         self, test: model.Test, owner: model.Declaration, counts: Callable[[Finding], bool]
     ) -> Diagnostic | None:
-        world = self._world(test)
-        for step in test.steps:
-            actor = Actor(_agent(step, owner), world.given.get("layer", "tool"))
-            effects = self._effects(step.action, owner, world)
+        happened: list[Deed] = []
+        for step, trial in zip(test.steps, self._trials.of(test, owner), strict=True):
             verdict = "pass"
             if step.verdict:
+                effects, world, actor = replace(trial, history=tuple(happened)).staged(self.bundle)
                 findings = decide(self.bundle, effects, world, actor).findings
                 findings = [found for found in findings if found.kind == "check" or counts(found)]
                 # A rule's own tests say what it will do once it stops observing.
@@ -89,37 +86,8 @@ class Runner:
                     message = f"expected `{step.verdict.text}` from `{owner.id}`, and got `{verdict}`"
                     return Diagnostic("test-failed", message, step.span, _why(findings, effects))
             if verdict in ("pass", "warn"):
-                world.apply(effects, step.action.exits)
+                happened.append(trial.deed)
         return None
-
-    def _world(self, test: model.Test) -> MemoryWorld:
-        world = MemoryWorld()
-        for pin in test.given:
-            name, value = pin.name.text, self._lets.constant(pin.value)
-            if pin.name.quoted:
-                world.put(name, str(value))
-            else:
-                is_outside = name in self.policy.filled.get("fact", ()) and isinstance(value, str)
-                world.given[name] = json_or_text(value) if is_outside else value
-        return world
-
-    def _effects(self, action: model.Action, owner: model.Declaration, world: MemoryWorld) -> list[Effect]:
-        subject = action.subject
-        if action.effect.text == "dispatch" and isinstance(owner, model.Contract):
-            subject = subject or owner.producers[0].text
-        return effects_of(action.effect.text, subject, action.text, world.root, world, self.bundle)
-
-
-def _agent(step: model.Step, owner: model.Declaration) -> str | None:
-    if step.agent:
-        return step.agent.text
-    if isinstance(owner, model.Fence):
-        return owner.specialists[0].text
-    return (
-        owner.producers[0].text
-        if isinstance(owner, model.Contract) and step.action.effect.text != "dispatch"
-        else None
-    )
 
 
 def _why(findings: list[Finding], effects: list[Effect]) -> str:

@@ -34,4 +34,4 @@ def _fired_in_scenarios(compilation: "Compilation") -> set[tuple[str, str]]:
         return set()
     runner = Runner(replace(compilation, policy=replace(compilation.policy, checked=[], scenarios=scenarios)))
     list(runner.run())
-    return runner.coverage._fired
+    return runner.coverage.fired

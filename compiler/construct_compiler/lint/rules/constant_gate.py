@@ -1,0 +1,33 @@
+"""A gate always fires."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from construct_compiler.lint.model import PolicyFinding
+
+if TYPE_CHECKING:
+    from construct_compiler.compile import Compilation
+
+SEVERITY = "warning"
+
+# Forbidding every fetch or every push is a policy. Forbidding one of these ends all work.
+_ESSENTIAL = ("run", "read", "write", "prompt", "stop")
+
+
+def check_policy(compilation: "Compilation") -> Iterator[PolicyFinding]:
+    if not any(gate.tier == "project" for gate in compilation.policy.gates):
+        return
+    from construct_compiler.analysis.idle import condition_is_idle, fires_on_every, never_fires, own_gates
+
+    for gate, rule in own_gates(compilation):
+        blocked = [kind for kind in _ESSENTIAL if gate.verdict == "deny" and fires_on_every(rule, kind)]
+        if blocked:
+            advice = "add a pattern or a `when` line"
+            yield PolicyFinding(
+                f"`{gate.id}` always fires: it denies every {blocked[0]}", gate.name.span, advice
+            )
+        elif condition_is_idle(rule) and not never_fires(rule):
+            message = (
+                f"the condition of `{gate.id}` always holds, so it always fires when its `on` line matches"
+            )
+            yield PolicyFinding(message, gate.conditions[0].span, "correct the condition, or remove it")

@@ -1,0 +1,32 @@
+"""Whenever a gate fires, other gates of the project say at least as much."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from construct_compiler.lint.model import PolicyFinding, listed
+
+if TYPE_CHECKING:
+    from construct_compiler.compile import Compilation
+
+SEVERITY = "warning"
+
+
+def check_policy(compilation: "Compilation") -> Iterator[PolicyFinding]:
+    if sum(gate.tier == "project" for gate in compilation.policy.gates) < 2:
+        return
+    from construct_compiler.analysis.idle import own_gates, shadowed_by
+
+    gates, bundle = list(own_gates(compilation)), compilation.loaded()
+    peers = {rule.id: rule for _, rule in gates}
+    for gate, rule in reversed(gates):
+        shadows = shadowed_by(rule, peers, bundle)
+        # Of two gates that shadow each other, one is needed.
+        if shadows:
+            del peers[rule.id]
+        # A plain copy has a rule of its own.
+        if shadows and not any(one.meaning == rule.meaning for one in shadows):
+            message = f"`{gate.id}` is shadowed by {listed([one.id for one in shadows])}, and never changes a verdict"
+            advice = (
+                "remove it; the strictest verdict wins, so an exception goes in the other gate, with `unless`"
+            )
+            yield PolicyFinding(message, gate.name.span, advice)

@@ -1,0 +1,67 @@
+import ast
+import json
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from construct_evaluator import jsonio
+from construct_evaluator.bundle import BUNDLE_PATH, BundleError, load_bundle
+from tests.support.policy import document_of
+from tests.support.repo import CHECKOUT
+
+
+def gate_ids(root):
+    return [gate["id"] for gate in load_bundle(str(root)).gates("run", "make")]
+
+
+def test_the_cache_never_outlives_the_bundle(repo):
+    for name in ("first", "other"):
+        repo.write(BUNDLE_PATH, json.dumps(document_of(f'gate {name} {{ on run "make" deny "No." }}')))
+        assert gate_ids(repo.root) == gate_ids(repo.root) == [name]
+    [cache] = (repo.root / ".construct/state").iterdir()
+    cache.write_bytes(cache.read_bytes()[:100])
+    assert gate_ids(repo.root) == ["other"]
+    (repo.root / BUNDLE_PATH).unlink()
+    with pytest.raises(BundleError, match="cannot be read"):
+        gate_ids(repo.root)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda text: text[:500], "damaged"),
+        (lambda text: "{}", "no rules"),
+        (
+            lambda text: text.replace('"verdict": "deny"', '"verdict": "warn"'),
+            "changed after it was compiled",
+        ),
+        (lambda text: text.replace('"format": 1', '"format": 2', 1), "format 2"),
+    ],
+)
+def test_a_bundle_that_no_policy_compiles_to_is_refused(repo, change, cause):
+    repo.write(BUNDLE_PATH, change(json.dumps(document_of('gate g { on run "make" deny "No." }'))))
+    with pytest.raises(BundleError, match=cause):
+        load_bundle(str(repo.root))
+
+
+json_values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3),
+)
+
+
+@given(json_values)
+def test_json_agrees_with_the_standard_module(value):
+    assert jsonio.dumps(value) == json.dumps(value, separators=(",", ":"))
+    assert jsonio.loads(json.dumps(value, indent=1, ensure_ascii=False)) == value
+
+
+def test_the_evaluator_is_python_39_on_the_standard_library():
+    for file in (CHECKOUT / "evaluator").rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text(), feature_version=(3, 9))):
+            names = [one.name for one in node.names] if isinstance(node, ast.Import) else []
+            names += [node.module] if isinstance(node, ast.ImportFrom) else []
+            for name in names:
+                assert name.split(".")[0] in {*sys.stdlib_module_names, "construct_evaluator", "_sha2"}, file
