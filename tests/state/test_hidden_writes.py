@@ -53,6 +53,18 @@ def test_uncommitted_work_is_put_back_by_hand_and_never_with_git(project, writer
     assert writer.stop().verdict == "pass"
 
 
+def test_thousands_of_strays_get_a_short_answer(project, writer):
+    writer.shell("./put out/first", meanwhile=lambda: [project.write(f"out/{n}", "") for n in range(3000)])
+    blocked = writer.stop()
+    assert (blocked.verdict, "and 2993 more" in blocked.text, len(blocked.text) < 1000) == (
+        "deny",
+        True,
+        True,
+    )
+    writer.shell("rm -r out")
+    assert writer.stop().verdict == "pass"
+
+
 def test_committing_does_not_hide_a_stray(writer):
     writer.shell("./put src/app.py && git commit -qam hidden; exit 1")
     assert writer.stop().verdict == "deny"

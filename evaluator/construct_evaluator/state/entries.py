@@ -82,7 +82,7 @@ class Cleaner:
 
     def holds_secret(self, value: Any) -> bool:
         """One search of all the texts together, since nearly every call has none."""
-        joined = "\n".join(_texts(value, MAX_DEPTH + 1))
+        joined = " ".join(_texts(value, MAX_DEPTH + 1))
         return self.redact(joined) != joined
 
     def redact(self, text: str) -> str:

@@ -9,8 +9,9 @@ from __future__ import annotations
 import os
 import time
 
-from construct_evaluator.decide import decide
+from construct_evaluator.conditions import Scope
 from construct_evaluator.effects import Actor, Effect
+from construct_evaluator.fences import check_fence
 from construct_evaluator.paths import file_effect
 from construct_evaluator.state import watches
 from construct_evaluator.state.store import load, names_in, remove, save
@@ -31,19 +32,13 @@ _SHARED_HINT = "If your command changed them, say so in your report. Do not undo
 
 def after_call(history: History, watch: dict[str, Any]) -> list[Finding]:
     """Compare the work tree with the watch, remember the strays and warn of them. Raises SnapshotError."""
-    world = history.world
     held = _held(history)
     known = {path for _, group in held for path in group["paths"]}.union(watch["foreseen"])
-    effects = [
-        file_effect("write", f"{watch['tree']}/{path}", world, follow=False)
+    rules = {
+        path: [found.rule, found.source]
         for path in watches.changes(history, watch)
         if path not in known
-    ]
-    objections = decide(world.bundle, effects, world, Actor(history.event.agent)).findings
-    rules = {
-        found.effect.subject: [found.rule, found.source]
-        for found in objections
-        if found.kind == "fence" and found.verdict in ("ask", "deny")
+        for found in _objections(history, f"{watch['tree']}/{path}")
     }
     _forget_undone(history, held)
     if not rules:
@@ -58,9 +53,9 @@ def after_call(history: History, watch: dict[str, Any]) -> list[Finding]:
         "paths": rules,
     }
     if history.overlapped(watch):
-        return list(_findings(history, group, "warn", _SHARED, _SHARED_HINT))
+        return list(_findings(group, "warn", _SHARED, _SHARED_HINT))
     save(f"{history.own_folder('strays')}/{time.time():.6f}-{watch['call']}", group)
-    return list(_findings(history, group, "warn", _STRAYED, _UNDO))
+    return list(_findings(group, "warn", _STRAYED, _UNDO))
 
 
 def at_stop(history: History) -> list[Finding]:
@@ -72,7 +67,7 @@ def at_stop(history: History) -> list[Finding]:
         findings += [found for found in after_call(history, watch) if found.message == _SHARED]
         remove(f"{folder}/{watch['call']}")
     for group in _forget_undone(history, _held(history)):
-        findings += _findings(history, group, "deny", _STRAYED, _UNDO)
+        findings += _findings(group, "deny", _STRAYED, _UNDO)
     return findings
 
 
@@ -87,6 +82,15 @@ def without_undoing(history: History, findings: list[Finding]) -> list[Finding]:
         if not (runs_git and path in group["snapshot"]["files"])
     }
     return [found for found in findings if found.kind != "fence" or not _undoes(found.effect, open_files)]
+
+
+def _objections(history: History, file: str) -> Iterator[Finding]:
+    """Only the fences are asked. A script may write thousands of files, and gates meet them at commit."""
+    world, agent = history.world, history.event.agent
+    scope = Scope(file_effect("write", file, world, follow=False), Actor(agent), world, world.bundle)
+    for fence in world.bundle.fences(agent):
+        if not fence.get("observe") and world.today() > fence.get("off_until", ""):
+            yield from (found for found in check_fence(fence, scope) if found.verdict in ("ask", "deny"))
 
 
 def _undoes(effect: Effect, open_files: set[str]) -> bool:
@@ -124,11 +128,9 @@ def _forget_undone(history: History, held: list[tuple[str, dict[str, Any]]]) -> 
     return left
 
 
-def _findings(
-    history: History, group: dict[str, Any], verdict: str, message: str, hint: str
-) -> Iterator[Finding]:
+def _findings(group: dict[str, Any], verdict: str, message: str, hint: str) -> Iterator[Finding]:
     for path, (rule, source) in group["paths"].items():
-        effect = file_effect("write", f"{group['tree']}/{path}", history.world, follow=False)
+        effect = Effect("write", {"path": path})
         dirty = path in group["snapshot"]["files"] and message == _STRAYED
         details = [f"{path} held uncommitted work: undo your change by hand, not with git"] if dirty else []
         yield Finding(rule, "fence", verdict, message, effect, hint, source, details=details)
