@@ -20,7 +20,7 @@ has_files:
   type: bool
   doc: >-
     The project holds a file that matches one of the globs, and one of `among` if that is given.
-    Ignored files and those in a top-level dot folder do not count.
+    Ignored files, dot folders and `node_modules` do not count.
 named_in:
   params: {path: string, places...: strings}
   type: bool

@@ -27,6 +27,7 @@ from construct_evaluator.memory_world import MemoryWorld
 from construct_evaluator.packets import UNFINISHED, shape_faults
 from tests.hosts import calls
 from tests.organisation.acting import Specialist
+from tests.support.repo import CHECKOUT
 
 WRITER = resources.SPECIALISTS / "skills" / "write-document"
 FENCES = {
@@ -187,6 +188,16 @@ def test_each_profile_is_whole(tmp_path, profile):
         compiled.roster
     ) - {"construct"}
     assert bool(compiled.roster) == bool(compiled.policy.profile.intake) == (profile != "minimal")
+
+
+def test_the_manual_lists_every_contract_and_its_examples_compile(repo, builtin):
+    manual = (CHECKOUT / "docs/organisation.md").read_text()
+    assert all(f"| {contract.id} |" in manual for contract in builtin.policy.contracts)
+    examples = [
+        text for language, text in re.findall(r"```(\w*)\n(.*?)```", manual, re.DOTALL) if not language
+    ]
+    repo.write(".construct/org/policy/examples.cx", "\n".join(examples))
+    assert compile_project(Project(repo.root), config=Config(profile="docs-team")).diagnostics == []
 
 
 def test_always_loaded_context_is_within_1200_words(project, builtin):

@@ -117,11 +117,14 @@ def test_engineers_side_by_side_answer_only_for_their_own_files(project, enginee
     assert engineer.stop(report(filesChanged=["shop/cart.py"], testsPassed=[CHECK])) is None
 
 
-def test_qa_finishes_by_reporting_a_real_failure(project):
+def test_qa_finishes_by_reporting_a_real_failure(project, monkeypatch):
+    # The project has no .gitignore, and the caches that the run leaves are not QA's writes.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     qa = Specialist(project, "cx-qa")
     qa.write("tests/test_cart.py", "import shop.cart; assert shop.cart.total([1]) == 2")
     command = f"{sys.executable} -m tests.test_cart"
     assert qa.run(command) == "pass"
+    assert (project.root / "shop/__pycache__").is_dir()
     assert "tests-passed" in qa.stop(report(verdict="PASS", testsPassed=[command]))
     assert qa.stop(report(verdict="FAIL", testsFailed=[command])) is None
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from construct_evaluator.globs import matches
 from construct_evaluator.packets import PacketError, packet_in
-from construct_evaluator.paths import file_effect, resolve
-from construct_evaluator.places import path_matches, touched
+from construct_evaluator.paths import resolve
+from construct_evaluator.places import MAX_FOLDER_ENTRIES
 from construct_evaluator.truth import Unknown
 from construct_evaluator.world import below, normalise
 
@@ -59,15 +60,27 @@ def _as_pattern(word: str | Unknown) -> str:
 
 
 def has_files(scope: Scope, *globs: str, among: list[str] | None = None) -> Truth:
-    world = scope.world
-    for found, truth in touched(globs, file_effect("read", world.root, world, extent="tree"), world):
-        if isinstance(truth, Unknown):
-            return truth
-        path = found.subject
-        # A folder such as `.construct` holds tools, whose code is not the project's.
-        own = not path.startswith(".") and (among is None or path_matches(among, path, world))
-        if own and not world.ignored(found.facts["absolute"]):
+    """Shallow files come first, so a project that has such files is rarely walked far."""
+    world, budget = scope.world, MAX_FOLDER_ENTRIES
+    folders = [""]
+    ignored: tuple[str, ...] = ()
+    for folder in folders:
+        entries = [] if folder.startswith(ignored) else world.entries(f"{world.root}/{folder}")
+        budget -= len(entries)
+        if budget < 0:
+            return Unknown(f"what the project holds beyond its first {MAX_FOLDER_ENTRIES} files")
+        # Dot folders and installed packages hold tools, whose code is not the project's.
+        folders += [
+            f"{folder}{name}/" for name, deep in entries if deep and name[0] != "." and name != "node_modules"
+        ]
+        paths = (folder + name for name, deep in entries if not deep)
+        wanted = (path for path in paths if matches(globs, path) and (among is None or matches(among, path)))
+        found = next(wanted, None)
+        if found and not world.ignored(f"{world.root}/{found}"):
             return True
+        if found and folder:
+            # Asking git is slow, so the rest of this top folder is taken to be ignored too.
+            ignored += (folder.partition("/")[0] + "/",)
     return False
 
 
