@@ -1,4 +1,5 @@
 # The keys of this table are described in compiler/construct_compiler/lint/hosts.py.
+refuses_bom: [skill]
 required:
   specialist: [name, description, developer_instructions]
   skill: [description]

@@ -10,7 +10,8 @@ from construct_compiler.cli.commands.lint import command
 def lint(repo, monkeypatch):
     """Writes files, runs `construct lint` in this process, and gives its diagnostics."""
     monkeypatch.chdir(repo.root)
-    monkeypatch.setattr("gc.disable", lambda: None)
+    for name in ("gc.disable", "gc.freeze"):
+        monkeypatch.setattr(name, lambda: None)
 
     def run(files=None, *arguments):
         for path, content in (files or {}).items():

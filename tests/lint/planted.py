@@ -52,12 +52,12 @@ CLEAN = {
     ".claude/commands/ship.md": "---\nargument-hint: [env] [tag] | --dry\n---\nShip $1. See @Makefile.\n",
     ".claude/commands/plain.md": "Say hello to $ARGUMENTS.\n",
     ".claude/rules/python.md": "---\npaths: ['src/**/*.py']\n---\nAlways use type hints.\n",
-    ".cursor/rules/web.mdc": "---\ndescription:\nglobs: **/*.{ts,tsx},*.jsx\nalwaysApply: false\n---\nBe brief.\n",
-    ".github/instructions/web.instructions.md": "---\napplyTo: 'web/**, docs/**'\n---\nBe brief.\n",
+    ".cursor/rules/web.mdc": "---\ndescription:\nglobs: **/*.{ts,tsx},*.jsx\nalwaysApply: false\n---\nOk.",
+    ".github/instructions/web.instructions.md": "---\napplyTo: 'web/**, docs/**'\n---\nOk.",
     ".github/agents/plan.agent.md": agent(
         "Plan Maker", "Plans.", "tools: ['search', 'edit/editFiles', 'docs/*']\nmodel: [GPT-5, Other]"
     ),
-    ".opencode/agents/audit.md": "---\ndescription: Audits.\nmode: subagent\ntools: {write: false}\n---\nAudit.\n",
+    ".opencode/agents/audit.md": "---\ndescription: A.\nmode: subagent\ntools: {write: false}\n---\nAudit.",
     ".codex/agents/scout.toml": 'name = "scout"\ndescription = "Scouts."\ndeveloper_instructions = "Look."\n',
 }
 

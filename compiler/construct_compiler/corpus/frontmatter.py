@@ -112,7 +112,8 @@ def _items(value: Any) -> list[str]:
 def split_list(text: str, separators: str) -> list[str]:
     """Splits at any of `separators` outside parentheses and braces."""
     parts, depth, start = [], 0, 0
-    for index, char in enumerate(text):
+    for mark in re.finditer(f"[(){{}}{separators}]", text):
+        index, char = mark.start(), mark[0]
         if char in "({":
             depth += 1
         elif char in ")}":
@@ -207,7 +208,7 @@ def _entries(text: str, start: int, end: int) -> Iterator[tuple[str, int, int]]:
 
 def _loose_value(key: str, raw: str) -> Any:
     lines = [line.strip() for line in raw.split("\n") if key == "description" or not line.startswith("#")]
-    if lines and all(line.startswith("- ") for line in lines if line):
+    if key != "description" and raw and all(line.startswith("- ") for line in lines if line):
         return [_unquote(line[2:].strip()) for line in lines if line]
     value = "\n".join(lines[1:] if re.fullmatch(r"[|>][+-]?", "".join(lines[:1])) else lines).strip()
     if key not in ("description", "argument-hint") and value.startswith("["):

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from construct_compiler.diagnostics import Diagnostic
-from construct_compiler.documents.disk import disk_sources
 from construct_compiler.project import Project
 from construct_compiler.tables.load import builtin_table, load_tables
 from construct_compiler.tiers import tiers_of
 from construct_evaluator.content import documents
 from construct_evaluator.content.documents import Artifact, Problem
+from construct_evaluator.content.sources import Sources
+from construct_evaluator.live_world import DiskWorld
 from construct_evaluator.world import below
 
 ADVICE = {
@@ -52,7 +53,7 @@ class Checker:
         relative, folder = below(self.root, real), os.path.dirname(real)
         types, tags = self.tables["artifacts"], self.tables["tags"]
         kind = kind or artifact.type_in(types, relative or "")
-        sources = disk_sources(self.root if relative else folder)
+        sources = Sources(DiskWorld(self.root if relative else folder))
         found = documents.validate(artifact, kind, folder, sources, types, tags)
         if self.check_urls:
             from construct_compiler.documents.urls import with_urls_checked

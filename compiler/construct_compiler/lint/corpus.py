@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from construct_compiler.documents.disk import disk_sources
 from construct_compiler.lint.model import Entry
 from construct_compiler.lint.settings import Settings
 from construct_compiler.lint.tree import Tree
@@ -50,7 +49,9 @@ class Corpus:
 
     @cached_property
     def sources(self) -> Sources:
-        return disk_sources(self.settings.root)
+        from construct_evaluator.live_world import DiskWorld
+
+        return Sources(DiskWorld(self.settings.root))
 
 
 def _grouped(corpus: Corpus, key: Callable[[Entry], Hashable]) -> dict[Hashable, list[Entry]]:

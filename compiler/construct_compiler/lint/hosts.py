@@ -21,6 +21,7 @@ class Demands(NamedTuple):
     vital: dict[str, list[str]] = {}  # keys where a bad value loses the file or lifts a limit
     instead: dict[str, dict[str, str]] = {}  # keys that it ignores, each with the one that was meant
     strict_yaml: list[str] = []  # kinds for which it makes no second try with the values quoted
+    refuses_bom: list[str] = []  # kinds whose front matter it does not find after a byte order mark
     strict_keys: list[str] = []  # kinds that it refuses for an unknown key or tool
     limits: dict[str, int] = {}  # the longest description that it loads
     other_suffixes: dict[str, str] = {}

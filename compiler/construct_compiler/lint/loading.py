@@ -18,7 +18,7 @@ _SIMPLE_LINE = re.compile(
 _UNINDENTED = re.compile(r"\n[^\s\]}#]")
 _CONTROL = re.compile(r"[\x01-\x08\x0b-\x1f\x7f-\x9f]")
 _NEEDS_ESCAPE = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=--)-")
-_LOST_KEY = re.compile(r"\n[ \t]*(?:name|model|(?:allowed-|disallowed)?[tT]ools?|permission\w*):|<{7}|={7}\n")
+_LOST_KEY = re.compile(r"\n[ \t]*(?:name|model|[\w-]*[tT]ools?|permission\w*):|<{7}|={7}\n")
 # Written bare by every host's own documentation.
 _BARE_KEYS = ("globs", "paths", "argument-hint")
 
@@ -75,7 +75,7 @@ def is_refused(file: File) -> bool:
 
 
 def is_customary(field: Field) -> bool:
-    """`globs: **/*.py`, `argument-hint: [a] [b]` and `tools: *` are not YAML, yet are how people write them."""
+    """`globs: **/*.py`, `argument-hint: [a] [b]` and `tools: *` are not YAML, yet are the custom."""
     return field.raw == "*" or (field.key in _BARE_KEYS and "\n" not in field.raw)
 
 

@@ -19,15 +19,18 @@ ITEMS = ("specialist", "skill", "command", "rule")
 PROSE = (*ITEMS, "instructions", "resource")
 EVERY_KIND = (*PROSE, "config", "policy", "document", "misplaced")
 OWN_FOLDER = ".construct/org"
+_WORD = re.compile(r"[\w-]+")
 _NOUNS = {"specialist": "agent"}
 
 
 class Role(NamedTuple):
-    """What a file is. Beside ITEMS, the kinds are: `instructions` (CLAUDE.md and the like), `resource`
-    (Markdown in a skill's folder), `config`, `policy`, `document`, and `misplaced` (in a host's folder, yet not read).
+    """What a file is.
+
+    Beside ITEMS, the kinds are `instructions` (CLAUDE.md and the like), `resource` (Markdown in a skill's
+    folder), `config`, `policy`, `document`, and `misplaced` (in a host's folder, yet not read).
     """
 
-    kind: str  # "" until the file's text decides
+    kind: str  # starts with "?" until the file's text decides
     host: str  # whose words it uses; "" until the file's text decides
     project: str  # the folder that holds its host's folder, or the top of its collection
     home: str = ""  # the host's folder that it lies in; "" in a plain collection
@@ -60,14 +63,15 @@ class PolicyFinding(NamedTuple):
 class File:
     """A file that has been read. Offsets index `text`, which has no BOM and LF line endings."""
 
-    def __init__(self, path: str, role: Role, document: Document, crlf: bool = False) -> None:
+    def __init__(self, path: str, role: Role, document: Document, saved: str) -> None:
         self.path = path
         self.role = role
         self.kind = role.kind
         self.document = document
         self.text = document.text
         self.fields = document.fields
-        self.crlf = crlf
+        self.crlf = "\r\n" in saved[:2000]
+        self.bom = saved.startswith("\ufeff")
         self.target = target(role.host)
         self.demands = demands(role.host)
         self.is_toml = path.endswith(".toml")
@@ -104,10 +108,16 @@ class File:
     def limits(self) -> ToolLimits:
         return read_limits(self.document, self.target)
 
-    @property
-    def is_unread(self) -> bool:
-        """Its front matter never closes, so nothing can be said of its keys."""
-        return any(defect.kind == "unclosed" for defect in self.document.defects)
+    @cached_property
+    def tool_words(self) -> dict[str, str]:
+        """Each tool that the front matter lists, without its pattern, and the key that lists it."""
+        # Skills are shared between hosts, and only a host with our own tool names reads their list.
+        if self.kind == "specialist":
+            keys = ["tools", "disallowedTools"] * (self.target.tools.form in ("verbatim", "list"))
+        else:
+            keys = ["allowed-tools"] * (self.target.tools.form == "verbatim")
+        keys = [key for key in keys if isinstance(self.document.get(key), str | list)]
+        return {word.partition("(")[0]: key for key in keys for word in self.document.names(key) or ()}
 
     @property
     def globs_key(self) -> str:
@@ -118,9 +128,11 @@ class File:
         field = self.fields.get(key)
         if field is None:
             return 0, 0
-        found = word and re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", field.raw)
-        if found:
-            return field.value_start + found.start(), field.value_start + found.end()
+        at = field.raw.find(word) if word else -1
+        if at >= 0:
+            whole = (one.start() for one in _WORD.finditer(field.raw, max(at - 1, 0)) if one[0] == word)
+            start = field.value_start + next(whole, at)
+            return start, start + len(word)
         return field.value_start if field.raw else field.start, field.end
 
     def line_of(self, offset: int) -> int:

@@ -19,19 +19,25 @@ def syntax_errors(path: str) -> list[Diagnostic]:
 
 def lint_policy(root: str, reported: list[Diagnostic]) -> Iterator[Diagnostic]:
     """The compiler reads the corpus too, so its word on a line that has been `reported` is left out."""
-    seen = {(one.span.path, one.span.line, one.severity) for one in reported if one.span}
+    seen: dict[str, list[Diagnostic]] = {}
+    for one in reported:
+        if one.span and one.span.path.endswith((".md", ".mdc")):
+            seen.setdefault(one.span.path, []).append(one)
     sources: dict[Source, Source] = {}
     for one in _diagnostics(Project(Path(root))):
         span = one.span
         if span and span.path.startswith((".construct/", CONFIG_NAME)):
             source = sources.setdefault(span.source, Source(shown(f"{root}/{span.path}"), span.source.text))
             span = Span(source, span.start, span.end)
-        is_corpus = span and span.path.endswith((".md", ".mdc"))
-        if not (
-            span and is_corpus and seen & {(span.path, span.line, level) for level in (one.severity, "error")}
-        ):
+        if not any(_is_repeat(one, earlier) for earlier in seen.get(span.path if span else "", ())):
             # The config's MCP servers may hold a credential, on the same line if it is minified.
             yield replace(one, span=span, hide_text=one.hide_text or one.code == "host-gap")
+
+
+def _is_repeat(one: Diagnostic, earlier: Diagnostic) -> bool:
+    same_line = one.span is not None and earlier.span is not None and one.span.line == earlier.span.line
+    both_missing = one.code.startswith("missing-") and earlier.code.startswith("missing-")
+    return earlier.severity in (one.severity, "error") and (same_line or both_missing)
 
 
 def _diagnostics(project: Project) -> Iterator[Diagnostic]:

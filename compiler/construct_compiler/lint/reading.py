@@ -50,13 +50,13 @@ def analyse(path: str, role: Role, in_full: bool) -> Record:
         text = read_text(path)
     except Unreadable as error:
         is_ours = role.kind != "?prose"
-        findings = [("unreadable-file", *Finding(error.args[0], help=error.args[1]))]
-        return "unreadable" if is_ours else "", DEFAULT_HOST, "", (0, 0), {}, findings
+        finding = ("unreadable-file", *Finding(error.args[0], help=error.args[1]))
+        return "unreadable" if is_ours else "", DEFAULT_HOST, "", (0, 0), {}, [finding]
     document = _parse(path, role, text)
     role = settle(role, path, document)
     if not role.kind:
         return "", role.host, "", (0, 0), {}, []
-    file = File(path, role, document, crlf="\r\n" in text[:2000])
+    file = File(path, role, document, text)
     notes = {
         code: found
         for code, rule in rules_with("collect", role.kind)

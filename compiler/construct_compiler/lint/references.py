@@ -4,20 +4,23 @@ import os
 import re
 from collections.abc import Iterator
 
-from construct_compiler.diagnostics import suggest
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.hosts import demands
 from construct_compiler.lint.model import Entry, File, Finding, Range
+from construct_compiler.lint.spelling import nearest
 from construct_evaluator.content.markdown import Markdown, letters
 
 Reference = tuple[str, Range]
 
-_NOUN = {"agent": re.compile(r"agent\b(?<=[ b-]agent)(?![-/'])"), "skill": re.compile(r" skill\b(?![-/'])")}
+_NOUN = {
+    "agent": re.compile(r"agent\b(?<=[ b-]agent)(?![-/'])"),
+    "skill": re.compile(r"skill\b(?<= skill)(?![-/'])"),
+}
 # A name is marked up or has a hyphen, and follows an order. Anything else may be ordinary English.
 _ORDER = re.compile(
     r"\b(?:[Uu]se|[Ii]nvoke|[Ll]oad|[Ll]aunch|[Ss]pawn|[Dd]ispatch|[Cc]all|[Aa]sk|[Cc]onsult|[Ff]ollow"
     r"|(?:[Dd]elegate|[Hh]and|[Pp]ass|[Ee]scalate)(?: [\w-]+){0,4}? to) "
-    r"(?:(?:the )?(?:`|\*\*)@?([a-z][\w:-]*)(?:`|\*\*)|the ([a-z][a-z\d]*(?:-[a-z\d]+)+))(?: sub-?| |)\Z"
+    r"(?:(?:the )?(?:`|\*\*)@?([a-z][\w:-]*)(?:`|\*\*)|the ([a-z][a-z\d]*(?:-[a-z\d]+)+))(?: sub-?| )\Z"
 )
 _ADJECTIVE = re.compile(
     r"^(?:built|best|top|sub|multi|read|next|most|well|same)-|-(?:specific|level|based|\w+ed|only)$"
@@ -66,7 +69,8 @@ def unresolved(entry: Entry, references: list[Reference], kind: str, corpus: Cor
             continue
         if kind != "skill" or not _is_nearby(name, entry.path):
             noun = "skill" if kind == "skill" else "agent"
-            advice = suggest(name, known.values()) or f"add the {noun}, or remove the reference"
+            meant = nearest(name, known.values())
+            advice = f"did you mean `{meant}`?" if meant else f"add the {noun}, or remove the reference"
             yield Finding(f"there is no {noun} `{name}`", at, advice)
 
 

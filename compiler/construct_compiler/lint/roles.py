@@ -78,6 +78,7 @@ class Roles:
         self.top = top
         self.tree = tree
         self._folders: dict[str, _Folder] = {}
+        self._kinds: dict[str, str] = {}
 
     def _folder(self, path: str) -> _Folder:
         if path not in self._folders:
@@ -90,15 +91,14 @@ class Roles:
         place = _places().get(f"{os.path.basename(parent)}/{name}")
         if place and path.endswith(f"/{place.path}"):
             return _Folder(path.removesuffix(f"/{place.path}"), place, path)
-        names = self.tree.listing(path)
-        if above.in_skill or (not above.place or above.place.kind == "skill") * any(
-            map(is_skill_file, names)
-        ):
+        names, may_be_skill = self.tree.listing(path), not above.place or above.place.kind == "skill"
+        if above.in_skill or (may_be_skill and any(map(is_skill_file, names))):
             # A skill at the top of a repository does not make all that is below it part of the skill.
             return above if path == self.top and ".git" in names else above._replace(in_skill=True)
         if above.place:
             return above
-        if not _COLLECTION_MARKS.isdisjoint(names):
+        # A folder of dotfiles holds some other tool's copies, under the same names.
+        if name.startswith((".", "dot-", "dot_")) or not _COLLECTION_MARKS.isdisjoint(names):
             return _Folder(path)
         named = _FOLDER_KINDS.get(name, above.named)
         return above._replace(named="prose" if above.named == "prose" else named)
@@ -110,7 +110,7 @@ class Roles:
             return Role("policy", DEFAULT_HOST, self.top)
         if not lower.endswith((".md", ".mdc", ".toml", ".json", ".jsonc", "rules")):
             return None
-        parent, last = os.path.split(folder)
+        parent, _, last = folder.rpartition("/")
         here = self._folder(folder)
         for project, path in ((parent, f"{last}/{name}"), (folder, name)):
             if path in project_files() and not here.in_skill:
@@ -126,16 +126,18 @@ class Roles:
         for suffix, place in _suffixes().items():
             if lower.endswith(suffix):
                 return Role(place.kind, target(place.host).dialect, here.project)
-        return Role(self._by_folder_name(here, folder, name), "", here.project)
+        return Role("?prose" if is_overview(name) else self._by_folder_name(folder), "", here.project)
 
-    def _by_folder_name(self, here: _Folder, folder: str, name: str) -> str:
+    def _by_folder_name(self, folder: str) -> str:
         """A kind, or "?" and a hint for `settle`."""
-        is_direct = _FOLDER_KINDS.get(os.path.basename(folder)) == here.named
-        if here.named == "prose" or is_overview(name):
-            return "?prose"
-        if not here.named or any(other.endswith(_CODE) for other in self.tree.listing(folder)):
-            return "?"
-        return "?specialist" if here.named == "specialist" and not is_direct else here.named
+        if folder not in self._kinds:
+            named = self._folder(folder).named
+            is_direct = _FOLDER_KINDS.get(os.path.basename(folder)) == named
+            if named == "prose" or (named == "specialist" and not is_direct):
+                named = f"?{named}"
+            has_code = any(name.endswith(_CODE) for name in self.tree.listing(folder))
+            self._kinds[folder] = "?" if not named or (has_code and named != "?prose") else named
+        return self._kinds[folder]
 
 
 def is_overview(name: str) -> bool:

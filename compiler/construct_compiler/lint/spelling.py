@@ -1,16 +1,8 @@
-"""Near misses, and the tool names that a file uses."""
+"""Finds the word that was probably meant."""
 
-import re
 from collections.abc import Iterable
 
-from construct_compiler.lint.model import File
 from construct_evaluator.content.markdown import letters
-
-_TOOL_KEYS = {
-    "specialist": ("tools", "disallowedTools"),
-    "skill": ("allowed-tools",),
-    "command": ("allowed-tools",),
-}
 
 
 def misspelt(word: str, known: Iterable[str]) -> str | None:
@@ -23,6 +15,15 @@ def misspelt(word: str, known: Iterable[str]) -> str | None:
     )
 
 
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """The closest of what may be thousands of names. Only those that start or end alike are weighed."""
+    from difflib import get_close_matches
+
+    lower, stem = name.lower(), name.partition(".")[0].lower()
+    alike = {one.lower(): one for one in known if one[:2].lower() == lower[:2] or stem[-5:] in one.lower()}
+    return next((alike[close] for close in get_close_matches(lower, alike, n=1, cutoff=0.8)), None)
+
+
 def _one_slip(typed: str, meant: str) -> bool:
     if abs(len(typed) - len(meant)) > 1:
         return False
@@ -33,14 +34,3 @@ def _one_slip(typed: str, meant: str) -> bool:
         return True
     a, b = typed[same:], meant[same:]
     return a[1:] in (b, b[1:]) or a == b[1:] or a == b[1::-1] + b[2:]
-
-
-def tool_words(file: File) -> dict[str, str]:
-    """Each tool that the front matter lists, without its pattern, and the key that lists it."""
-    # Skills are shared between hosts, and only Claude Code reads their list.
-    if file.target.tools.form not in ("verbatim", "list") or (
-        file.kind != "specialist" and file.role.host != "claude"
-    ):
-        return {}
-    keys = [key for key in _TOOL_KEYS[file.kind] if isinstance(file.document.get(key), str | list)]
-    return {re.sub(r"(?s)\(.*", "", word): key for key in keys for word in file.document.names(key) or ()}

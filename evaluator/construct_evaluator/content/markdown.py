@@ -7,21 +7,21 @@ from bisect import bisect_right
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
 # Each pattern starts with a literal, which `re` finds many times faster than a line start.
-_BACKTICKS = re.compile(r"```(`*)([^\n]*)")
-_TILDES = re.compile(r"~~~(~*)([^\n]*)")
+_BACKTICKS = re.compile(r"(````*)(.*)")
+_TILDES = re.compile(r"(~~~~*)(.*)")
 _LINK = re.compile(
     r"\]\(\s?(?:<([^<>\n]+)>|((?:[^()\s]|\([^()\s]*\)){1,2000}))(?:\s+[\"'][^\n]{0,300}?[\"'])?\s?\)"
 )
-_DEFINITION = re.compile(
-    r"\n {0,3}\[(?!\^)[^\]\n]{1,200}\]: +<?([^\s>]*[./#][^\s>]*)>?(?: +\"[^\n]*\")? *(?=\n|\Z)"
-)
-_HEADING = re.compile(
-    r"^ {0,3}(?:(#{1,6})[ \t]+([^\n]*)|([^\s#>|*-][^\n]*)\n {0,3}(={3,}|-{3,})[ \t]*$)", re.M
-)
-_ANCHOR = re.compile(r"""(?:\b(?:id|name)=["']|\{#)([\w:.-]+)""")
+_DEFINITION = re.compile(r"\]: +<?([^\s>]{1,2000})>?(?: +\"[^\n]{0,300}\")? *(?=\n|\Z)")
+_LABEL = re.compile(r" {0,3}\[(?!\^)[^\]\n]+\]: +<?")
+_HASHES = re.compile(r"\n {0,3}(#{1,6})[ \t]+([^\n]*)")
+_UNDERLINE = re.compile(r"\n(?:={3,}|-{3,})[ \t]*(?=\n|\Z)")
+_REMOTE = re.compile(r"//|www\.|[A-Za-z][A-Za-z0-9+-]*:(?!\d)")
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_ANCHORS = [re.compile(rf"{start}([\w:.-]+)") for start in (" id=[\"']", " name=[\"']", r"\{#")]
 _LIST_MARKER = re.compile(r"[\s>]*(?:[-*+]|\d+[.)]) +")
 _CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)")
 _LOOK_AROUND = 2000  # keeps the work linear on a file that is one long line
@@ -82,7 +82,9 @@ class Markdown:
 
     def in_code_span(self, at: int) -> bool:
         start, end = self.line_around(at)
-        return any(span.start() < at < span.end() for span in _CODE_SPAN.finditer(self.text, start, end))
+        return self.text.find("`", start, at) >= 0 and any(
+            span.start() < at < span.end() for span in _CODE_SPAN.finditer(self.text, start, end)
+        )
 
     def is_prose(self, at: int) -> bool:
         return not (self.in_fence(at) or self.in_comment(at) or self.in_code_span(at))
@@ -92,26 +94,37 @@ class Markdown:
         end = self.text.find("\n", at, ceiling)
         return max(self.text.rfind("\n", floor, at) + 1, floor), ceiling if end < 0 else end
 
-    def links(self, remote: bool = True) -> Iterator[tuple[str, int, int]]:
+    def links(self, wanted: Callable[[str], object] = bool) -> Iterator[tuple[str, int, int]]:
         """The target of each link and image outside code, with its start and end."""
-        for pattern in (_LINK, _DEFINITION):
-            for match in pattern.finditer(self.text, self.start):
-                group = match.lastindex or 0
-                if (remote or not is_remote(match[group])) and self.is_prose(match.start(group)):
-                    yield (match[group], *match.span(group))
+        for match in _LINK.finditer(self.text, self.start):
+            group = match.lastindex or 0
+            if wanted(match[group]) and self.is_prose(match.start(group)):
+                yield (match[group], *match.span(group))
+        for match in _DEFINITION.finditer(self.text, self.start):
+            at = match.start(1)
+            is_path = any(mark in match[1] for mark in "./#") and wanted(match[1])
+            if is_path and _LABEL.fullmatch(self.text, self.line_around(at)[0], at) and self.is_prose(at):
+                yield (match[1], *match.span(1))
 
     def headings(self) -> list[Heading]:
         if self._headings is None:
-            self._headings = [
-                Heading(
-                    len(match[1]) if match[1] else 1 + (match[4][0] == "-"),
-                    (match[2] or match[3] or "").strip().rstrip("#").rstrip() or "#",
-                    *match.span(),
-                )
-                for match in _HEADING.finditer(self.text, self.start)
-                if not self.in_fence(match.end() - 1) and not self.in_comment(match.start())
-            ]
+            found = [one for one in self._heading_lines() if not self.in_fence(one.start)]
+            self._headings = sorted(
+                (one for one in found if not self.in_comment(one.start)), key=lambda one: one.start
+            )
         return self._headings
+
+    def _heading_lines(self) -> Iterator[Heading]:
+        # The added newline puts each match's start at the offset of its line.
+        for match in _HASHES.finditer("\n" + self.text, self.start):
+            yield Heading(
+                len(match[1]), match[2].strip().rstrip("#").rstrip(), match.start(), match.end() - 1
+            )
+        for match in _UNDERLINE.finditer(self.text, self.start):
+            start = self.line_around(match.start())[0]
+            title = self.text[start : match.start()].strip()
+            if title[:1] not in "#>|*-`":
+                yield Heading(1 if "=" in match[0] else 2, title, start, match.end())
 
     def section_end(self, heading: Heading) -> int:
         later = (one for one in self.headings() if one.start > heading.start and one.level <= heading.level)
@@ -121,38 +134,39 @@ class Markdown:
         """Renderers disagree on punctuation in anchors, so only letters and digits are compared."""
         if self._anchors is None:
             titles = [re.sub(r"\]\([^)]*\)|\{#.*\}", "", heading.title) for heading in self.headings()]
-            self._anchors = {letters(name) for name in ("", "top", *titles, *_ANCHOR.findall(self.text))}
-        return bool({letters(fragment), letters(re.sub(r"-\d+$", "", fragment))} & self._anchors)
+            explicit = [name for pattern in _ANCHORS for name in pattern.findall(self.text)]
+            self._anchors = {"", "top", *map(letters, titles + explicit)}
+        return letters(fragment) in self._anchors or letters(re.sub(r"-\d+$", "", fragment)) in self._anchors
 
 
 def letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))
+    return _NOT_LETTERS.sub("", text.lower())
 
 
 def is_remote(target: str) -> bool:
-    return re.match(r"//|www\.|[A-Za-z][A-Za-z0-9+-]*:(?!\d)", target) is not None
+    return _REMOTE.match(target) is not None
 
 
 def _fences(text: str, start: int) -> list[Fence]:
     lines = list(_BACKTICKS.finditer(text, start))
-    if "~~~" in text:
+    if "~" in text and "~~~" in text:
         lines = sorted([*lines, *_TILDES.finditer(text, start)], key=lambda match: match.start())
     fences: list[Fence] = []
     current = None
     for line in lines:
-        at, end = line.span()
+        at = line.start()
         before = text[text.rfind("\n", 0, at) + 1 : at] if at and text[at - 1] != "\n" else ""
-        if before.strip(" \t>") and (current or not _LIST_MARKER.fullmatch(before)):
+        if before and before.strip(" \t>") and (current or not _LIST_MARKER.fullmatch(before)):
             continue
-        marker, info = line[0][:3] + line[1], line[2].strip()
+        marker, info = line.groups()
         if "`" in info and marker[0] == "`":
             continue
         if current is None:
-            current = Fence(at, len(text), marker, info, len(before))
+            current = Fence(at, len(text), marker, info.strip(), len(before))
             fences.append(current)
         elif marker.startswith(current.marker) and len(before) < current.indent + 4:
-            if info:
+            if info and info.strip():
                 current.inner = current.inner or at
             else:
-                current.end, current.closed, current = end, True, None
+                current.end, current.closed, current = line.end(), True, None
     return fences

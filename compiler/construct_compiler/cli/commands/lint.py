@@ -75,6 +75,7 @@ def command(
         )
         report.diagnostics.append(Diagnostic("no-files", message, help=advice))
     click.echo(FORMATS["json" if as_json else form](report))
+    gc.freeze()
     failing = ("error", "warning") if strict else ("error",)
     raise SystemExit(int(any(diagnostic.severity in failing for diagnostic in report.diagnostics)))
 

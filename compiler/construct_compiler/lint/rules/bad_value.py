@@ -25,7 +25,7 @@ def check(file: File) -> Iterator[Finding]:
         return
     vital = file.demands.vital.get(file.kind, ())
     required = file.demands.required.get(file.kind, ())
-    choices = {key: ["<text>"] for key in required} | file.demands.values.get(file.kind, {})
+    choices = dict.fromkeys(required, ("<text>",)) | file.demands.values.get(file.kind, {})
     for key in [key for key in file.fields if key in choices]:
         value, allowed = file.document.get(key), choices[key]
         if value is None or _TYPES.get(type(value)) in allowed or (value in allowed and value not in _WORDS):

@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Iterator
 
-from construct_compiler.diagnostics import suggest
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.model import PROSE, Entry, File, Finding, Range
 from construct_compiler.lint.references import imports_in
+from construct_compiler.lint.spelling import nearest
 from construct_evaluator.content.markdown import is_remote
 from construct_evaluator.content.sources import Target, fault_within
 
@@ -22,7 +22,6 @@ _STAND_IN = re.compile(
 # A skill points at its own files without links, as in "see `references/api.md`".
 _BUNDLED = re.compile(r"`((?:\./)?(?:references|scripts|assets)/[\w./-]+\.\w+)`")
 _POINTS = re.compile(r"(?i)\b(?:see|read|run|load|(?:lives?|are|is) in)\**:?\** \Z")
-_NO_MATCH = "add the file, or remove the link"
 
 
 def collect(file: File) -> list[tuple[str, Range]]:
@@ -33,14 +32,17 @@ def collect(file: File) -> list[tuple[str, Range]]:
     ):
         return []
     page = file.page
-    links = [(target.removeprefix("mdc:"), (start, end)) for target, start, end in page.links()]
+    links = [(target.removeprefix("mdc:"), (start, end)) for target, start, end in page.links(_is_local)]
     if file.kind == "skill":
         links += _bundled(file)
     if file.kind == "instructions":
         links += imports_in(page)
-    return [
-        (target, at) for target, at in links if not is_remote(target) and _is_worth_checking(target, file)
-    ]
+    return [(target, at) for target, at in links if _is_worth_checking(target, file)]
+
+
+def _is_local(target: str) -> bool:
+    """Cursor writes `mdc:` before a path from the project's root."""
+    return not is_remote(target.removeprefix("mdc:"))
 
 
 def _bundled(file: File) -> Iterator[tuple[str, Range]]:
@@ -86,13 +88,13 @@ def relate(entry: Entry, links: list[tuple[str, Range]], corpus: Corpus) -> Iter
 
 
 def _near_match(path: str, folder: str, corpus: Corpus) -> str:
-    names = []
-    for step in path.split("/"):
-        present = corpus.sources.names_in(os.path.normpath(os.path.join(folder, *names)))
+    """Corrects the first step of the path that is not there."""
+    steps = path.split("/")
+    for index, step in enumerate(steps):
+        present = corpus.sources.names_in(os.path.normpath(os.path.join(folder, *steps[:index])))
         if step not in present and step not in ("", ".", ".."):
-            near = [os.path.join(*names, name) + path[len("/".join([*names, step])) :] for name in present]
-            return (
-                suggest(path, [one for one in near[:200] if os.path.exists(f"{folder}/{one}")]) or _NO_MATCH
-            )
-        names.append(step)
-    return _NO_MATCH
+            meant = "/".join([*steps[:index], nearest(step, present) or step, *steps[index + 1 :]])
+            if meant != path and corpus.sources.locate(meant, [folder]):
+                return f"did you mean `{meant}`?"
+            break
+    return "add the file, or remove the link"

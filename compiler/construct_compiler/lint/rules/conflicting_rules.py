@@ -16,7 +16,8 @@ KINDS = ("rule",)
 SHARED = True
 
 _ORDER = re.compile(
-    r"(?m)(?:^[ \t>*\d.-]*|(?<=\. ))(?:you )?(?:(never|do not|don.t|must not)|always|must|(?=use |prefer ))[* ]*"
+    r"(?m)(?:^[ \t>*\d.-]*|(?<=\. ))(?:you )?"
+    r"(?:(never|do not|don.t|must not)|always|must|(?=use |prefer ))[* ]*"
     r"([^\n]{5,120}?)(?:[.!;](?!\w)|$)"
 )
 _PREFERENCE = re.compile(r"(?:use|prefer) (.+?),? (?:over|instead of|rather than|not) (.+)")

@@ -1,9 +1,8 @@
 """Two agents or skills have one description, so the model cannot choose between them.
 
-In a plain collection, only files of one folder are compared: plugins are installed one at a time.
+In a plain collection, only files of one plugin are compared: plugins are installed one at a time.
 """
 
-import re
 import zlib
 from collections.abc import Hashable, Iterator
 
@@ -22,9 +21,8 @@ def collect(file: File) -> tuple[int, int, Range] | None:
 
 def _identity(entry: Entry) -> Hashable:
     note = entry.notes.get("duplicate-description")
-    plugin = (
-        re.sub(r"(.*)/(?:agents|skills)/.*|.*", r"\1", entry.path) if note and not entry.role.home else ""
-    )
+    kinds_folder = max(entry.path.rfind("/agents/"), entry.path.rfind("/skills/"), 0)
+    plugin = "" if entry.role.home else entry.path[:kinds_folder]
     return note and (entry.role, plugin, note[:2])
 
 

@@ -64,7 +64,7 @@ class _Producer:
         return None if can_run else f"run {listed(named, 3) or 'a command'}"
 
     def _can_write(self, globs: list[str]) -> bool:
-        """Tries paths made from the demanded globs, the allowed ones, and the folder of one with the name of the other."""
+        """Tries paths made from the demanded globs, from the allowed ones, and from a part of each."""
         lines = [line for fence in self.bundle.fences(self.name) for line in fence["lines"]]
         allowed = [glob for line in lines if line["effect"] == "write" for glob in line["patterns"] or ()]
         ours, theirs = _examples(globs), _examples(allowed)

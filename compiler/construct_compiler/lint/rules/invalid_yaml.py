@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from construct_compiler.diagnostics import Severity
 from construct_compiler.lint.loading import is_refused, loose_parts, parses_in_host, repair
 from construct_compiler.lint.model import ITEMS, File, Finding, Range
 
@@ -29,7 +30,7 @@ def check(file: File) -> Iterator[Finding]:
     outcome = f"does not load this {file.role.noun}" if is_lost else "ignores all of its front matter"
     repairs = [repair(file.fields.get(key)) for key in dict(parts)]
     fix = tuple(edit for edits in repairs for edit in edits) if all(repairs) else ()
-    severity = None if file.kind in ("specialist", "skill") else "warning"
+    severity: Severity | None = None if file.kind in ("specialist", "skill") else "warning"
     yield Finding(f"{cause}, so {file.target.title} {outcome}", at, advice, severity, fix)
 
 

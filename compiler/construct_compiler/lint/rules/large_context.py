@@ -71,5 +71,5 @@ def relate(entry: Entry, own: int, corpus: Corpus) -> Iterator[Finding]:
     words = corpus.once(_heaviest, *together)
     if sum(words.values()) > budget and entry is max(together, key=lambda one: words.get(one.path, 0)):
         files = f" from {len(words)} files" if len(words) > 1 else ""
-        message = f"{sum(words.values()):,} words{files} are loaded into every conversation, over the budget of {budget:,}"
+        message = f"{sum(words.values()):,} words{files} are always loaded, over the budget of {budget:,}"
         yield Finding(message, help="scope rules with globs, or move detail into skills")

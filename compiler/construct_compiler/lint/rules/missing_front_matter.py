@@ -18,6 +18,10 @@ def check(file: File) -> Iterator[Finding]:
         return
     is_needed = bool(file.demands.required.get(file.kind))
     defect = next((one for one in file.document.defects if one.kind in ("late-start", "unclosed")), None)
+    if file.bom and file.kind in file.demands.refuses_bom:
+        message = f"the file starts with a byte order mark, so {file.target.title} does not load it"
+        # The mark stands just before the text that offsets index.
+        yield Finding(message, help="save it as UTF-8 without a BOM", fix=((-1, 0, ""),))
     if defect:
         yield _ignored(file, defect, is_needed)
     elif file.document.block is None and (buried := _BURIED.match(file.text)):

@@ -14,9 +14,10 @@ _FILE = r"`?[\w./<>{}-]+\.[a-z]{2,4}\b"
 # For each need, the tools that meet it and the orders that show it.
 _NEEDS = {
     ("Bash", "PowerShell"): (
-        rf"(?:run|running|execute):? (?:`(?:(?:{_PROGRAMS})\b|\./|[a-z][\w-]* [^`\n]+`)|(?:git|npm|cargo) \w"
-        r"|(?:the |all |all the )?(?:full |whole |unit |project.s )?(?:tests|test suite|linter|build)(?![\w-])"
-        r"|pytest|(?:the following|this|these|shell) commands?)|run(?: this)?:(?=\s+```(?:ba)?sh)"
+        rf"(?:run|running|execute):? (?:`(?:(?:{_PROGRAMS})\b|\./|[a-z][\w-]* [^`\n]+`)"
+        r"|(?:the |all |all the )?(?:full |unit |project.s )?(?:tests|test suite|linter|build)(?![\w-])"
+        r"|pytest|(?:git|npm|cargo) \w|(?:the following|this|these|shell) commands?)"
+        r"|run(?: this)?:(?=\s+```(?:ba)?sh)"
     ),
     ("Edit", "Write", "Bash"): (
         rf"(?:write|save) (?:[\w-]+ ){{0,4}}(?:to|in|into|as) (?:{_FILE}|a file|disk)|(?:edit|create) {_FILE}"

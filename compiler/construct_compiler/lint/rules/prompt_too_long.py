@@ -1,4 +1,4 @@
-"""A prompt is over the cap of 3,600 words."""
+"""An agent's prompt is over the cap of 3,600 words."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.model import Entry, File, Finding
 
 SEVERITY = "warning"
-KINDS = ("specialist", "command", "skill")
+KINDS = ("specialist",)
 
 _BLANKS = bytes(32 if chr(code).isspace() else 120 for code in range(128)).ljust(256, b"x")
 
@@ -22,8 +22,4 @@ def collect(file: File) -> int:
 def relate(entry: Entry, words: int, corpus: Corpus) -> Iterator[Finding]:
     if words > corpus.settings.prompt_words:
         message = f"the prompt has {words:,} words, over the cap of {corpus.settings.prompt_words:,}"
-        # A skill or a command is loaded only when it is wanted.
-        severity = None if entry.role.kind == "specialist" else "note"
-        yield Finding(
-            message, help="move reference material into files that are read on demand", severity=severity
-        )
+        yield Finding(message, help="move reference material into skills, which are read on demand")

@@ -29,7 +29,11 @@ _CLAIMED = re.compile(
     rf"{_CHANGING}(?:any files?|files|anything){_END}"
 )
 _CONDITION = re.compile(r"\b(?:if|when|until|unless|during|before|phase|mode\b.*:|by default|first)\b")
-_SIGNS = re.compile(r"read[- ]only"), re.compile(r" (?:any file|files|anything)")
+_SIGNS = (
+    re.compile(r"read[- ]only"),
+    re.compile(r"any(?: file|thing)"),
+    re.compile(r"files(?<=(?:ify|dit|nge|ite|ter|uch|ete|ate) files)"),
+)
 
 
 def check(file: File) -> Iterator[Finding]:

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from construct_compiler.lint.model import File, Finding
-from construct_compiler.lint.spelling import tool_words
 
 SEVERITY = "warning"
 KINDS = ("specialist", "skill", "command")
 
 
 def check(file: File) -> Iterator[Finding]:
-    successors, words = file.target.tools.retired, tool_words(file)
+    successors, words = file.target.tools.retired, file.tool_words
     if retired := [word for word in words if word in successors]:
         changes = ", ".join(f"`{word}` is now `{successors[word]}`" for word in retired)
         at = file.value_at(words[retired[0]], retired[0])

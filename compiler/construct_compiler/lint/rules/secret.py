@@ -11,6 +11,8 @@ from construct_evaluator.content import secrets
 SEVERITY = "error"
 KINDS = EVERY_KIND
 
+_EXCERPT_BYTES = 4000
+
 
 class _Formats:
     """The secrets table, with one pass that finds which of its many literals a text holds at all."""
@@ -33,11 +35,24 @@ class _Formats:
         self.search = BytesAhoCorasick(patterns, implementation=Implementation.DFA).find_matches_as_indexes
 
     def find(self, text: str) -> list[secrets.Secret]:
+        """The full search runs only once a trial, with just those formats on just those lines, finds one."""
+        data = text.encode()
         narrowed: dict[str, Any] = {}
-        for index in {match[0] for match in self.search(text.encode().lower(), overlapping=True)}:
+        excerpts = []
+        for index, start, end in self.search(data.lower(), overlapping=True):
             name, key, literal = self.literals[index]
-            narrowed.setdefault(name, {**self.table[name], "prefixes": [], "names": []})[key].append(literal)
-        return secrets.find(text, self.placeholders | narrowed) if narrowed else []
+            entry, excerpt = self.table[name], data[max(start - 3, 0) : end + _EXCERPT_BYTES]
+            # Only a format with a pattern can go on past the end of its line.
+            if "pattern" not in entry or "contains" in entry:
+                excerpt = excerpt[:3] + excerpt[3:].partition(b"\n")[0]
+            if len(excerpt) >= entry.get("length", (0,))[0] and entry.get("contains", "").encode() in excerpt:
+                narrowed.setdefault(name, {**entry, "prefixes": set(), "names": set()})[key].add(literal)
+                excerpts.append(excerpt)
+            if len(excerpts) > len(data) // _EXCERPT_BYTES + 500:
+                return secrets.find(text, self.table)
+        trial = b"\n".join(excerpts).decode(errors="replace")
+        is_found = trial and secrets.find(trial, self.placeholders | narrowed)
+        return secrets.find(text, self.table) if is_found else []
 
 
 _formats = cache(_Formats)

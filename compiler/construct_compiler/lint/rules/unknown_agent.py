@@ -13,15 +13,14 @@ KINDS = ("specialist", "command", "skill", "instructions")
 _SUBAGENT_TYPE = re.compile(
     r"""subagent_type["'`]? *[:=] *["'`]?(?!(?:the|an?|one|any) )([\w:.-]*\w)(?![\w<{\[|*-])"""
 )
-_DELEGATION = re.compile(
-    r"(?:elegate|and off)(?: [\w-]+){0,3}? to `@?([a-z][a-z\d]*(?:-[a-z\d]+)+)`(?! skill| tool| command)"
-)
+_TO_NAME = r"(?: [\w-]+){0,3}? to `@?([a-z][a-z\d]*(?:-[a-z\d]+)+)`(?! skill| tool| command)"
+_DELEGATIONS = re.compile("legate" + _TO_NAME), re.compile("off(?<=and off)" + _TO_NAME)
 _MENTION = re.compile(r"@agent-([\w:-]*\w)")
 
 
 def collect(file: File) -> list[Reference]:
     found = in_key(file, "agents") + in_key(file, "agent", split=False) + in_prose(file, "agent")
-    for pattern in (_SUBAGENT_TYPE, _MENTION, *[_DELEGATION] * (" to `" in file.text)):
+    for pattern in (_SUBAGENT_TYPE, _MENTION, *_DELEGATIONS):
         found += [
             (match[1], match.span(1)) for match in pattern.finditer(file.text, file.document.body_start)
         ]

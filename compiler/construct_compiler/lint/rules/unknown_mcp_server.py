@@ -12,7 +12,7 @@ from construct_compiler.emit.targets import HOSTS, target
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.hosts import demands
 from construct_compiler.lint.model import Entry, File, Finding, listed
-from construct_compiler.lint.spelling import misspelt, tool_words
+from construct_compiler.lint.spelling import misspelt
 from construct_evaluator.content.markdown import letters
 
 SEVERITY = "warning"
@@ -31,7 +31,7 @@ def collect(file: File) -> list[Any]:
         for name in (named if isinstance(named, list) else ())
         if isinstance(name, str)
     }
-    for word, key in tool_words(file).items():
+    for word, key in file.tool_words.items():
         for name in _spellings(word, file):
             if (parts := mcp_parts(name)) and letters(parts[0]) not in own:
                 used[parts[0]] = file.value_at(key, word)

@@ -6,14 +6,14 @@ from construct_compiler.corpus.tools import translate
 from construct_compiler.emit.targets import Target
 from construct_compiler.lint.hosts import dialects
 from construct_compiler.lint.model import File, Finding, listed
-from construct_compiler.lint.spelling import misspelt, tool_words
+from construct_compiler.lint.spelling import misspelt
 
 SEVERITY = "warning"
 KINDS = ("specialist", "skill", "command")
 
 
 def check(file: File) -> Iterator[Finding]:
-    words = tool_words(file)
+    words = file.tool_words
     unknown = {word: key for word, key in words.items() if _is_unknown(word, file)}
     if not unknown:
         return

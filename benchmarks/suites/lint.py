@@ -1,0 +1,58 @@
+"""Lint beside agnix and skillsaw, on the public collections in CONSTRUCT_TEST_DATA."""
+
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from benchmarks.measure import CONSTRUCT, TOOLS, Bench, Command
+
+_PEERS = TOOLS / "lint-peers"
+_PACKAGES = ("agnix==0.59.3", "skillsaw==0.22.0")
+
+
+def run(bench: Bench) -> None:
+    if "CONSTRUCT_TEST_DATA" not in os.environ:
+        print("Skipped: CONSTRUCT_TEST_DATA does not name a folder of unpacked public data.")
+        return
+    _install_peers()
+    root, large = _corpus(bench, 1), _corpus(bench, 10)
+    cache = bench.scratch / "cache"
+    # Both Python tools get their bytecode, as they have once installed.
+    env = {"XDG_CACHE_HOME": str(cache), "PYTHONPYCACHEPREFIX": str(bench.scratch / "bytecode")}
+    ours = Command([CONSTRUCT, "lint"], root, env=env | {"PYTHONDONTWRITEBYTECODE": ""}, exits=(0, 1))
+    agnix = replace(ours, argv=[_PEERS / "bin" / "agnix", "."])
+    skillsaw = replace(ours, argv=[_PEERS / "bin" / "skillsaw", "lint", "."])
+    cold = replace(ours, prepare=partial(shutil.rmtree, cache, ignore_errors=True))
+    agent = min(root.glob("*/voltagent/categories/*/[a-z]*.md"))
+    edited = replace(ours, prepare=partial(_edit, agent))
+    staged = replace(edited, argv=[CONSTRUCT, "lint", agent])
+
+    bench.compare("Cold lint of the public collections", cold, skillsaw, "skillsaw", 0.1, runs=3)
+    bench.compare("Cold lint of the public collections", cold, agnix, "agnix", 2)
+    bench.compare("The same after one edit", edited, agnix, "agnix", 1)
+    bench.compare("One staged file in that repository", staged, goal=20)
+    bench.compare("The same with no cache", replace(cold, argv=staged.argv), goal=20)
+    bench.compare("Cold lint of ten copies", replace(cold, cwd=large), cold, "one copy", 12, runs=1)
+
+
+def _install_peers() -> None:
+    if not all((_PEERS / "bin" / name).exists() for name in ("agnix", "skillsaw")):
+        subprocess.run([sys.executable, "-m", "venv", _PEERS], check=True)
+        subprocess.run([_PEERS / "bin" / "pip", "install", "--quiet", *_PACKAGES], check=True)
+
+
+def _corpus(bench: Bench, copies: int) -> Path:
+    root = bench.repository(f"collections-{copies}")
+    for copy in range(copies):
+        shutil.copytree(Path(os.environ["CONSTRUCT_TEST_DATA"], "collections"), root / f"copy-{copy}")
+    bench.run(Command(["git", "add", "-A"], root))
+    return root
+
+
+def _edit(file: Path) -> None:
+    with file.open("a") as text:
+        text.write("One more line.\n")

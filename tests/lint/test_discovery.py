@@ -1,0 +1,76 @@
+import json
+
+from tests.lint.planted import agent
+
+
+def found(diagnostics):
+    return [(one["path"], one["code"]) for one in diagnostics]
+
+
+def test_a_plain_collection_is_told_from_the_prose_around_it(lint):
+    files = {
+        "engineering/a.md": agent("a", "A.", "model: sonet"),
+        "engineering/lost.md": "# No front matter\n",
+        "engineering/README.md": "[a](gone.md)\n",
+        "plugin/agents/bare.md": "# No front matter\n",
+        "plugin/commands/go.md": "[a](gone.md)\n",
+        "plugin/skills/s/SKILL.md": agent("s", "S."),
+        "plugin/skills/s/agents/grader.md": "Part of the skill.\n",
+        "misc/x.agent.md": "---\nname: X\n---\nx\n",
+        "docs/agents/intro.md": "[a](gone.md)\n",
+        "src/agents/prompt.md": "Read by a program.\n",
+        "src/agents/main.py": "",
+        "blog/post.md": "---\ntitle: A\ndescription: a: b\n---\n",
+        ".github/ISSUE_TEMPLATE/bug.md": "---\nname: Bug\ndescription: A bug\n---\n",
+        "node_modules/p/agents/a.md": "x",
+        "build/agents/a.md": "x",
+        ".gitignore": "build/\n.claude/\n",
+        ".claude/agents/ignored.md": "x",
+    }
+    assert found(lint(files)) == [
+        (".claude/agents/ignored.md", "missing-front-matter"),
+        ("engineering/a.md", "unknown-model"),
+        ("engineering/lost.md", "missing-front-matter"),
+        ("misc/x.agent.md", "missing-key"),
+        ("plugin/agents/bare.md", "missing-front-matter"),
+        ("plugin/commands/go.md", "broken-link"),
+    ]
+
+
+def test_a_name_may_recur_across_collections_but_not_within_one(lint):
+    files = {"one/LICENSE": "", "two/LICENSE": "", "one/a/x.md": agent(), "two/a/x.md": agent()}
+    assert lint(files) == []
+    both = lint({"one/b/y.md": agent(description="Other.")})
+    assert found(both) == [("one/a/x.md", "duplicate-name"), ("one/b/y.md", "duplicate-name")]
+    assert all("one/a/x.md" in one["message"] and "one/b/y.md" in one["message"] for one in both)
+
+
+def test_one_file_is_judged_among_its_neighbours_and_reported_alone(lint):
+    files = {
+        ".claude/agents/a.md": agent(keys="skills: [s]"),
+        ".claude/agents/b.md": agent(description="Other.", keys="model: sonet"),
+        ".claude/skills/s/SKILL.md": agent("s"),
+    }
+    assert found(lint(files, ".claude/agents/a.md")) == [(".claude/agents/a.md", "duplicate-name")]
+    assert (".claude/agents/b.md", "unknown-model") in found(lint())
+
+
+def test_a_linked_folder_is_read_once(lint, repo):
+    repo.write(".agents/skills/s/SKILL.md", agent("s", body="[a](gone.md)"))
+    (repo.root / ".claude").mkdir()
+    (repo.root / ".claude/skills").symlink_to("../.agents/skills")
+    assert found(lint()) == [(".agents/skills/s/SKILL.md", "broken-link")]
+
+
+def test_it_works_outside_git(repo, tmp_path):
+    folder = tmp_path / "agents"
+    folder.mkdir()
+    (folder / "a.md").write_text("No front matter.\n")
+    for path in (folder, folder / "a.md"):
+        assert "missing-front-matter" in repo.construct("lint", path, expect=1).stdout
+
+
+def test_the_public_collections_are_found_and_are_nearly_free_of_errors(repo, public_data):
+    report = json.loads(repo.construct("lint", "--json", public_data / "collections", expect=1).stdout)
+    assert report["files"] > 1100
+    assert [one["code"] for one in report["diagnostics"] if one["severity"] == "error"] == ["missing-key"]

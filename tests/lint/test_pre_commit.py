@@ -1,0 +1,40 @@
+import os
+import shutil
+import sys
+
+import pytest
+
+from tests.lint.planted import agent
+from tests.support.repo import CHECKOUT, Repo
+
+_SHIPPED = ("evaluator", "compiler", "runtime", "policy", "rules", "specialists", "targets")
+
+
+@pytest.mark.install
+def test_the_hooks_run_under_pre_commit_from_a_git_url(repo, tmp_path):
+    source = Repo.create(tmp_path / "source")
+    for name in _SHIPPED:
+        shutil.copytree(CHECKOUT / name, source.root / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml"):
+        shutil.copy(CHECKOUT / name, source.root)
+    source.commit()
+    revision = source.git("rev-parse", "HEAD").stdout.strip()
+    hooks = "[{id: construct-lint}, {id: construct-lint-fix}, {id: construct-sync}]"
+    repo.write(
+        ".pre-commit-config.yaml",
+        f"repos: [{{repo: '{source.root.as_uri()}', rev: '{revision}', hooks: {hooks}}}]",
+    )
+    repo.write("README.md", "# Not an agent\n")
+    repo.construct("init", "--profile", "minimal", "--hosts", "claude")
+
+    def run(hook, expect):
+        repo.git("add", "-A")
+        env = os.environ | {"PRE_COMMIT_HOME": str(tmp_path / "cache")}
+        return repo.run(sys.executable, "-m", "pre_commit", "run", hook, expect=expect, env=env).stdout
+
+    assert "Passed" in run("construct-lint", 0)
+    assert "Passed" in run("construct-sync", 0)
+    repo.write(".claude/agents/a.md", agent(keys="tool: Read"))
+    assert "error[wrong-key]" in run("construct-lint", 1)
+    assert "files were modified by this hook" in run("construct-lint-fix", 1)
+    assert "Passed" in run("construct-lint", 0)
