@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.support.corpus import ORG, agent, configure, split, sync, write_all
-from tests.support.hosts import Dispatch, Say, Shell, run_host
+from tests.support.hosts import Dispatch, Read, Say, Shell, run_host
 
 pytestmark = pytest.mark.hosts
 RUNNABLE = ["claude", "opencode", "codex", "copilot", "gemini"]
@@ -83,6 +83,30 @@ def test_a_host_obeys_a_permission_rule(repo, host):
     sync(repo)
     run_host(host, repo.root, [Shell("touch no 1"), Shell("touch yes"), Say("done")])
     assert [(repo.root / name).exists() for name in ("no", "yes")] == [False, True]
+
+
+@pytest.mark.parametrize("host", ["claude", "opencode", "gemini"])
+def test_a_command_gets_its_arguments_and_a_folders_rule_comes_with_its_files(repo, host):
+    configure(repo, [host])
+    sources = {
+        "commands/git/go.md": "---\ndescription: Go\n---\nCOMMAND <$ARGUMENTS>",
+        "rules/api.md": "---\nfolder: pkg/api\n---\nFOLDER-RULE",
+        "rules/ui.md": "---\nfolder: pkg/ui\n---\nOTHER-RULE",
+        "rules/py.md": "---\npaths: '**/*.py'\n---\nGLOB-RULE",
+    }
+    write_all(repo, sources, ORG)
+    sync(repo)
+    # Headless Gemini CLI puts a hook's context before the prompt, and then sees no command in it.
+    (repo.root / ".gemini/settings.json").unlink(missing_ok=True)
+    steps = [Read(str(repo.write("pkg/api/a.py", "x = 1\n"))), Say("done")]
+    typed = (
+        {"args": ["--command", "git/go"], "prompt": "now"}
+        if host == "opencode"
+        else {"prompt": "/git:go now"}
+    )
+    seen = run_host(host, repo.root, steps, **typed).seen()
+    assert re.search(r"COMMAND <\W*now", seen)
+    assert [text in seen for text in ("FOLDER-RULE", "GLOB-RULE", "OTHER-RULE")] == [True, True, False]
 
 
 def test_gemini_obeys_the_denial_of_a_whole_tool(repo):

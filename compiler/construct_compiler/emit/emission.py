@@ -58,7 +58,8 @@ class Emission:
         """Empty text and None leave a key out."""
         fields = {key: value for key, value in fields.items() if value is not None and value != ""}
         origin = item.span.path
-        shown = origin if origin.isprintable() and "---" not in origin else item.id
+        # Some readers of front matter would take a comment with a colon for a key.
+        shown = origin.replace(":", " ") if origin.isprintable() and "---" not in origin else item.id
         text = render(target(place.host).format(place.kind).layout, fields=fields, body=body, origin=shown)
         self.outputs.append(File(path, text.encode(), local=item.tier == "user", origin=origin))
 

@@ -16,7 +16,7 @@ class Gap(Enum):
         "a tool list cannot keep a specialist read-only, so these can write there",
         "give each a fence with `allow write none`",
     )
-    TOOL_LIST = ("tool lists are not enforced, so these have more tools there", "limit them with a fence")
+    TOOL_LIST = ("tool lists are not enforced, so these have more tools there", "a fence can say the same")
     TOOL_PATTERN = (
         "a pattern in a tool list, such as `Bash(git *)`, grants the whole tool",
         "limit commands with `allow run` in a fence",

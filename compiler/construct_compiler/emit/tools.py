@@ -46,7 +46,8 @@ def tool_fields(host: Target, limits: Limits, servers: tuple[str, ...]) -> tuple
         return {"permission": _permission(host, limits)}, gaps
     if not limits.read_only:
         return {}, [Gap.TOOL_LIST]
-    return host.specialist.read_only, [Gap.READ_ONLY] if form == "none" else []
+    # Read-only is still wider than a list: it leaves the web and MCP tools.
+    return host.specialist.read_only, [Gap.READ_ONLY if form == "none" else Gap.TOOL_LIST]
 
 
 def mcp_word(host: Target, server: str, tool: str) -> str:
