@@ -103,7 +103,7 @@ generated:
   effects: [write]
   type: bool
   computed: true
-  doc: The manifest says that `construct sync` writes the whole of this file.
+  doc: The manifest says that `construct sync` writes the whole of this file, or files in this folder.
 located:
   effects: [read, write]
   type: bool

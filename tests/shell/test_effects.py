@@ -166,6 +166,11 @@ def test_a_commit_has_its_message():
     assert facts_of(command, "commit")[0]["text"] == "Fix\n\nWhy\n\nRefs: 7"
 
 
+def test_a_commit_message_may_come_from_a_file():
+    assert facts_of('git commit -m "$(cat README.md)"', "commit")[0]["text"] == "foo\n"
+    assert facts_of("git commit -F README.md", "commit")[0]["text"] == "foo\n"
+
+
 def test_a_fetch_is_known_as_far_as_its_host_is():
     fetches = facts_of('curl -H "A: b" "https://example.com/$page" "$URL"', "fetch")
     assert [each["url"] for each in fetches] == ["https://example.com/$page", Unknown("$URL")]

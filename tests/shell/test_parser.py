@@ -105,80 +105,14 @@ def test_words_expand_as_in_bash(words):
     assert facts_of(script, "run")[-1]["words"][2:] == printed.split("\0")[:-1]
 
 
+SYMBOLS = "<<E \nE\n $( ${ $(( )) [[ ]] && || ;; .. $x $1 $@ a= =( é \ud800 open( $(mktemp) $(find)"
+WORDS = "if then else fi for in do done while case esac function -- -c -e -i -I -rf -exec -name -delete push"
+PROGRAMS = "rm cp mv ln cd find xargs git sed awk tar curl printf python3 node psql bash eval set read"
 PIECES = [
     *"\n\t ;&|<>(){}[]'\"`$\\#*?~=-/.,:!%@",
-    *[
-        "<<E",
-        "\nE\n",
-        "$(",
-        "${",
-        "$((",
-        "))",
-        "[[",
-        "]]",
-        "&&",
-        "||",
-        ";;",
-        "..",
-        "$x",
-        "$1",
-        "$@",
-        "a=",
-        "=(",
-        "é",
-        "�",
-    ],
-    *(
-        f" {word} "
-        for word in [
-            "if",
-            "then",
-            "else",
-            "fi",
-            "for",
-            "in",
-            "do",
-            "done",
-            "while",
-            "case",
-            "esac",
-            "function",
-            "--",
-            "-c",
-            "-e",
-            "-i",
-            "-I",
-            "-rf",
-            "-o",
-            "-n",
-        ]
-    ),
-    *(
-        f"\n{word} "
-        for word in [
-            "rm",
-            "cp",
-            "mv",
-            "ln",
-            "cd",
-            "find",
-            "xargs",
-            "git",
-            "sed",
-            "awk",
-            "tar",
-            "curl",
-            "printf",
-            "python3",
-            "node",
-            "psql",
-            "bash",
-            "eval",
-            "set",
-            "read",
-        ]
-    ),
-    *[" -exec", " -name", " -delete", " push", " checkout", " config", "open(", "$(mktemp)", "$(find .)"],
+    *SYMBOLS.split(" "),
+    *(f" {word} " for word in WORDS.split()),
+    *(f"\n{program} " for program in PROGRAMS.split()),
 ]
 
 

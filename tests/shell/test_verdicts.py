@@ -48,7 +48,7 @@ def test_an_initialised_repository(repo):
         return json.loads(done.stdout)["verdict"]
 
     assert verdict("echo > docs/hooks/commit-msg") == "deny"
-    assert verdict("rm .claude/agents/scribe.md") == "deny"
+    assert verdict("rm .claude/agents/scribe.md") == verdict("rm -r .claude/agents") == "deny"
     assert verdict("find . -name '*.pyc' -delete; rm docs/hooks; touch .claude/agents/mine.md") == "pass"
     assert verdict("printf x >> src/a.py", "--as", "scribe") == "deny"
     assert verdict("stamp --out=src/a.py", "--as", "scribe") == "deny"

@@ -29,7 +29,8 @@ def generated(scope: Scope) -> Truth:
     # Searched, not parsed: it must still answer in the middle of a merge conflict. A whole file has a
     # digest for its value, and a shared one an object.
     manifest = scope.world.text(f"{scope.world.root}/.construct/generated/manifest.json") or ""
-    return f'{dumps(path)}: "' in manifest
+    is_folder = scope.effect.facts["extent"] != "file" and whole(scope)
+    return f'{dumps(path)}: "' in manifest or (is_folder and dumps(path + "/")[:-1] in manifest)
 
 
 def located(scope: Scope) -> bool:

@@ -70,7 +70,7 @@ class _Reader:
         self.tokens: list[str] = []
         self.aliases: dict[str, str] = {}
         self.functions = functions
-        self.variables: dict[str, Value] = {}
+        self.variables: dict[str, Value] = {"HOME": "HOME"}  # Perl needs no quotes in `$ENV{HOME}`.
         self.depth = 0
 
     def _take(self, *wanted: str) -> str:
@@ -105,10 +105,7 @@ class _Reader:
             if self.tokens[1:] and self._take("="):
                 self.variables[token] = self.expression()
                 return self.variables[token]
-            name, value = (
-                self.aliases.get(token, token),
-                self.variables.get(token, "HOME" if token == "HOME" else None),
-            )
+            name, value = self.aliases.get(token, token), self.variables.get(token)
         return self._suffixes(name, value) if name or value is not None or token == "(" else None
 
     def _suffixes(self, name: str, value: Value) -> Value:
@@ -188,9 +185,8 @@ class _Reader:
     def _apply(self, roles: list[str], arguments: list[Value]) -> None:
         call = self.call
         given = dict(zip(roles, arguments))
-        if isinstance(program := given.get("script"), str) and isinstance(
-            words := given.get("arguments"), list
-        ):
+        program, words = given.get("script"), given.get("arguments")
+        if isinstance(program, str) and isinstance(words, list):
             given = {"script": [program, *words]}
         for role, value in given.items():
             if isinstance(value, list) and role == "script" and value:

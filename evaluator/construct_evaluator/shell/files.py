@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from construct_evaluator.paths import file_effect, is_stream
 from construct_evaluator.shell.holes import FILES, MARK, NAME, hole, shown
-from construct_evaluator.shell.line import absolute
+from construct_evaluator.shell.line import LONGEST_PATH, absolute
+from construct_evaluator.shell.syntax import LimitError
 from construct_evaluator.truth import Unknown
 from construct_evaluator.world import below, normalise
 
@@ -82,7 +83,9 @@ def emit(line: Line, kind: str, path: str, cwd: str, follow: bool = True, **fact
     full = _through_links(line, absolute(path, cwd), follow)
     if not path or is_stream(full) or full.startswith(_SOCKETS):
         return
-    line.spend(0.2)
+    if len(full) > LONGEST_PATH:
+        raise LimitError(f"a path is longer than {LONGEST_PATH:,} characters")
+    line.spend(2)
     if line.on_another_machine and not full.startswith("/dev/"):
         shared = _on_this_machine(line, full)
         if shared is None:

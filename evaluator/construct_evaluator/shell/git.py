@@ -77,6 +77,9 @@ def git_commit(call: Call) -> None:
         paragraphs.append(files.text_of(call.line, call.value("-F"), call.cwd) or "")
     trailers = [each if ":" in each else each.replace("=", ": ", 1) for each in call.values("--trailer")]
     message = "\n\n".join(paragraphs + ["\n".join(trailers)] * bool(trailers))
+    reads = [effect.facts["absolute"] for effect in call.line.effects[-4:] if effect.kind == "read"]
+    if hole("cat") in message and reads and isinstance(reads[-1], str):  # `-m "$(cat FILE)"`
+        message = message.replace(hole("cat"), call.line.world.text(reads[-1]) or hole("cat"))
     # A message that is partly known is shown with its holes, so that gates see the rest.
     text = shown(message) if "".join(message.split(MARK)[::2]) else Unknown("the commit message")
     call.line.effects.append(

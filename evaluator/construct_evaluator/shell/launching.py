@@ -13,7 +13,7 @@ from construct_evaluator.world import normalise
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from construct_evaluator.shell.calls import Call
-    from construct_evaluator.shell.line import Line, Value
+    from construct_evaluator.shell.line import Line, Outcome, Value
 
 # Stands for the working folder on another machine, which is not known.
 _FOLDER_ELSEWHERE = "/workdir/project"
@@ -28,15 +28,7 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
     line = call.line
     was_elsewhere = line.on_another_machine
     if call.entry.get("remote"):
-        line.on_another_machine = True
-        volumes = [volume.split(":") for volume in given.get("mount", []) if ":" in volume]
-        # A source with no slash is a named volume.
-        line.mounts = {
-            normalise(to): absolute(of, call.cwd) for of, to, *_ in volumes if "/" in of or of == "."
-        }
-        state = State(
-            call.value("-w", _FOLDER_ELSEWHERE), {"HOME": "/root"}, frozenset(("HOME",)), state.succeeded
-        )
+        state = _go_elsewhere(call, given.get("mount", []))
     if settings:
         state = state.assign(
             dict(each.partition("=")[::2] for each in settings if "=" in each[1:]), export=True
@@ -44,17 +36,28 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
     if words and not call.entry.get("analysis"):
         launch(call, words, state)
     scripts = given.get("script", [])
-    for script in (
-        [" ".join(scripts)] if scripts and "script..." in call.entry.get("operands", ()) else scripts
-    ):
+    if scripts and "script..." in call.entry.get("operands", ()):
+        scripts = [" ".join(scripts)]
+    for script in scripts:
         run_shell(call, script, [], state)
     if call.entry.get("stdin") == "script" and "stdin" in given:
-        run_shell(call, take_stdin(line), [], state)
+        run_shell(call, _take_stdin(line), [], state)
     if "program" in given and not call.entry.get("analysis"):
         _run_program(call, given["program"], given)
     line.on_another_machine = was_elsewhere
     if call.outcome is not None and "program" not in given:
         call.run["wrapper"] = not (call.entry.get("remote") or call.entry.get("opaque"))
+
+
+def _go_elsewhere(call: Call, mounts: list[str]) -> State:
+    volumes = [mount.split(":") for mount in mounts if ":" in mount]
+    # A source with no slash is a named volume.
+    call.line.mounts = {
+        normalise(to): absolute(of, call.cwd) for of, to, *_ in volumes if "/" in of or of == "."
+    }
+    call.line.on_another_machine = True
+    folder = absolute(call.value("-w", "."), _FOLDER_ELSEWHERE)
+    return State(folder, {"HOME": "/root"}, frozenset(("HOME",)), call.state.succeeded)
 
 
 def launch(call: Call, words: list[str], state: State | None = None) -> None:
@@ -68,13 +71,18 @@ def launch(call: Call, words: list[str], state: State | None = None) -> None:
         call.outcome = (succeeded, failed)
         return
     del line.jumps[start:]
-    call.outcome = ([call.state.having(each.succeeded) for each in succeeded], [call.state])
+    call.outcome = _status_of(call, succeeded)
     if call.program == "exec":
         line.jumps.append(("exit", call.outcome))
         call.outcome = ([], [])
 
 
-def take_stdin(line: Line) -> str:
+def _status_of(call: Call, succeeded: list[State]) -> Outcome:
+    """Of another process, only the exit status comes back."""
+    return [call.state.having(each.succeeded) for each in succeeded], [call.state]
+
+
+def _take_stdin(line: Line) -> str:
     """The input, which whatever it is run as will not find there again."""
     text, line.stdin = line.stdin or "", None
     return text
@@ -92,7 +100,7 @@ def run_shell(call: Call, script: str, arguments: list[str], state: State | None
     tested, line.in_condition = line.in_condition, False
     succeeded, _ = run_apart(line, script, State(state.cwd, variables, state.exported, state.succeeded))
     line.in_condition = tested
-    call.outcome = ([call.state.having(each.succeeded) for each in succeeded], [call.state])
+    call.outcome = _status_of(call, succeeded)
 
 
 def shell(call: Call) -> None:
@@ -105,7 +113,7 @@ def shell(call: Call) -> None:
         if operands:
             run_shell(call, operands[0], operands[1:])
     elif call.has("-s") or operands[:1] in ([], ["-"], ["/dev/stdin"]):
-        run_shell(call, take_stdin(call.line), ["sh", *operands[not call.has("-s") :]])
+        run_shell(call, _take_stdin(call.line), ["sh", *operands[not call.has("-s") :]])
     else:
         script = files.written_text(call.line, operands[0], call.cwd)
         _run_file(call, operands)
@@ -129,7 +137,7 @@ def _run_file(call: Call, words: list[str]) -> None:
     succeeded, _ = run_call(call.line, words, call.state.at(call.cwd), listed=False)
     # Gates see the script by its name too, but for a fence it is the interpreter that runs.
     call.run["wrapper"], call.line.effects[first].facts["wrapper"] = False, True
-    call.outcome = ([call.state.having(each.succeeded) for each in succeeded], [call.state])
+    call.outcome = _status_of(call, succeeded)
 
 
 def _run_program(call: Call, words: list[str], given: dict[str, list[str]]) -> None:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 MAX_STATES = 8
 MAX_STEPS = 20_000
 CHARACTERS_PER_STEP = 4000
+# No system call takes a longer path.
+LONGEST_PATH = 4096
 
 
 class State:
@@ -116,7 +118,7 @@ class Line:
         self.kinds: dict[str, str | None] = {}
         self.texts: dict[str, str] = {}
         self.links: dict[str, str] = {}
-        # For each FILES hole, by kind and label: globs for the names meant, and whether every such file is meant.
+        # For each FILES hole: globs for the names meant, and whether every such file is meant.
         self.selections: dict[str, tuple[list[str], bool]] = {}
         # The folders in which a lone `*` was expanded.
         self.swept: set[str] = set()
@@ -128,8 +130,9 @@ class Line:
             raise LimitError(f"following it takes more than {MAX_STEPS:,} steps")
 
     def kind(self, path: str) -> str | None:
-        if MARK in path or self.on_another_machine:
+        if MARK in path or self.on_another_machine or len(path) > LONGEST_PATH:
             return self.kinds.get(path)
+        self.spend(path.count("/") / 100)
         real = self.world.real(path)
         return self.kinds[real] if real in self.kinds else self.world.kind(real)
 

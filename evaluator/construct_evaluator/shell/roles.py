@@ -5,7 +5,7 @@ from __future__ import annotations
 from construct_evaluator.effects import Effect
 from construct_evaluator.shell import files
 from construct_evaluator.shell.holes import FILES, MARK, hole, holes_in, is_downloaded, shown
-from construct_evaluator.shell.line import absolute
+from construct_evaluator.shell.line import LONGEST_PATH, absolute
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
@@ -92,7 +92,7 @@ def _is_folder(call: Call, path: str) -> bool:
 
 
 def _read(call: Call, path: str) -> None:
-    if path != "-":
+    if path != "-" and len(path) <= LONGEST_PATH:
         extent = "tree" if _is_folder(call, path) else "file"
         call.downloads |= is_downloaded(files.read(call.line, path, call.cwd, extent=extent))
 

@@ -82,6 +82,8 @@ cockroach: {options: {sql: [-e --execute], sql-file: [-f --file]}, stdin: sql}
 cqlsh: {like: cockroach}
 snowsql: {options: {sql: [-q --query], sql-file: [-f --filename]}, stdin: sql}
 trino: {like: cockroach}
+heroku: {subcommands: true, opaque: true}
+heroku pg:psql: {like: psql}
 usql: {like: psql}
 bq: {subcommands: true}
 bq query: {operands: [sql...], stdin: sql}
