@@ -1,5 +1,6 @@
 import json
 import os
+from dataclasses import replace
 
 import pytest
 
@@ -113,6 +114,12 @@ def test_a_subagent_in_a_worktree_is_judged_on_that_tree(project, agent):
     qa.shell("./put src/mine.py")
     assert qa.stop(packet("src/app.py")).verdict == "deny"
     assert qa.stop(packet("src/mine.py")).verdict == "pass"
+
+
+def test_a_subagent_that_made_no_call_changed_nothing(project, agent):
+    project.write("src/app.py", "the person's own work\n")
+    unseen = replace(agent(), name="cx-qa", session="two")
+    assert "BLOCKED_CONTRACT" in unseen.stop(packet("src/app.py")).text
 
 
 def test_who_was_dispatched(agent):

@@ -105,7 +105,11 @@ class History:
             if effect.kind == "dispatch" and isinstance(effect.subject, str):
                 target = effect.subject.lower()
                 add_line(self.folder + "/dispatched", jsonio.dumps(target).encode(), JOURNAL_BYTES)
-                if self._notes_writes and self.world.bundle.contracts(target):
+                if (
+                    self._notes_writes
+                    and self.world.bundle.contracts(target)
+                    and not self._host_names_agents()
+                ):
                     self._save_start("dispatch " + target)
         self.note_activity()
 
@@ -219,7 +223,10 @@ class History:
 
     def _compare_with_start(self) -> list[str] | Unknown:
 
-        start = self.start() or {"cause": "the agent's start was not recorded"}
+        start = self.start()
+        if start is None and self.actor != MAIN and self._host_names_agents():
+            return []  # Its first call would have marked its start, so it made none.
+        start = start or {"cause": "the agent's start was not recorded"}
         try:
             if "cause" in start:
                 raise SnapshotError(start["cause"])
