@@ -201,13 +201,13 @@ def test_the_manual_lists_every_contract_and_its_examples_compile(repo, builtin)
 
 
 def test_always_loaded_context_is_within_1200_words(project, builtin):
-    """The instructions, the brief, and the description of everything that a host lists."""
+    """The instructions, the brief, the persona, and the description of everything that a host lists."""
     corpus, bundle = builtin.corpus, builtin.loaded()
     listed = [*corpus.specialists.values(), *corpus.skills.values(), *corpus.commands.values()]
     texts = [project.read("AGENTS.md"), brief(bundle, LiveWorld(str(project.root), bundle))]
-    assert (
-        sum(len(text.split()) for text in texts + [f"{one.id} {one.description}" for one in listed]) <= 1200
-    )
+    texts += [corpus.specialists["construct"].body, prompt_appendices(builtin)["construct"]]
+    texts += [f"{one.id} {one.description}" for one in listed]
+    assert sum(len(text.split()) for text in texts) <= 1200
 
 
 def test_the_brief_names_the_branch_the_fences_and_what_waits_for_approval(project):
