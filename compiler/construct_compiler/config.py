@@ -77,6 +77,10 @@ def load_config(project: Project) -> Config:
 
 def parse_config(source: Source) -> Config:
     document = _document(source)
+    if document.find(()) is None:
+        # Taken for the defaults, a file cut to nothing would switch off every other host.
+        advice = "restore it with git, or delete it and run `construct init`"
+        raise Failure(Diagnostic("bad-config", "the config is empty", source.span(), advice))
     version = document.data.get("version")
     if isinstance(version, int) and version > CONFIG_VERSION:
         message = f"this config has format {version}, and this Construct reads format {CONFIG_VERSION}"

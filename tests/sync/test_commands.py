@@ -79,6 +79,7 @@ def test_uninstall_keeps_sources_settings_and_the_audit_log(session, repo):
         ('{"permissions": {"denied": []}}', '"denied"', "allow, ask, deny"),
         ('{"version": 2, "new": 1}', "", "upgrade"),
         ('{"hosts": [', "", "correct"),
+        ("", "", "restore"),
     ],
 )
 def test_a_config_error_underlines_the_text_and_says_what_to_do(session, repo, text, underlined, advice):

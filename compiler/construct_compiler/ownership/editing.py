@@ -102,18 +102,19 @@ def write_file(edit: Edit, output: File) -> None:
     current = edit.current
     found = current and (mark if current.data == wanted.data else digest(current.data))
     if current and found not in edit.claim.whole and not edit.is_adopted(current.data):
-        _explain_stranger(edit, current, found == mark, output.origin)
+        _explain_stranger(edit, current, wanted, output.origin)
     _put(edit, wanted, found == mark)
 
 
-def _explain_stranger(edit: Edit, current: Content, as_wanted: bool, origin: str) -> None:
+def _explain_stranger(edit: Edit, current: Content, wanted: Content, origin: str) -> None:
     known = edit.claims.ever_wrote(edit.path).whole
     found = digest(current.data)
+    as_wanted = found == digest(wanted.data)
     if found in known or (as_wanted and (known or _SIGNATURE in current.data)):
         return
     if as_wanted:
         edit.displaced.append(Original(edit.path, (), current, found, private=edit.local))
-    elif known and len(sides(edit.text)) > 1:
+    elif known and _is_conflicted(edit.text, decode(wanted.data)):
         edit.backup = True
     elif edit.claim.whole:
         edit.hand_edited(f"`{edit.path}`", origin)
@@ -148,7 +149,7 @@ def edit_block(edit: Edit, blocks: list[Block]) -> None:
     body = body_of(_joined(edit.path, blocks), markers)
     own_text = without_block(text, markers)
     created = edit.content is None or () in edit.claim.before
-    if found and found.body != body and not _is_our_block(edit, found.body):
+    if found and found.body != body and not _is_our_block(edit, found.body, body):
         if not blocks:
             return edit.left_behind(f"Construct's block in `{edit.path}`")
         edit.hand_edited(
@@ -168,11 +169,16 @@ def edit_block(edit: Edit, blocks: list[Block]) -> None:
     return None
 
 
-def _is_our_block(edit: Edit, body: str) -> bool:
+def _is_our_block(edit: Edit, body: str, wanted: str) -> bool:
     if digest(body) in edit.claim.block or digest(body) in edit.claims.ever_wrote(edit.path).block:
         return True
     edit.backup = True
-    return conflict_offset(body) is not None
+    return _is_conflicted(body, wanted)
+
+
+def _is_conflicted(text: str, wanted: str) -> bool:
+    """A prompt about merging may show conflict markers itself."""
+    return conflict_offset(text) is not None and conflict_offset(wanted) is None
 
 
 def _one_block(edit: Edit) -> str:

@@ -69,22 +69,23 @@ def hash_inputs(disk: Disk) -> str:
     return total.hexdigest()
 
 
-def _hash_tree(total: "hashlib._Hash", path: str, is_folder: bool, links_followed: tuple[str, ...]) -> None:
+def _hash_tree(total: "hashlib._Hash", path: str, is_folder: bool, inside: tuple[str, ...]) -> None:
+    """`inside` holds the real folders on the way here. A link back to one, or above one, is not followed."""
     total.update(os.fsencode(path) + b"\0")
     try:
         if not is_folder:
             content = read_file(path)
-            total.update(
-                f"{len(content.data)} {content.executable} ".encode() + content.data if content else b"none"
-            )
+            total.update(content.fingerprint().encode() if content else b"none")
+            return
+        real = os.path.realpath(path).rstrip("/") + "/"
+        total.update(os.fsencode(real))
+        if any(folder.startswith(real) for folder in inside):
             return
         for entry in entries_of(path):
-            target = os.path.realpath(entry.path) if entry.is_symlink() else ""
-            total.update(os.fsencode(target))
-            if entry.name not in ("__pycache__", ".git") and target not in links_followed:
-                _hash_tree(
-                    total, entry.path, entry.is_dir(), (*links_followed, target) if target else links_followed
-                )
+            if entry.is_symlink():
+                total.update(os.fsencode(os.path.realpath(entry.path)))
+            if entry.name not in ("__pycache__", ".git"):
+                _hash_tree(total, entry.path, entry.is_dir(), (*inside, real))
     except OSError as error:
         total.update(str(error.errno).encode())
 
