@@ -49,11 +49,10 @@ outcome:
 # `ask` hangs a run that nobody attends, and a hook cannot tell whether anybody does.
 notice: systemMessage
 answers:
-  start:
-    warn: &context {hookSpecificOutput: {hookEventName: $event, additionalContext: $text}}
+  # No context at the start: under `-p` it goes in front of the prompt, and a slash command is then plain text.
   prompt:
     deny: &block {decision: block, reason: $text}
-    warn: *context
+    warn: &context {hookSpecificOutput: {hookEventName: $event, additionalContext: $text}}
   before:
     deny: {decision: deny, reason: $text}
   after: {deny: *block, warn: *context}

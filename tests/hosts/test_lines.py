@@ -249,3 +249,8 @@ def test_the_users_own_hooks_judge_only_where_no_project_hooks_load(project, hom
     (project.root / ".claude/settings.local.json").unlink()
     assert answer(project.root) == ""
     assert "no-apply" in answer(project.root / "src")
+
+
+def test_gemini_tells_the_person_of_a_missing_layer_and_leaves_the_prompt_alone(clone):
+    answer = fire("gemini", clone.root, calls.payload("gemini", clone.root, "start")).json
+    assert list(answer) == ["systemMessage"] and answer["systemMessage"].endswith("setup")

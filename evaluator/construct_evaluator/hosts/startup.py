@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.brief import brief
+from construct_evaluator.events import START
 from construct_evaluator.git.install import problem
 from construct_evaluator.git.scripts import LAUNCHER
 from construct_evaluator.hosts.local_settings import lacks_hooks
@@ -26,5 +27,7 @@ def greeting(table: dict[str, Any], bundle: Bundle, world: LiveWorld) -> tuple[s
             f"{wiring['local_file']} has no hooks, so a session started in a subfolder is not checked"
         )
     notice = f"Construct: {'; '.join(gaps)}. In the project's root, run: sh {LAUNCHER} setup" if gaps else ""
+    if START not in table["answers"]:
+        return "", notice
     # Not every host shows a notice, and none does when it runs without a terminal.
     return "\n".join(filter(None, (brief(bundle, world), notice and f"Tell the user. {notice}"))), notice
