@@ -12,6 +12,7 @@ from construct_evaluator.shell.wildcards import MAX_MATCHES, names_in, selection
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from construct_evaluator.shell.calls import Call
+    from construct_evaluator.shell.line import Line
 
 _RUNS = ("-exec", "-execdir", "-ok", "-okdir")
 _SAVES = ("-fprint", "-fprint0", "-fls", "-fprintf")
@@ -137,7 +138,7 @@ class _Search:
             full = absolute(folder, self.call.cwd)
             if line.kind(full) == "file":
                 found.append(folder)
-            elif self.shallow and certain and branch.names and line.kind(full) == "folder":
+            elif self.shallow and certain and branch.names and _is_own_folder(line, full):
                 here = [name for glob in branch.names for name in names_in(line, full, glob, hidden=True)]
                 found += [f"{folder.rstrip('/')}/{name}" for name in here or branch.names]
             else:
@@ -162,6 +163,11 @@ class _Search:
             if words:
                 run_for_each(call, words, found, "{}", found[0] if action.endswith("dir") else "")
             self.branch.certain = False
+
+
+def _is_own_folder(line: Line, path: str) -> bool:
+    """Outside the project, a search stays one effect on many files, which is what gates there look for."""
+    return line.kind(path) == "folder" and line.world.relative(line.world.real(path)) is not None
 
 
 def _names_matching(expression: str) -> list[str]:

@@ -162,12 +162,12 @@ def _remove_folder(call: Call, path: str) -> None:
 
 
 def _mode(call: Call, path: str) -> None:
-    mode = call.operands[0]
-    only_grants = not call.has("-r", "-w", "-x") and (
-        mode[-3:-2] == "7"
-        if mode.isdigit() and call.program == "chmod"
-        else "-" not in mode and "=" not in mode
-    )
+    mode = "".join(call.operands[:1])
+    if call.program in ("chown", "chgrp"):
+        only_grants = True
+    else:
+        grants = mode[-3:-2] == "7" if mode.isdigit() else "+" in mode and "-" not in mode and "=" not in mode
+        only_grants = grants and call.program == "chmod" and not call.has("-r", "-w", "-x")
     extent = "tree" if is_recursive(call) else "file"
     files.write(call.line, path, call.cwd, action="mode", extent=extent, stays_usable=only_grants)
 

@@ -125,7 +125,7 @@ split:
   operands: [read, prefix]
   opaque: true
 csplit: {options: {prefix: [-f --prefix], value: [-b --suffix-format, -n --digits]}, operands: [read], opaque: true}
-rename: {operands: [text, edit...], opaque: true, when: [{has: [-n], operands: []}]}
+rename: {operands: [text, format...], opaque: true, when: [{has: [-n], operands: []}]}
 patch:
   options:
     flag: [--dry-run, -R --reverse]
