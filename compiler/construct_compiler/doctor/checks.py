@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from construct_compiler.config import load_config
 from construct_compiler.diagnostics import Diagnostic, Failure, file_span
 from construct_compiler.doctor.host_settings import disabled_hooks
-from construct_compiler.doctor.parity import check_parity, named
+from construct_compiler.doctor.parity import check_parity
 from construct_compiler.doctor.trust import check_trust
 from construct_compiler.emit.targets import target
+from construct_compiler.lint.model import listed
 from construct_compiler.organisation.coverage import postconditions
 from construct_compiler.ownership import tracking
 from construct_compiler.ownership.adoption import load_originals
@@ -106,11 +107,11 @@ def _drift(disk: Disk, plan: Plan, claims: Claims) -> Iterator[Diagnostic]:
         if one.drift and one.path not in explained and not one.path.startswith((EVALUATOR, STATE))
     ]
     if committed := [change.path for change in changes if not change.local]:
-        yield Diagnostic("drift", f"out of date: {named(committed)}", help=f"{_SYNC} and commit the result")
+        yield Diagnostic("drift", f"out of date: {listed(committed)}", help=f"{_SYNC} and commit the result")
     if local := [
         change.path for change in changes if change.local and not tracking.tracked(disk.root, [change.path])
     ]:
-        message = f"this machine's own files are missing or out of date: {named(local)}"
+        message = f"this machine's own files are missing or out of date: {listed(local)}"
         yield Diagnostic("local-drift", message, help=_SYNC, severity="warning")
 
 
@@ -123,7 +124,7 @@ def _git(disk: Disk, claims: Claims) -> Iterator[Diagnostic]:
         yield Diagnostic("no-git-hooks", problem, help=_SYNC)
     shared = [path for path, record in claims.records.items() if not record.local]
     if hidden := sorted(tracking.ignored(disk.root, [*shared, MANIFEST, *disk.files_under(GENERATED)])):
-        message = f"git ignores files that a fresh clone needs: {named(hidden)}"
+        message = f"git ignores files that a fresh clone needs: {listed(hidden)}"
         advice = f"remove the pattern that `git check-ignore -v {hidden[0]}` shows, and commit them"
         yield Diagnostic("ignored-output", message, help=advice, severity="warning")
 

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from construct_compiler.diagnostics import Diagnostic
 from construct_compiler.emit.targets import HOSTS, Place, all_places, target
+from construct_compiler.lint.model import listed
 from construct_compiler.ownership.disk import Disk
 from construct_compiler.ownership.records import Records
-
-_MAX_NAMED = 5
 
 
 def hosts_in_use(disk: Disk) -> list[str]:
@@ -40,11 +39,6 @@ def check_parity(disk: Disk, hosts: Sequence[str], ours: Records) -> Iterator[Di
             yield Diagnostic("unguarded-host", message, help=advice, severity="warning")
     for place, files in own_files(disk, ours).items():
         if without := [target(host).title for host in hosts if not target(host).loads(place)]:
-            message = f"{', '.join(without)} will not load {named(files)}"
+            message = f"{', '.join(without)} will not load {listed(files)}"
             advice = f"run `construct import {place.path}` to share them with every host"
             yield Diagnostic("host-parity", message, help=advice, severity="note")
-
-
-def named(paths: Sequence[str]) -> str:
-    more = f" and {len(paths) - _MAX_NAMED} more" if paths[_MAX_NAMED:] else ""
-    return ", ".join(f"`{path}`" for path in paths[:_MAX_NAMED]) + more

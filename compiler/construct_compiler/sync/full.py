@@ -8,10 +8,11 @@ from construct_compiler.emit.targets import HOSTS, target
 from construct_compiler.outputs import Output
 from construct_compiler.ownership import tracking
 from construct_compiler.ownership.adoption import load_originals
-from construct_compiler.ownership.apply import apply_plan, remove_quietly, write_own
+from construct_compiler.ownership.apply import apply_plan, write_own
 from construct_compiler.ownership.claims import APPLIED, Claims
 from construct_compiler.ownership.disk import SYNC_STATE, Disk, is_ownable
-from construct_compiler.ownership.plan import Planner
+from construct_compiler.ownership.plan import Plan, Planner
+from construct_compiler.ownership.records import Records
 from construct_compiler.project import Project
 from construct_compiler.sync.rendering import render_project
 from construct_compiler.sync.report import Mode, Report, report_of
@@ -26,46 +27,55 @@ def sync_fully(project: Project, mode: Mode, force: bool, inputs: str) -> Report
     consulted = _fingerprints(disk, _files_that_emitters_read())
     compilation, outputs, diagnostics = render_project(project, user_tier=not checking)
     outputs = [output for output in outputs if not (output.local and checking)]
-    local = {disk.resolve(output.path) for output in outputs if output.local}
-    local = set(filter(is_ownable, local))
+    local = _paths(disk, outputs, local=True) - _paths(disk, outputs, local=False)
     tracked = tracking.tracked(disk.root, {*local, SYNC_STATE})
-    skipped = (local & tracked) - {
-        disk.resolve(output.path) for output in outputs if tracked and not output.local
-    }
-    diagnostics += map(_tracked_local_file, sorted(skipped))
-    set_aside = {path: claims.records.pop(path) for path in skipped if claims.of(path).local}
-    wanted = [output for output in outputs if not (output.local and disk.resolve(output.path) in skipped)]
+    diagnostics += map(_tracked_local_file, sorted(local & tracked))
     originals = load_originals(disk)
-    plan = Planner(disk, claims, originals).sync(wanted)
-    plan.records |= set_aside
+    plan = _plan_without(local & tracked, Planner(disk, claims, originals), outputs)
     report = report_of(plan, mode, force)
     if mode is Mode.WRITE:
-        hidden = sorted(path for path, record in plan.records.items() if record.local and path not in skipped)
+        # The next sync must look for itself if there are notes to repeat, or if what emitters read has
+        # changed since they read it, as it does when we take over a user's text.
+        settled = not plan.notes and consulted == _fingerprints(disk, set(consulted))
+        settled &= not any(one.was and (one.backup or one.path in originals) for one in plan.changes)
+        hidden = _local_paths(plan.records) - tracked
         # Hidden before they exist and until they are gone, so that `git add` never sees them.
-        tracking.exclude(
-            disk.root, {*hidden, *(path for path, record in claims.records.items() if record.local)}
-        )
+        tracking.exclude(disk.root, hidden | _local_paths(claims.records))
         report.backups = apply_plan(plan, disk, claims, originals)
         tracking.exclude(disk.root, hidden)
         consulted |= _fingerprints(disk, project_settings(disk.root, compilation.config.hosts))
         disabled = disabled_hooks(disk.root, compilation.config.hosts, with_home=False)
         diagnostics += [replace(diagnostic, severity="warning") for diagnostic in disabled]
-        # The next sync must look for itself if there are notes to repeat, or if this one took over a
-        # user's text, which changes what emitters read.
-        if plan.notes or any(
-            change.was and (change.backup or change.path in originals) for change in plan.changes
-        ):
-            remove_quietly(disk.absolute(STAMP))
-        else:
-            files = {disk.resolve(path): mark for path, mark in consulted.items()} | plan.outcome
-            files[APPLIED] = fingerprint(disk, APPLIED)
-            links = _links(disk, outputs, list(consulted))
-            stamp = Stamp(
-                inputs, files, links, hidden, sorted(tracked), state_notes(disk), freeze(diagnostics)
-            )
-            write_own(disk, STAMP, stamp.dump())
+        files = {disk.resolve(path): mark for path, mark in consulted.items()} | plan.outcome
+        stamp = Stamp(
+            inputs if settled else "",
+            files | {APPLIED: fingerprint(disk, APPLIED)},
+            _links(disk, [*(output.path for output in outputs), *consulted]),
+            sorted(hidden),
+            sorted(tracked),
+            state_notes(disk),
+            freeze(diagnostics),
+        )
+        write_own(disk, STAMP, stamp.dump())
     report.diagnostics = notes + diagnostics + report.diagnostics
     return report
+
+
+def _plan_without(skipped: set[str], planner: Planner, outputs: list[Output]) -> Plan:
+    """Skipped files are not touched, but their records are kept for uninstall."""
+    claims, disk = planner.claims, planner.disk
+    set_aside = {path: claims.records.pop(path) for path in skipped & _local_paths(claims.records)}
+    plan = planner.sync(output for output in outputs if disk.resolve(output.path) not in skipped)
+    plan.records |= set_aside
+    return plan
+
+
+def _paths(disk: Disk, outputs: list[Output], local: bool) -> set[str]:
+    return set(filter(is_ownable, (disk.resolve(one.path) for one in outputs if one.local == local)))
+
+
+def _local_paths(records: Records) -> set[str]:
+    return {path for path, record in records.items() if record.local}
 
 
 def _fingerprints(disk: Disk, paths: set[str]) -> dict[str, str]:
@@ -77,8 +87,7 @@ def _files_that_emitters_read() -> set[str]:
     return {path for table in tables for path in (table.instructions.file, *table.settings.files)}
 
 
-def _links(disk: Disk, outputs: list[Output], others: list[str]) -> dict[str, str]:
-    paths = [*(output.path for output in outputs), *others]
+def _links(disk: Disk, paths: list[str]) -> dict[str, str]:
     return {path: disk.resolve(path) for path in paths if disk.resolve(path) != path}
 
 
