@@ -1,5 +1,6 @@
 import json
 
+from construct_compiler.lint.run import lint_text
 from tests.lint.planted import agent
 
 
@@ -74,3 +75,9 @@ def test_the_public_collections_are_found_and_are_nearly_free_of_errors(repo, pu
     report = json.loads(repo.construct("lint", "--json", public_data / "collections", expect=1).stdout)
     assert report["files"] > 1100
     assert [one["code"] for one in report["diagnostics"] if one["severity"] == "error"] == ["missing-key"]
+
+
+def test_an_editors_unsaved_text_is_linted(repo):
+    text = agent(keys="model: sonet")
+    assert [one.span.text for one in lint_text(f"{repo.root}/.claude/agents/new.md", text)] == ["sonet"]
+    assert lint_text(f"{repo.root}/notes.md", "[a](gone.md)\u200b") == []

@@ -92,3 +92,11 @@ def test_any_block_is_read_with_true_positions(block):
 @given(st.dictionaries(st.sampled_from(["name", "description", "x"]), st.text(), min_size=1))
 def test_agrees_with_a_yaml_writer(data):
     assert parse("---\n" + yaml.safe_dump(data, default_style='"') + "---\n").data == data
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.sampled_from(["", "'", '"']), st.text("a1 ,.:#-[]{}'\"\\*&!%@`|>?~", max_size=6))
+def test_a_line_reads_the_same_with_and_without_the_parser(quote, text):
+    line = f"key: {quote}a{text}{quote}"
+    # A comment sends the block to the parser.
+    assert read(line).fields == read(f"{line}\n# comment").fields or read(line).defects

@@ -14,6 +14,13 @@ _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(\.(?:0|\d{0,3}[1-9]))?", re.ASCII)
 
 
+# Most front matter is lines of `key: text` in printable ASCII, which need no parser.
+_SIMPLE_LINE = re.compile(
+    r"""^([A-Za-z][\w-]{0,99}): ("[ !#-\[\]-~]*+"|'[ -&(-~]*+'|[A-Za-z\d][ -"$-9;-~]*+(?<! ))\n""",
+    re.ASCII | re.M,
+)
+
+
 class NotYaml(Exception):
     """The text is not a YAML mapping of a sane size."""
 
@@ -25,11 +32,18 @@ def is_plain(raw: str) -> bool:
 
 def read_mapping(text: str) -> list[tuple[str, Any, int, int, int]]:
     """Each top-level entry as (key, value, key start, key end, value end), repeats included."""
-    reader = _Reader(text)
+    simple = list(_SIMPLE_LINE.finditer(text))
+    if len(simple) == text.count("\n") and text.endswith("\n"):
+        return list(map(_simple_entry, simple))
     try:
-        return reader.entries()
+        return _Reader(text).entries()
     except (yaml.YAMLError, UnicodeError) as error:
         raise NotYaml from error
+
+
+def _simple_entry(line: re.Match[str]) -> tuple[str, Any, int, int, int]:
+    written = line[2]
+    return line[1], written[1:-1] if written[0] in "\"'" else _typed(written), *line.span(1), line.end(2)
 
 
 class _Reader:

@@ -38,12 +38,12 @@ class Cache:
 
     def record(self, path: str, role: Role, status: os.stat_result | None, in_full: bool) -> Record:
         if status is None or not self._enabled:
-            return analyse(path, role, in_full)
+            return analyse(path, role, in_full, status)
         key, stamp = (path, role.kind, role.home), (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
         row = self._rows.get(key)
         if row and row[0] == stamp and row[1] >= in_full:
             return row[2]  # type: ignore[no-any-return]
-        record = analyse(path, role, in_full)
+        record = analyse(path, role, in_full, status)
         # A file saved within one tick of the clock can change again and keep its times.
         tick = 2 * _SECOND if status.st_ctime_ns % _SECOND == 0 else _SECOND // 50
         if status.st_ctime_ns + tick < self._started and not any(row[0] == "secret" for row in record[-1]):

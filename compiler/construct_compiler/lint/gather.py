@@ -46,9 +46,9 @@ def _candidates(start: str, roles: Roles, settings: Settings) -> Iterator[tuple[
 
 def _neighbourhood(roles: set[Role], top: str, starts: list[str]) -> list[str]:
     """In a project, what its hosts read; in a plain collection, all of it."""
-    places = (
-        {top} if any(not role.home and role.kind not in ("?prose", "policy") for role in roles) else set()
-    )
+    collections = {role.project for role in roles if not role.home and role.kind not in ("?prose", "policy")}
+    # A plugin may name the agents of the plugins beside it.
+    places = {top if os.path.isdir(f"{project}/.claude-plugin") else project for project in collections}
     for project in {role.project for role in roles if role.home}:
         places.update(f"{project}/{name}" for name in (*host_roots(), *project_files()))
     unseen = [place for place in places if not any(below(start, place) for start in starts)]

@@ -54,7 +54,9 @@ def parses_in_host(file: File, block: str) -> bool:
 
 def loose_parts(file: File) -> list[tuple[str, Range]]:
     """The key and place of everything in the front matter that a strict parser refuses."""
-    defects = file.document.defects
+    defects, block = file.document.defects, file.document.block
+    if not defects and (block is None or file.text.count("\n", *block) == len(file.fields)):
+        return []
     parts = [(one.key, (one.start, one.end)) for one in defects if one.kind in ("loose", "spill", "stray")]
     noted = {key for key, _ in parts}
     fields = [field for field in file.fields.values() if field.key not in noted and not file.is_toml]

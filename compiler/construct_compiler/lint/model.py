@@ -1,7 +1,7 @@
 """What rules are given, and what they give back."""
 
-import os
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ PROSE = (*ITEMS, "instructions", "resource")
 EVERY_KIND = (*PROSE, "config", "policy", "document", "misplaced")
 OWN_FOLDER = ".construct/org"
 _WORD = re.compile(r"[\w-]+")
+_SUFFIX = re.compile(r"\.(?i:(?:agent|chatmode|instructions|prompt)\.)?\w+$")
 _NOUNS = {"specialist": "agent"}
 
 
@@ -38,7 +39,7 @@ class Role(NamedTuple):
     @property
     def is_source(self) -> bool:
         """Construct reads it, and no host does."""
-        return self.home.rpartition("/")[0].endswith(OWN_FOLDER)
+        return OWN_FOLDER in self.home
 
     @property
     def noun(self) -> str:
@@ -75,25 +76,20 @@ class File:
         self.target = target(role.host)
         self.demands = demands(role.host)
         self.is_toml = path.endswith(".toml")
-
-    @property
-    def stem(self) -> str:
-        """The name that its place gives it."""
-        folder, name = os.path.split(self.path)
-        if self.kind == "skill":
-            return os.path.basename(folder)
-        return re.sub(r"(?i)(\.(agent|chatmode|instructions|prompt))?\.\w+$", "", name)
-
-    @cached_property
-    def name(self) -> str:
-        declared = self.document.string("name") if self.kind in ("specialist", "skill") else ""
-        return declared or self.stem
+        folder, _, name = path.rpartition("/")
+        # The name that its place gives it.
+        self.stem = folder.rpartition("/")[2] if role.kind == "skill" else _SUFFIX.sub("", name)
+        self.name = (role.kind in ("specialist", "skill") and document.string("name")) or self.stem
 
     @property
     def prompt(self) -> str:
         if self.is_toml:
             return self.document.string("developer_instructions") or self.document.string("prompt")
         return self.document.body
+
+    @cached_property
+    def data(self) -> bytes:
+        return self.text.encode()
 
     @cached_property
     def page(self) -> Markdown:
@@ -134,6 +130,10 @@ class File:
             start = field.value_start + next(whole, at)
             return start, start + len(word)
         return field.value_start if field.raw else field.start, field.end
+
+    def search(self, sign: str, pattern: str) -> Iterable[re.Match[str]]:
+        """The matches in the body of a pattern that needs `sign`, which is far quicker to look for."""
+        return re.compile(pattern).finditer(self.text, self.document.body_start) if sign in self.text else ()
 
     def line_of(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1

@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from construct_compiler.diagnostics import Diagnostic, Failure, Source, Span, read_source
 from construct_compiler.lint.corpus import shown
 from construct_compiler.lint.registry import rules_with
 from construct_compiler.project import CONFIG_NAME, Project
+
+if TYPE_CHECKING:
+    from construct_compiler.compile import Compilation
 
 
 def syntax_errors(path: str) -> list[Diagnostic]:
@@ -50,6 +54,10 @@ def _diagnostics(project: Project) -> Iterator[Diagnostic]:
         yield from failure.diagnostics
         return
     yield from compilation.diagnostics
+    yield from policy_findings(compilation)
+
+
+def policy_findings(compilation: "Compilation") -> Iterator[Diagnostic]:
     for code, rule in rules_with("check_policy"):
         for message, span, advice, severity in rule.check_policy(compilation):
             yield Diagnostic(code, message, span, advice, severity or rule.SEVERITY)

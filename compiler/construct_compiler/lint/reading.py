@@ -19,16 +19,20 @@ class Unreadable(Exception):
     """Its arguments are what is wrong and what to do."""
 
 
-def read_text(path: str) -> str:
+def read_text(path: str, status: os.stat_result | None = None) -> str:
     """The text as it is saved, with its BOM and line endings."""
     try:
-        status = os.stat(path)
+        status = status or os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable("this is not a regular file", "replace it with one")
         if status.st_size > MAX_SOURCE_BYTES:
             raise Unreadable(f"the file is over the limit of {MAX_SOURCE_BYTES >> 20} MB", "split it")
-        with open(path, "rb", buffering=0) as file:
-            text = file.readall().decode()
+        # `open` makes four more system calls, which on a corpus is a twentieth of the run.
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            text = os.read(descriptor, status.st_size + 1).decode()
+        finally:
+            os.close(descriptor)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise Unreadable(f"the file is not UTF-8 text (line {line})", "save it as UTF-8") from None
@@ -44,14 +48,18 @@ def normalised(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
 
-def analyse(path: str, role: Role, in_full: bool) -> Record:
+def analyse(path: str, role: Role, in_full: bool, status: os.stat_result | None) -> Record:
     """Without `in_full`, only what other files are compared with."""
     try:
-        text = read_text(path)
+        text = read_text(path, status)
     except Unreadable as error:
         is_ours = role.kind != "?prose"
         finding = ("unreadable-file", *Finding(error.args[0], help=error.args[1]))
         return "unreadable" if is_ours else "", DEFAULT_HOST, "", (0, 0), {}, [finding]
+    return analyse_text(path, role, in_full, text)
+
+
+def analyse_text(path: str, role: Role, in_full: bool, text: str) -> Record:
     document = _parse(path, role, text)
     role = settle(role, path, document)
     if not role.kind:

@@ -12,12 +12,8 @@ from construct_evaluator.content.markdown import Markdown, letters
 
 Reference = tuple[str, Range]
 
-_NOUN = {
-    "agent": re.compile(r"agent\b(?<=[ b-]agent)(?![-/'])"),
-    "skill": re.compile(r"skill\b(?<= skill)(?![-/'])"),
-}
 # A name is marked up or has a hyphen, and follows an order. Anything else may be ordinary English.
-_ORDER = re.compile(
+_ORDER = (
     r"\b(?:[Uu]se|[Ii]nvoke|[Ll]oad|[Ll]aunch|[Ss]pawn|[Dd]ispatch|[Cc]all|[Aa]sk|[Cc]onsult|[Ff]ollow"
     r"|(?:[Dd]elegate|[Hh]and|[Pp]ass|[Ee]scalate)(?: [\w-]+){0,4}? to) "
     r"(?:(?:the )?(?:`|\*\*)@?([a-z][\w:-]*)(?:`|\*\*)|the ([a-z][a-z\d]*(?:-[a-z\d]+)+))(?: sub-?| )\Z"
@@ -40,7 +36,7 @@ def in_key(file: File, key: str, split: bool = True) -> list[Reference]:
 def in_prose(file: File, noun: str) -> list[Reference]:
     """Such as "delegate to the `tester` subagent" and "load the api-design skill"."""
     found = []
-    for word in _NOUN[noun].finditer(file.text, file.document.body_start):
+    for word in file.search(noun, rf"{noun}\b(?<=[ b-]{noun})(?![-/'])"):
         at = word.start()
         if (
             "-" not in (near := file.text[max(at - 24, 0) : at])
@@ -48,7 +44,7 @@ def in_prose(file: File, noun: str) -> list[Reference]:
             and "*" not in near[-6:]
         ):
             continue
-        order = _ORDER.search(file.text, max(at - 100, 0), at)
+        order = re.compile(_ORDER).search(file.text, max(at - 100, 0), at)
         if order and not _ADJECTIVE.search(order[2] or "") and not file.page.in_fence(at):
             found.append((order[1] or order[2], order.span(1 if order[1] else 2)))
     return found
@@ -71,6 +67,8 @@ def unresolved(entry: Entry, references: list[Reference], kind: str, corpus: Cor
             noun = "skill" if kind == "skill" else "agent"
             meant = nearest(name, known.values())
             advice = f"did you mean `{meant}`?" if meant else f"add the {noun}, or remove the reference"
+            if kind == "skill" and letters(name) in corpus.names("specialist", entry):
+                advice = f"`{name}` is an agent; delegate to it instead"
             yield Finding(f"there is no {noun} `{name}`", at, advice)
 
 

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from pathlib import Path
 from typing import cast
 
 from construct_compiler.diagnostics import Diagnostic, Severity, Source, file_span
@@ -10,22 +11,24 @@ from construct_compiler.lint.corpus import Corpus, shown
 from construct_compiler.lint.gather import gather
 from construct_compiler.lint.model import Edit, Entry, Finding
 from construct_compiler.lint.policy import lint_policy, syntax_errors
-from construct_compiler.lint.reading import Unreadable, normalised, read_text
+from construct_compiler.lint.reading import Unreadable, analyse_text, normalised, read_text
 from construct_compiler.lint.registry import all_rules, rules_with
+from construct_compiler.lint.roles import Roles, top_of
 from construct_compiler.lint.rules.secret import redact
-from construct_compiler.lint.settings import Settings
+from construct_compiler.lint.settings import Settings, load_settings
 from construct_compiler.lint.suppress import silenced
 from construct_compiler.lint.tree import Tree, host_roots
+from construct_compiler.project import nearest_project
 from construct_evaluator.world import below
 
 
-@dataclass
 class Report:
-    files: int = 0
-    diagnostics: list[Diagnostic] = field(default_factory=list)
-    fixes: dict[Diagnostic, tuple[Edit, ...]] = field(default_factory=dict)
-    fixed: int = 0
-    baselined: int = 0
+    def __init__(self, files: int = 0) -> None:
+        self.files = files
+        self.diagnostics: list[Diagnostic] = []
+        self.fixes: dict[Diagnostic, tuple[Edit, ...]] = {}
+        self.fixed = 0
+        self.baselined = 0
 
 
 def lint(paths: list[str], settings: Settings) -> Report:
@@ -37,11 +40,26 @@ def lint(paths: list[str], settings: Settings) -> Report:
     for entry in chosen:
         # What is wrong with a generated file is reported once, on its source.
         if entry.generated != "intact" and (found := list(_findings(entry, corpus))):
-            _add(report, entry.path, found)
+            _add(report, _source(entry.path), found)
     report.diagnostics += _unlisted(tree, starts)
     report.diagnostics += _policy_diagnostics(chosen, settings, report.diagnostics)
     _apply_settings(report, settings)
     return report
+
+
+def lint_text(path: str, text: str) -> list[Diagnostic]:
+    """For an editor: the findings on a file's unsaved text, without comparing it with other files."""
+    folder, name = os.path.split(path := os.path.abspath(path))
+    tree = Tree()
+    settings = load_settings(nearest_project(Path(folder)), folder)
+    role = Roles(top_of(folder, tree), tree).of(folder, name)
+    if role is None or settings.excludes(path):
+        return []
+    *_, findings = analyse_text(path, role, True, text)
+    report = Report()
+    _add(report, Source(path, normalised(text)), [(code, Finding(*values)) for code, *values in findings])
+    _apply_settings(report, settings)
+    return report.diagnostics
 
 
 def _policy_diagnostics(
@@ -71,11 +89,14 @@ def _findings(entry: Entry, corpus: Corpus) -> Iterator[tuple[str, Finding]]:
                 yield code, finding
 
 
-def _add(report: Report, path: str, found: list[tuple[str, Finding]]) -> None:
+def _source(path: str) -> Source:
     try:
-        source = Source(shown(path), normalised(read_text(path)))
+        return Source(shown(path), normalised(read_text(path)))
     except Unreadable:
-        source = Source(shown(path), "")
+        return Source(shown(path), "")
+
+
+def _add(report: Report, source: Source, found: list[tuple[str, Finding]]) -> None:
     has_secret = any(code == "secret" for code, _ in found)
     for code, (message, at, advice, severity, fix) in found:
         severity = severity or all_rules()[code].SEVERITY

@@ -20,7 +20,7 @@ _TYPES = {"severity": dict, "exclude": list, "baseline": str, "promptWords": int
 _TYPE_NAMES = {dict: "an object", list: "a list of globs", str: "a path", int: "a whole number"}
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Settings:
     root: str
     is_project: bool = False  # there is a policy to compile, and not just settings for lint

@@ -20,7 +20,7 @@ _STAND_IN = re.compile(
     r"|^[\w-]+\.(?:com|org|io|dev|net)\b"
 )
 # A skill points at its own files without links, as in "see `references/api.md`".
-_BUNDLED = re.compile(r"`((?:\./)?(?:references|scripts|assets)/[\w./-]+\.\w+)`")
+_BUNDLED = r"`((?:\./)?(?:references|scripts|assets)/[\w./-]+\.\w+)`"
 _POINTS = re.compile(r"(?i)\b(?:see|read|run|load|(?:lives?|are|is) in)\**:?\** \Z")
 
 
@@ -46,9 +46,15 @@ def _is_local(target: str) -> bool:
 
 
 def _bundled(file: File) -> Iterator[tuple[str, Range]]:
-    for match in _BUNDLED.finditer(file.text):
+    for match in file.search("s/", _BUNDLED):
         start = match.start()
-        if _POINTS.search(file.text, max(start - 16, 0), start) and not file.page.in_fence(start):
+        # In a shared skill, `scripts/` and `assets/` may be those of the project that installs it.
+        is_its_own = file.role.home or "references/" in match[1]
+        if (
+            is_its_own
+            and _POINTS.search(file.text, max(start - 16, 0), start)
+            and not file.page.in_fence(start)
+        ):
             yield match[1], match.span(1)
 
 
@@ -70,11 +76,7 @@ def relate(entry: Entry, links: list[tuple[str, Range]], corpus: Corpus) -> Iter
     reported = set()
     for text, at in links:
         target = Target(text)
-        # A shared skill's `scripts/` may be those of whichever project it is installed in.
-        is_users = (
-            text.startswith("scripts/") and not entry.role.home and "scripts" not in sources.names_in(folder)
-        )
-        if text in reported or is_users:
+        if text in reported:
             continue
         reported.add(text)
         if not target.path:

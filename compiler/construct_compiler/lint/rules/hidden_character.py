@@ -22,7 +22,7 @@ _MAX_REPORTED = 20
 
 def check(file: File) -> Iterator[Finding]:
     text = file.text
-    if not _HIDDEN.search(text.encode().translate(None, _VISIBLE_ASCII).decode()):
+    if not _HIDDEN.search(file.data.translate(None, _VISIBLE_ASCII).decode()):
         return
     runs = [run for run in _HIDDEN.finditer(text) if not _is_part_of_the_script(run)]
     for index, run in enumerate(runs[:_MAX_REPORTED]):

@@ -1,6 +1,5 @@
 """A price such as `$15` in a command or a skill, where the host puts in an argument."""
 
-import re
 from collections.abc import Iterator
 
 from construct_compiler.lint.model import File, Finding
@@ -8,15 +7,13 @@ from construct_compiler.lint.model import File, Finding
 SEVERITY = "warning"
 KINDS = ("command", "skill")
 
-_PRICE = re.compile(
-    r"\$(?<!\\\$)(?:\d+(?:[.,]\d+)+|\d{2,}|\d(?= ?(?:/ ?[a-z]{2}|per |each|[mb]illion)))(?!\w)"
-)
+_PRICE = r"\$(?<!\\\$)(?:\d+(?:[.,]\d+)+|\d{2,}|\d(?= ?(?:/ ?[a-z]{2}|per |each|[mb]illion)))(?!\w)"
 
 
 def check(file: File) -> Iterator[Finding]:
     if file.target.command.first_argument is None:
         return
-    for price in _PRICE.finditer(file.text, file.document.body_start):
+    for price in file.search("$", _PRICE):
         if file.page.is_prose(price.start()):
             message = (
                 f"{file.target.title} can take the start of `{price[0]}` for an argument, and replace it"

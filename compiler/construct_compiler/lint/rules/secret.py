@@ -12,6 +12,7 @@ SEVERITY = "error"
 KINDS = EVERY_KIND
 
 _EXCERPT_BYTES = 4000
+_MAX_EXCERPTS = 2000
 
 
 class _Formats:
@@ -34,32 +35,39 @@ class _Formats:
         patterns = [literal.lower().encode() for _, _, literal in self.literals]
         self.search = BytesAhoCorasick(patterns, implementation=Implementation.DFA).find_matches_as_indexes
 
-    def find(self, text: str) -> list[secrets.Secret]:
+    def find(self, text: str, data: bytes) -> list[secrets.Secret]:
         """The full search runs only once a trial, with just those formats on just those lines, finds one."""
-        data = text.encode()
+        hits = self.search(data.lower(), overlapping=True)
+        if len(hits) > _MAX_EXCERPTS:
+            return secrets.find(text, self.table)
         narrowed: dict[str, Any] = {}
         excerpts = []
-        for index, start, end in self.search(data.lower(), overlapping=True):
+        for index, start, end in hits:
             name, key, literal = self.literals[index]
-            entry, excerpt = self.table[name], data[max(start - 3, 0) : end + _EXCERPT_BYTES]
+            entry = self.table[name]
             # Only a format with a pattern can go on past the end of its line.
-            if "pattern" not in entry or "contains" in entry:
-                excerpt = excerpt[:3] + excerpt[3:].partition(b"\n")[0]
-            if len(excerpt) >= entry.get("length", (0,))[0] and entry.get("contains", "").encode() in excerpt:
+            spans_lines = "pattern" in entry and "contains" not in entry
+            stop = -1 if spans_lines else data.find(b"\n", end, end + _EXCERPT_BYTES)
+            excerpt = data[max(start - 3, 0) : end + _EXCERPT_BYTES if stop < 0 else stop]
+            if _may_hold(excerpt, entry, literal if key == "prefixes" else ""):
                 narrowed.setdefault(name, {**entry, "prefixes": set(), "names": set()})[key].add(literal)
                 excerpts.append(excerpt)
-            if len(excerpts) > len(data) // _EXCERPT_BYTES + 500:
-                return secrets.find(text, self.table)
         trial = b"\n".join(excerpts).decode(errors="replace")
         is_found = trial and secrets.find(trial, self.placeholders | narrowed)
         return secrets.find(text, self.table) if is_found else []
+
+
+def _may_hold(excerpt: bytes, entry: dict[str, Any], prefix: str) -> bool:
+    if entry.get("contains", "").encode() not in excerpt or prefix.encode() not in excerpt:
+        return False
+    return max(map(len, excerpt.split())) >= entry.get("length", (0,))[0]
 
 
 _formats = cache(_Formats)
 
 
 def holds_secret(text: str) -> bool:
-    return bool(_formats().find(text))
+    return bool(_formats().find(text, text.encode()))
 
 
 def redact(text: str) -> str:
@@ -69,7 +77,7 @@ def redact(text: str) -> str:
 def check(file: File) -> Iterator[Finding]:
     # A personal settings file is the right place for a key.
     is_personal = ".local." in os.path.basename(file.path) and file.kind == "config"
-    for secret in () if is_personal else _formats().find(file.text):
+    for secret in () if is_personal else _formats().find(file.text, file.data):
         message = f"this {'is' if secret.certain else 'looks like'} a credential: {secret.title}"
         advice = "revoke it, and refer to an environment variable instead"
         yield Finding(message, (secret.start, secret.end), advice, None if secret.certain else "warning")

@@ -10,20 +10,20 @@ from construct_compiler.lint.references import Reference, in_key, in_prose, unre
 SEVERITY = "warning"
 KINDS = ("specialist", "command", "skill", "instructions")
 
-_SUBAGENT_TYPE = re.compile(
-    r"""subagent_type["'`]? *[:=] *["'`]?(?!(?:the|an?|one|any) )([\w:.-]*\w)(?![\w<{\[|*-])"""
-)
 _TO_NAME = r"(?: [\w-]+){0,3}? to `@?([a-z][a-z\d]*(?:-[a-z\d]+)+)`(?! skill| tool| command)"
-_DELEGATIONS = re.compile("legate" + _TO_NAME), re.compile("off(?<=and off)" + _TO_NAME)
-_MENTION = re.compile(r"@agent-([\w:-]*\w)")
+# What follows each opening.
+_MENTIONS = {
+    "subagent_type": r"""["'`]? *[:=] *["'`]?(?!(?:the|an?|one|any) )([\w:.-]*\w)(?![\w<{\[|*-])""",
+    "@agent-": r"([\w:-]*\w)",
+    "elegate": _TO_NAME,
+    "and off": _TO_NAME,
+}
 
 
 def collect(file: File) -> list[Reference]:
     found = in_key(file, "agents") + in_key(file, "agent", split=False) + in_prose(file, "agent")
-    for pattern in (_SUBAGENT_TYPE, _MENTION, *_DELEGATIONS):
-        found += [
-            (match[1], match.span(1)) for match in pattern.finditer(file.text, file.document.body_start)
-        ]
+    for opening, rest in _MENTIONS.items():
+        found += [(match[1], match.span(1)) for match in file.search(opening, opening + rest)]
     for group in re.findall(r"\b(?:Agent|Task)\(([^)]*)\)", file.document.string("tools")):
         found += [(name, file.value_at("tools", name)) for name in re.findall(r"[\w:.-]+", group)]
     handoffs = file.document.get("handoffs")
