@@ -76,15 +76,24 @@ def compile_project(
     return Compilation(project, config, corpus, policy, bundle, user_bundle, in_reading_order(diagnostics))
 
 
-def _resolved(
+def resolve_policy(
     project: Project, config: Config, corpus: Corpus, merged: Merged, tiers: list[Tier]
-) -> tuple[Policy, dict[str, Any]]:
+) -> Policy:
+    """Only the specialists of `tiers` may be named."""
     names = {tier.name for tier in tiers}
     visible = {name: one.tier for name, one in corpus.specialists.items() if one.tier in names}
     specialists = Specialists(visible, corpus.aliases, frozenset(corpus.builtin_specialists))
     policy = resolve(merged, config.profile, specialists, _place_of(config.profile, project))
+    policy.diagnostics += check_organisation(policy, corpus, policy.roster)
+    return policy
+
+
+def _resolved(
+    project: Project, config: Config, corpus: Corpus, merged: Merged, tiers: list[Tier]
+) -> tuple[Policy, dict[str, Any]]:
+    policy = resolve_policy(project, config, corpus, merged, tiers)
     tables, problems = load_tables(tiers)
-    policy.diagnostics += problems + check_organisation(policy, corpus, policy.roster)
+    policy.diagnostics += problems
     return policy, build_bundle(policy, corpus, config.hosts, tables)
 
 

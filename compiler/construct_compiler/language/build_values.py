@@ -65,6 +65,9 @@ class ValueBuilder:
             return model.Constant(span=span, value=float(value) if "." in value else int(value))
         return model.Constant(span=span, value={"true": True, "false": False, "null": None}[value])
 
+    def _grouped(self, span: Span, inner: Expr) -> Expr:
+        return inner
+
     def _reference(self, span: Span, name: Word) -> Expr:
         return model.Reference(span=span, name=name.text)
 

@@ -43,21 +43,22 @@ class _WholeWords(PostLex):
 
 
 @cache
-def lark_parser() -> Lark:
+def lark_parser(every_token: bool) -> Lark:
     here = Path(__file__).parent
     return Lark(
         (here / "grammar.lark").read_text(encoding="utf-8"),
         parser="lalr",
         propagate_positions=True,
+        keep_all_tokens=every_token,
         postlex=_WholeWords(),
         # Beside the bytecode, and so as trustworthy: lark's default is a pickle in the shared temp folder.
-        cache=str(here / "__pycache__" / "grammar.tables"),
+        cache=str(here / "__pycache__" / f"grammar.{int(every_token)}.tables"),
     )
 
 
-def syntax_tree(text: str) -> Tree[Token]:
+def syntax_tree(text: str, every_token: bool = False) -> Tree[Token]:
     """Raises lark's UnexpectedInput."""
-    return lark_parser().parse(text, on_error=_keyword_as_name)
+    return lark_parser(every_token).parse(text, on_error=_keyword_as_name)
 
 
 def _keyword_as_name(error: UnexpectedInput) -> bool:
@@ -90,7 +91,7 @@ def _recover(text: str, builder: Builder, parsed: Parsed) -> None:
         try:
             return _build(syntax_tree(text), builder, parsed)
         except UnexpectedInput as error:
-            diagnostic = explain(error, text, builder.source, builder.base, lark_parser())
+            diagnostic = explain(error, text, builder.source, builder.base, lark_parser(False))
         assert diagnostic.span
         at = diagnostic.span.start - builder.base
         start, end = text.rfind("\n", 0, at) + 1, (text + "\n").index("\n", at)
@@ -110,7 +111,7 @@ def _recover(text: str, builder: Builder, parsed: Parsed) -> None:
 def _build(tree: Tree[Token], builder: Builder, parsed: Parsed) -> None:
     for child in tree.children:
         assert isinstance(child, Tree)
-        if _too_deep(child):
+        if too_deep(child):
             message = f"this is nested more than {MAX_NESTING} levels deep"
             span = builder.source.span(builder.base + child.meta.start_pos)
             parsed.diagnostics.append(Diagnostic("too-deep", message, span, "flatten it"))
@@ -119,7 +120,7 @@ def _build(tree: Tree[Token], builder: Builder, parsed: Parsed) -> None:
     parsed.diagnostics += builder.diagnostics
 
 
-def _too_deep(tree: Tree[Token]) -> bool:
+def too_deep(tree: Tree[Token]) -> bool:
     level = [tree]
     for _ in range(MAX_NESTING):
         level = [child for node in level for child in node.children if isinstance(child, Tree)]

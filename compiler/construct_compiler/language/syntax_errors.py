@@ -23,6 +23,7 @@ _CONTINUATIONS = {"COMPARE", "AND", "OR", "NOT", "IN", "DOT", "LPAR", "TRUE", "F
 _LINE_KEYWORDS = (
     "on when unless deny ask warn allow hint unknown observe test input output require ensure advise"
 )
+_NOT_CODE = re.compile(r'''"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*'|#.*''')
 _WORD = re.compile(r"[^\s,(){}\[\]]+|\S")
 
 
@@ -90,10 +91,13 @@ def _misspelt_keyword(text: str, at: int, source: Source, base: int) -> Diagnost
     return Diagnostic("unknown-keyword", f"`{first[1]}` is not a keyword", span, advice)
 
 
+def code_only(text: str) -> str:
+    """The text with its strings and comments blanked out, and every offset kept."""
+    return _NOT_CODE.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text)
+
+
 def _unfinished(text: str, source: Source, base: int) -> Diagnostic:
-    code = re.sub(
-        r'"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|\'[^\'\n]*\'|#.*', lambda found: " " * len(found[0]), text
-    )
+    code = code_only(text)
     opened: list[int] = []
     for bracket in re.finditer(r"[][{}()]", code):
         opened = [*opened, bracket.start()] if bracket[0] in "[{(" else opened[:-1]

@@ -41,12 +41,11 @@ class Runner:
             if len(found) > 1 and found[0].tier == "builtin"
         }
 
-    def run(self) -> Iterator[Result]:
+    def run(self, builtin: bool = True) -> Iterator[Result]:
         for checked in self.policy.checked:
-            for test in checked.rule.tests:
-                yield self._inline(checked, test)
-        for scenario in self.policy.scenarios:
-            yield self._scenario(scenario)
+            if builtin or checked.rule.tier != "builtin":
+                yield from (self._inline(checked, test) for test in checked.rule.tests)
+        yield from (self._scenario(one) for one in self.policy.scenarios if builtin or one.tier != "builtin")
 
     def _inline(self, checked: Checked, test: model.Test) -> Result:
         """A `test` line speaks of its own rule alone, so that another rule can neither pass nor fail it."""

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
+from construct_compiler.audit_wording import summary
 from construct_compiler.project import find_project
-from construct_evaluator.effects import SUBJECTS
 from construct_evaluator.state.approve import printable
 from construct_evaluator.state.audit import AuditLog
 from construct_evaluator.state.audit_check import verify
@@ -111,25 +111,13 @@ def _print_record(record: dict[str, Any]) -> bool:
     if approval:
         verdict, who, what = "granted", record["user"], f"approval {approval['id']}: {approval['action']}"
     else:
-        verdict, who, what = record.get("verdict", "?"), record.get("agent") or "main", _summary(record)
+        verdict, who, what = record.get("verdict", "?"), record.get("agent") or "main", summary(record)
     line = printable(f"{who}  {what if len(what) <= _SUMMARY_WIDTH else what[:_SUMMARY_WIDTH] + '...'}")
     styled = click.style(verdict.ljust(7), fg=_COLOURS.get(verdict))
     click.echo(f"{record['seq']:>6}  {record.get('time', '')[:19]}Z  {styled} {line}")
     for reason in dict.fromkeys(map(_reason, record.get("findings", []))):
         click.echo(" " * 8 + printable(reason))
     return True
-
-
-def _summary(record: dict[str, Any]) -> str:
-    """A shell call by its commands, and any other by its effects."""
-    effects = [effect for effect in record.get("effects", []) if isinstance(effect["facts"], dict)]
-    shown = []
-    for effect in [effect for effect in effects if effect["kind"] == "run"] or effects:
-        subject = effect["facts"].get(SUBJECTS.get(effect["kind"], ""), "")
-        shown.append(
-            f"{effect['kind']} {subject['unknown'] if isinstance(subject, dict) else subject}".strip()
-        )
-    return "; ".join(shown) or record.get("tool") or str(record.get("moment", ""))
 
 
 def _reason(finding: dict[str, Any]) -> str:

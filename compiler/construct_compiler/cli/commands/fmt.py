@@ -1,0 +1,54 @@
+import difflib
+import json
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from construct_compiler.diagnostics import Diagnostic, Failure, read_source
+from construct_compiler.language.format import formatted
+from construct_compiler.ownership.disk import write_atomically
+from construct_compiler.project import find_project
+from construct_compiler.tiers import project_tier
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--check", is_flag=True, help="Write nothing; show the changes and exit 1 if there are any.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def command(paths: tuple[Path, ...], check: bool, as_json: bool) -> None:
+    """Lay out `.cx` files in the one canonical form, keeping comments. By default, the project's policy."""
+    files = [
+        file
+        for path in paths or [project_tier(find_project()).policy]
+        for file in ([path] if path.is_file() else sorted(path.rglob("*.[cC][xX]")))
+    ]
+    changed: list[str] = []
+    problems: list[Diagnostic] = []
+    for file in files:
+        try:
+            source = read_source(file, os.path.relpath(file))
+            text = formatted(source)
+        except Failure as failure:
+            problems += failure.diagnostics
+            continue
+        if text == source.text:
+            continue
+        changed.append(source.path)
+        if not check:
+            _rewrite(file, text)
+        elif not as_json:
+            lines = source.text.splitlines(), text.splitlines()
+            click.echo("\n".join(difflib.unified_diff(*lines, source.path, source.path, lineterm="")))
+    summary = f"{len(changed)} of {len(files)} files {'need formatting' if check else 'reformatted'}"
+    click.echo(json.dumps({"files": len(files), "changed": changed}) if as_json else summary)
+    if problems:
+        raise Failure(*problems)
+    sys.exit(1 if check and changed else 0)
+
+
+def _rewrite(file: Path, text: str) -> None:
+    """A file keeps its line endings."""
+    ending = "\r\n" if b"\r\n" in file.read_bytes() else "\n"
+    write_atomically(file.resolve(), text.replace("\n", ending).encode())

@@ -1,0 +1,29 @@
+import json
+from pathlib import Path
+
+import click
+
+from construct_compiler.compile import compile_project
+from construct_compiler.ownership.disk import write_atomically
+from construct_compiler.project import find_project
+from construct_compiler.report.page import as_page, report_data
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Where to write the page.  [default: .construct/state/report.html]",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the page's data, and write nothing.")
+def command(output: Path | None, as_json: bool) -> None:
+    """Write one HTML page, which works offline: who may write where, the contracts, hosts and denials."""
+    project = find_project()
+    data = report_data(compile_project(project).checked())
+    if as_json:
+        click.echo(json.dumps(data))
+        return
+    file = (output or project.state / "report.html").resolve()
+    write_atomically(file, as_page(data).encode())
+    click.echo(f"Wrote {file}")

@@ -1,0 +1,55 @@
+import json
+from typing import Any
+
+import click
+
+from construct_compiler.compile import Compilation, compile_project
+from construct_compiler.project import find_project
+from construct_compiler.report.overview import overview
+from construct_evaluator.bundle import BundleError, load_bundle
+from construct_evaluator.state.approve import printable
+
+_DENIALS_SHOWN = 5
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def command(as_json: bool) -> None:
+    """Summarise the policy, where it holds, and recent denials. `construct report` is the long form."""
+    compilation = compile_project(find_project()).checked()
+    facts = {**overview(compilation), "synced": _is_synced(compilation)}
+    if as_json:
+        click.echo(json.dumps(facts, indent=2))
+        return
+    for label, lines in _rows(facts).items():
+        for index, line in enumerate(lines):
+            click.echo(click.style(f"{'' if index else label:<10}", bold=True) + printable(line))
+
+
+def _is_synced(compilation: Compilation) -> bool:
+    try:
+        return load_bundle(str(compilation.project.root)).hash == compilation.loaded().hash
+    except BundleError:
+        return False
+
+
+def _rows(facts: dict[str, Any]) -> dict[str, list[str]]:
+    counts = f"{len(facts['gates'])} gates, {facts['fences']} fences, {len(facts['contracts'])} contracts"
+    denials = [
+        f"{one['count']:>4}  {one['verdict']:<4}  {one['rule']}" for one in facts["denials"][:_DENIALS_SHOWN]
+    ]
+    return {
+        "Profile": [
+            f"{facts['profile']}: {', '.join(facts['packs']) or 'no packs'}; {len(facts['specialists'])} specialists"
+        ],
+        "Policy": [counts, *["not yet in force: run `construct sync`"] * (not facts["synced"])],
+        "Observing": [gate["id"] for gate in facts["gates"] if "observing" in gate["notes"]],
+        "Disabled": [
+            f"{one['id']}{one['until'] and ' until ' + one['until']}: {one['reason']}"
+            for one in facts["disabled"]
+        ],
+        "Hosts": [f"{host['title']}: fences {host['Fences']}" for host in facts["hosts"]],
+        "Git": [facts["gitProblem"]] if facts["gitProblem"] else [],
+        "Waiting": [f"{facts['approvals']} to approve: see `construct approve`"] * bool(facts["approvals"]),
+        "Denials": denials or [f"none in the last {facts['records']:,} records"],
+    }

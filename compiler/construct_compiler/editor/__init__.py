@@ -1,0 +1,1 @@
+"""What an editor needs: diagnostics, completion, hover and definitions, served over LSP."""

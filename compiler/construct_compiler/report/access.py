@@ -1,0 +1,93 @@
+"""Who may change each file of the real tree, as the evaluator decides it."""
+
+import os
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from construct_evaluator.bundle import Bundle
+from construct_evaluator.decide import decide
+from construct_evaluator.effects import Actor, Effect
+from construct_evaluator.git.repository import GitError, git
+from construct_evaluator.globs import name_matches
+from construct_evaluator.live_world import LiveWorld
+from construct_evaluator.paths import location
+from construct_evaluator.places import left_after
+from construct_evaluator.verdicts import Finding, strictest
+
+MAX_FILES = 200_000
+# A verdict and the rules that gave it.
+Cell = tuple[str, tuple[str, ...]]
+
+
+def project_files(root: str) -> list[str]:
+    """What git tracks or could track; outside a repository, everything."""
+    try:
+        listed = git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return sorted(set(listed.decode(errors="replace").split("\0")) - {""})[:MAX_FILES]
+    except GitError:
+        return sorted(_walked(root))[:MAX_FILES]
+
+
+def _walked(root: str) -> Iterator[str]:
+    for folder, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if name not in ("node_modules", "state", "__pycache__")]
+        yield from (os.path.relpath(os.path.join(folder, name), root) for name in names)
+
+
+class Access:
+    """`agents` are the columns; None is the main agent."""
+
+    def __init__(self, root: str, bundle: Bundle, agents: list[str | None], gates_name_agents: bool) -> None:
+        self.bundle, self.agents = bundle, agents
+        self.world = LiveWorld(root, bundle)
+        # An ordinary edit, to a file that the agent has read.
+        self.world.given = {"content": "", "added": "", "was-read": True}
+        self._askers = agents if gates_name_agents else [None]
+        lines = [
+            line for fence in bundle.section("fences") for line in fence["lines"] if line["effect"] == "write"
+        ]
+        self._globs = list(dict.fromkeys(glob for line in lines for glob in line["patterns"] or ()))
+        self._fenced: dict[Any, list[list[Finding]]] = {}
+        self._folder = cache(self._last_segments)
+
+    def of(self, path: str) -> tuple[Cell, ...]:
+        facts = {"extent": "file", "action": "change", **location(f"{self.world.root}/{path}", self.world)}
+        effect = Effect("write", facts)
+        gated = [self._findings(effect, agent, "gate") for agent in self._askers]
+        # Fences see only globs, so files that match the same globs are fenced alike.
+        folder, _, name = path.rpartition("/")
+        name = name.lower() if self.world.ignore_case else name
+        likeness = frozenset(
+            glob for pattern, globs in self._folder(folder) if name_matches(pattern, name) for glob in globs
+        )
+        if likeness not in self._fenced:
+            self._fenced[likeness] = [self._findings(effect, agent, "fence") for agent in self.agents]
+        return tuple(
+            _cell(fenced + gated[at % len(gated)]) for at, fenced in enumerate(self._fenced[likeness])
+        )
+
+    def _findings(self, effect: Effect, agent: str | None, kind: str) -> list[Finding]:
+        return [
+            one
+            for one in decide(self.bundle, [effect], self.world, Actor(agent)).findings
+            if one.kind == kind
+        ]
+
+    def _last_segments(self, folder: str) -> list[tuple[str, list[str]]]:
+        """Each pattern that a name in this folder could match, and the globs that the file would then match."""
+        found: dict[str, list[str]] = {}
+        for glob in self._globs:
+            for rest in left_after([glob], f"{self.world.root}/{folder}".rstrip("/"), self.world):
+                if rest and all(segment == "**" for segment in rest[1:]):
+                    found.setdefault(rest[0], []).append(glob)
+        return list(found.items())
+
+
+def _cell(findings: list[Finding]) -> Cell:
+    if not findings:
+        return "pass", ()
+    verdict = strictest(one.verdict for one in findings)
+    return verdict, tuple(
+        dict.fromkeys(f"{one.kind} {one.rule}" for one in findings if one.verdict == verdict != "pass")
+    )
