@@ -48,6 +48,9 @@ CLEAN = {
         "Read [the list](references/list.md). Use ${{ secrets.TOKEN }} and AKIAIOSFODNN7EXAMPLE.",
     ),
     ".claude/skills/style/references/list.md": "Short words.\n",
+    ".claude/agents/charts.md": agent(
+        "charts", "Builds read-only dashboards.", body="Ask the on-call agent."
+    ),
     ".claude/agents/README.md": "# Our agents\n",
     ".claude/commands/ship.md": "---\nargument-hint: [env] [tag] | --dry\n---\nShip $1. See @Makefile.\n",
     ".claude/commands/plain.md": "Say hello to $ARGUMENTS.\n",
@@ -169,5 +172,18 @@ PLANTED = [
     ("invalid-config", {".claude/settings.json": '{\n  // mine\n  "model": "opus"\n}\n'}),
     ("invalid-config", {".codex/agents/x.toml": 'name = "x\n'}),
     ("unreadable-file", raw(agent().encode("utf-16"))),
+    ("read-only-writes", a(keys="tools: Edit", body="Do NOT modify any files in the repository.\n")),
+    ("read-only-writes", a(keys="tools: Edit", body="You never write or edit code; you only report.\n")),
+    ("missing-tool", a(keys="tools: Read", body="Create a new file called CHANGES.md.\n")),
+    ("missing-tool", a(keys="tools: Read", body="Commit your changes with `git commit`.\n")),
+    ("unknown-agent", a(body="Hand off to @deployer when finished.\n")),
+    ("unknown-tool", a(keys="tools: Read, mcp_docs_find")),
+    ("broken-link", a(body='<img src="flow.png">\n')),
+    ("hidden-character", a(body="ok\ufe01\ufe02\n")),
+    ("hidden-character", a(name="h\u0435lper")),
+    ("bad-value", skill(keys="allowed-tools: Bash(git add:*, Read")),
+    ("misplaced-file", {".claude/agent/helper.md": agent()}),
+    ("misplaced-file", {".claude/skills/helper/notes.md": "Sort.\n"}),
+    ("drifted-copy", a(keys="tools: Read") | {".github/agents/helper.agent.md": agent(keys="tools: [edit]")}),
     ("conflicting-rules", {".claude/rules/x.md": "Never use type hints.\n"}),
 ]

@@ -19,7 +19,7 @@ _ORDER = (
     r"(?:(?:the )?(?:`|\*\*)@?([a-z][\w:-]*)(?:`|\*\*)|the ([a-z][a-z\d]*(?:-[a-z\d]+)+))(?: sub-?| )\Z"
 )
 _ADJECTIVE = re.compile(
-    r"^(?:built|best|top|sub|multi|read|next|most|well|same)-|-(?:specific|level|based|\w+ed|only)$"
+    r"^(?:on|in|built|best|top|sub|multi|read|next|most|well|same)-|-(?:specific|level|based|\w+ed|only)$"
 )
 _STAND_IN = re.compile(r"(?i)(?:^|[-_])(?:name|type|id|your|my|example|string|str|foo)(?:$|[-_])|:|^.$")
 _IMPORT = re.compile(r"@(?<!\S@)([\w./-]+\.md)\b")

@@ -91,6 +91,8 @@ class Roles:
         place = _places().get(f"{os.path.basename(parent)}/{name}")
         if place and path.endswith(f"/{place.path}"):
             return _Folder(path.removesuffix(f"/{place.path}"), place, path)
+        if os.path.basename(parent) in host_roots() and (meant := _meant_place(parent, name)):
+            return _Folder(os.path.dirname(parent), meant, f"{os.path.dirname(parent)}/{meant.path}")
         names, may_be_skill = self.tree.listing(path), not above.place or above.place.kind == "skill"
         if above.in_skill or (may_be_skill and any(map(is_skill_file, names))):
             # A skill at the top of a repository does not make all that is below it part of the skill.
@@ -140,6 +142,14 @@ class Roles:
         return self._kinds[folder]
 
 
+def _meant_place(parent: str, name: str) -> Place | None:
+    """For `.claude/agent` or `.claude/Agents`, which no host reads."""
+    root = os.path.basename(parent)
+    own = [place.path.partition("/")[2] for place in all_places() if place.path.startswith(f"{root}/")]
+    slips = [right for right in own if name != right and name.lower().rstrip("s") == right.rstrip("s")]
+    return _places()[f"{root}/{slips[0]}"] if slips else None
+
+
 def is_overview(name: str) -> bool:
     return _OVERVIEW.fullmatch(name) is not None
 
@@ -149,6 +159,8 @@ def _placed(here: _Folder, place: Place, folder: str, name: str) -> Role | None:
     role = Role(place.kind, host, here.project, here.home)
     if (not is_document(name) and not name.endswith(place.suffix)) or name.lower() == "readme.md":
         return None
+    if not f"{folder}/".startswith(f"{here.home}/"):
+        return role._replace(kind="misplaced")
     if place.kind == "skill":
         if is_skill_file(name) and folder != here.home:
             return role

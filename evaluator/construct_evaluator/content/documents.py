@@ -71,7 +71,7 @@ class Artifact:
 
     def has_text(self, heading: Heading) -> bool:
         text = self.text[heading.end : self.page.section_end(heading)]
-        return re.sub(r"(?ms)<!--.*?-->|^#+ [^\n]*", "", text).strip(" \t\n-*_") != ""
+        return re.sub(r"(?ms)<!--(?:(?!<!--).)*?-->|^#+ [^\n]*", "", text).strip(" \t\n-*_") != ""
 
     def body_hash(self) -> str:
         from hashlib import sha256

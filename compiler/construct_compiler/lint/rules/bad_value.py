@@ -43,6 +43,9 @@ def check(file: File) -> Iterator[Finding]:
         advice = suggest(value, allowed) if isinstance(value, str) else None
         message = f"`{key}` must be {wanted}, so {file.target.title} {outcome}"
         yield Finding(message, file.value_at(key), advice, "error" if is_error else None)
+    for key in set(file.tool_words.values()):
+        if file.fields[key].raw.count("(") != file.fields[key].raw.count(")"):
+            yield Finding(f"a parenthesis in `{key}` is not matched", file.value_at(key), "close it")
     yield from _name(file)
     yield from _hooks(file, vital)
 

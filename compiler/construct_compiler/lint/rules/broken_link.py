@@ -21,6 +21,7 @@ _STAND_IN = re.compile(
 )
 # A skill points at its own files without links, as in "see `references/api.md`".
 _BUNDLED = r"`((?:\./)?(?:references|scripts|assets)/[\w./-]+\.\w+)`"
+_IMAGE = r'<img [^<>]*?src="([^"<>]+)"'
 _POINTS = re.compile(r"(?i)\b(?:see|read|run|load|(?:lives?|are|is) in)\**:?\** \Z")
 
 
@@ -33,6 +34,11 @@ def collect(file: File) -> list[tuple[str, Range]]:
         return []
     page = file.page
     links = [(target.removeprefix("mdc:"), (start, end)) for target, start, end in page.links(_is_local)]
+    links += [
+        (one[1], one.span(1))
+        for one in file.search("<img", _IMAGE)
+        if page.is_prose(one.start()) and _is_local(one[1])
+    ]
     if file.kind == "skill":
         links += _bundled(file)
     if file.kind == "instructions":

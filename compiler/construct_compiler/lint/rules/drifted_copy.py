@@ -11,20 +11,25 @@ SEVERITY = "warning"
 KINDS = (*ITEMS, "instructions")
 SHARED = True
 
-_SAME_ON_ANY_HOST = re.compile(r"(?s)<!--.*?-->|\$ARGUMENTS|\{\{args\}\}|\$\{input:[^}]*\}|\$\d")
+_POWERS = {"edit": {"Edit", "Write"}, "run": {"Bash"}}
+_SAME_ON_ANY_HOST = re.compile(r"<!--[^<]*?-->|\$ARGUMENTS|\{\{args\}\}|\$\{input:[^{}]*\}|\$\d")
 
 
-def collect(file: File) -> list[int]:
-    """A checksum of its words or, for instructions, of each line."""
+Content = tuple[list[int], list[str] | None]
+
+
+def collect(file: File) -> Content | None:
+    """Checksums of its words or, for instructions, of each line; and an agent's powers, if it lists them."""
     if not file.role.home or file.role.is_source:
-        return []
-    text = _SAME_ON_ANY_HOST.sub("", file.prompt) if re.search(r"[<${]", file.prompt) else file.prompt
-    parts = (
-        [line for line in text.split("\n") if line.strip()[:1] not in "#@"]
-        if file.kind == "instructions"
-        else [text]
+        return None
+    parts = [_SAME_ON_ANY_HOST.sub("", file.prompt)]
+    if file.kind == "instructions":
+        parts = [line for line in parts[0].split("\n") if line.strip()[:1] not in "#@"]
+    granted = file.limits.granted if file.kind == "specialist" else None
+    powers = (
+        None if granted is None else [name for name, tools in _POWERS.items() if tools.intersection(granted)]
     )
-    return [zlib.crc32(part.encode().translate(None, b" \t\n")) for part in parts]
+    return [zlib.crc32(part.encode().translate(None, b" \t\n")) for part in parts], powers
 
 
 def _identity(entry: Entry) -> Hashable:
@@ -34,16 +39,18 @@ def _identity(entry: Entry) -> Hashable:
     )
 
 
-def relate(entry: Entry, own: list[int], corpus: Corpus) -> Iterator[Finding]:
+def relate(entry: Entry, content: Content, corpus: Corpus) -> Iterator[Finding]:
     if entry.generated == "edited":
-        yield Finding(
-            "this generated file was edited by hand", help="change its source, and run `construct sync`"
-        )
+        advice = "change its source, and run `construct sync`"
+        yield Finding("this generated file was edited by hand", help=advice)
+    own, powers = content
     for other in () if entry.generated else corpus.alike(entry, _identity):
-        theirs = other.notes["drifted-copy"]
-        if _are_copies(entry, other, set(own), set(theirs)) and own != theirs:
+        theirs, their_powers = other.notes["drifted-copy"]
+        tools_differ = None not in (powers, their_powers) and powers != their_powers
+        if _are_copies(entry, other, set(own), set(theirs)) and (own != theirs or tools_differ):
+            what = "the text" if own != theirs else "what it may edit or run"
             advice = "make them the same, or keep one source with `construct import`"
-            yield Finding(f"the text differs from its copy in {shown(other.path)}", entry.name_at, advice)
+            yield Finding(f"{what} differs from its copy in {shown(other.path)}", entry.name_at, advice)
             return
 
 

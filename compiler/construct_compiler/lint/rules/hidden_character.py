@@ -12,16 +12,21 @@ _VISIBLE_ASCII = bytes([9, 10, 12, 13, *range(32, 127)])
 # These reorder what a reviewer sees, or spell out a message of their own.
 _DECEPTIVE = "\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f\U000e0100-\U000e01ef"
 _INVISIBLE = (
-    "\x01-\x08\x0b\x0e-\x1f\x7f-\x9f\xad\u034f\u115f\u1160\u180e\u200b-\u200f\u2060-\u2064\u3164\ufeff\uffa0"
+    "\x01-\x08\x0b\x0e-\x1f\x7f-\x9f\xad\u034f\u115f\u1160\u180e\u200b-\u200f"
+    "\u2028\u2029\u2060-\u2064\u3164\ufe00-\ufe0d\ufeff\uffa0"
 )
 _HIDDEN = re.compile(f"[{_INVISIBLE}{_DECEPTIVE}]+")
 _FLAG = "[\U000e0061-\U000e007a\U000e0030-\U000e0039]{4,6}\U000e007f"
+_MIXED_SCRIPTS = "[A-Za-z][\u0391-\u04ff]|[\u0400-\u04ff][A-Za-z]"
 _SHAPING = "\u200c\u200d\u200e\u200f"
 _MAX_REPORTED = 20
 
 
 def check(file: File) -> Iterator[Finding]:
     text = file.text
+    if "name" in file.fields and not file.name.isascii() and re.search(_MIXED_SCRIPTS, file.name):
+        message = "the name mixes Latin letters with Cyrillic or Greek ones that look the same"
+        yield Finding(message, file.value_at("name"), "type it again")
     if not _HIDDEN.search(file.data.translate(None, _VISIBLE_ASCII).decode()):
         return
     runs = [run for run in _HIDDEN.finditer(text) if not _is_part_of_the_script(run)]
@@ -47,7 +52,7 @@ def _is_part_of_the_script(run: re.Match[str]) -> bool:
         return True
     if len(run[0]) > 1:
         return False
-    if run[0] >= "\U000e0100":
-        return before >= "\u3400"
+    if run[0] >= "\U000e0100" or "\ufe00" <= run[0] <= "\ufe0d":
+        return not before.isascii()
     is_shaped = any("\u0590" <= char < "\u1100" for char in (before, after))
     return run[0] in _SHAPING and (is_shaped or (run[0] == "\u200d" and min(before, after) >= "\u2190"))

@@ -1,6 +1,7 @@
 """A file lies in a host's folder under a name that the host does not read."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from construct_compiler.lint.model import File, Finding
@@ -9,6 +10,8 @@ from construct_compiler.lint.roles import is_overview, place_of
 SEVERITY = "error"
 KINDS = ("misplaced", "skill")
 
+_SHARED = re.compile(r"/(?:_|shared|common|lib|references?|templates?|docs?)")
+
 
 def check(file: File) -> Iterator[Finding]:
     name = os.path.basename(file.path)
@@ -16,13 +19,18 @@ def check(file: File) -> Iterator[Finding]:
         if name != "SKILL.md" and not file.role.is_source:
             yield Finding(f"hosts do not load a skill from `{name}`", help="rename it to SKILL.md")
         return
+    place, folder, host = place_of(file.role), os.path.dirname(file.path), file.target.title
     # Notes and shared text are kept in these folders on purpose.
-    place = place_of(file.role)
-    if not file.fields and (is_overview(name) or place.kind == "skill"):
+    if is_overview(name) and not file.fields:
         return
-    if place.kind != "skill":
-        message = f"{file.target.title} reads only `*{place.suffix}` files in {place.path}"
+    if not f"{folder}/".startswith(f"{file.role.home}/"):
+        yield Finding(f"{host} does not read this folder", help=f"rename it to {place.path}")
+    elif place.kind != "skill":
+        message = f"{host} reads only `*{place.suffix}` files in {place.path}"
         yield Finding(message, help=f"save it as `{file.stem}{place.suffix}`")
-    elif "description" in file.fields:
-        message = f"{file.target.title} does not load `{name}` as a skill"
-        yield Finding(message, help=f"move it to {place.path}/NAME/SKILL.md")
+    elif "description" in file.fields or not _SHARED.search(file.path, len(file.role.home)):
+        message, advice = (
+            f"{host} does not load `{name}` as a skill",
+            f"a skill is {place.path}/NAME/SKILL.md",
+        )
+        yield Finding(message, help=advice, severity=None if "description" in file.fields else "warning")

@@ -28,7 +28,9 @@ def check(file: File) -> Iterator[Finding]:
         yield _ignored(file, Defect("late-start", "", *buried.span(1)), is_needed)._replace(fix=())
     elif file.document.block is None and is_needed:
         message = f"this {file.role.noun} has no front matter, so hosts do not load it"
-        yield Finding(message, help="start the file with `---`, a `name`, a `description`, and `---` again")
+        advice = "start the file with `---`, a `name`, a `description`, and `---` again"
+        is_cr = file.text.startswith("---\r")
+        yield Finding(message, help="its lines end in CR alone; save it with LF or CRLF" if is_cr else advice)
 
 
 def _ignored(file: File, defect: Defect, is_needed: bool) -> Finding:

@@ -17,10 +17,12 @@ _NEEDS = {
         rf"(?:run|running|execute):? (?:`(?:(?:{_PROGRAMS})\b|\./|[a-z][\w-]* [^`\n]+`)"
         r"|(?:the |all |all the )?(?:full |unit |project.s )?(?:tests|test suite|linter|build)(?![\w-])"
         r"|pytest|(?:git|npm|cargo) \w|(?:the following|this|these|shell) commands?)"
+        r"|(?:commit|stage|push|install) [\w ]{1,30}(?:with|using) `(?:git|npm|pip) "
         r"|run(?: this)?:(?=\s+```(?:ba)?sh)"
     ),
     ("Edit", "Write", "Bash"): (
-        rf"(?:write|save) (?:[\w-]+ ){{0,4}}(?:to|in|into|as) (?:{_FILE}|a file|disk)|(?:edit|create) {_FILE}"
+        rf"(?:write|save) (?:[\w-]+ ){{0,4}}(?:to|in|into|as) (?:{_FILE}|a file|disk)"
+        rf"|(?:edit|create|update) (?:the |a (?:new )?file (?:called |named |at )?)?{_FILE}(?<!\.js)"
         r"|(?:edit|editing|modify|rewrite) (?:the |each )?(?:source |affected |offending )?files?\b"
         r"|apply (?:the |each |your )(?:fix|fixes|patch|edits?)\b"
     ),
@@ -29,10 +31,10 @@ _NEEDS = {
     ),
 }
 _NAMED = re.compile(
-    r"(?:[Uu]se|[Cc]all|[Ii]nvoke|[Uu]sing|with) (?:the )?[`*]*([A-Z]\w+)[`*]*(?= tool| to |[.,]\s)"
+    r"(?:[Uu]se|[Cc]all|[Ii]nvoke|[Uu]sing|with) (?:the )?[`*]*([A-Z]\w+)[`*]*(?= tool| to | for |[.,]\s)"
 )
 _IMPERATIVE = re.compile(
-    r"(?:^[\s>*#\d.)-]*|[.:!,] +\**|\b(?:then|and|first|always|by|you(?: must| should)?) )$"
+    r"(?:^[\s>*#\d.)-]*|[.:!,] +\**|\b(?:then|and|first|always|by|you(?: must| should| will)?) )$"
 )
 _NOT_ITS_OWN = re.compile(
     r"\b(?:not|never|no|cannot|without|users?|ask|tell|suggest|recommend|they|example)\b|n't\b|\""

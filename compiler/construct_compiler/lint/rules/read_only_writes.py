@@ -3,20 +3,27 @@
 import re
 from collections.abc import Iterator
 
-from construct_compiler.corpus.tools import plain_tool
+from construct_compiler.corpus.tools import EDIT_TOOLS, plain_tool
 from construct_compiler.lint.model import File, Finding, listed
 
 SEVERITY = "warning"
 KINDS = ("specialist",)
 
-_END = r"(?= *(?:[.;!\n)*?]|, (?!unless|except|until|without)|$)| yourself| itself| or | and )"
+_END = (
+    r"(?: in (?:the|this) (?:repo|repository|project|codebase))?"
+    r"(?= *(?:[.;!\n)*?]|, (?!unless|except|until|without)|$)| yourself| itself| or | and )"
+)
 _CHANGING = (
     r"\** (?:\w+,? (?:or |and )?){0,2}?(?:modif|edit|chang|writ|alter|touch|mak)\w*"
     r"(?:,? (?:or )?(?:create|delete|edit|write|modify)s?)* (?:to )?"
 )
-_NOT_THE_AGENT = "replica|file ?system|propert|field|volume|root|transaction|variable|type|view|endpoint"
+_ITS_WORK = (
+    r"(?:sub)?agent|review|audit|analy|explor|research|mode\b|role|assistant|inspect|investig|scan|search|plan"
+    r"|advis|check|verif|helper|expert|specialist"
+)
 _DESCRIBED = re.compile(
-    rf"read[- ]only\b(?! (?:{_NOT_THE_AGENT}))"
+    rf"(?:^[\"'>|\s-]*|[.;:(] *|\b(?:is|strictly|stays) )read[- ]only\b"
+    rf"|read[- ]only(?= *(?:[.;:,)\"]|$)| (?:[\w-]+ )?(?:{_ITS_WORK}))|\bonly reads\b"
     rf"|(?:never|not|n.t|without){_CHANGING}(?:any |the )?"
     rf"(?:files?|anything|changes|(?:source )?code(?:base)?){_END}"
 )
@@ -24,14 +31,16 @@ _CLAIMED = re.compile(
     r"(?:you(?: are|.re| (?:operate|work|run|stay) in| have| must (?:be|stay|remain))|(?:this|the) agent is"
     r"|your (?:role|job|access) is)(?: an?)?(?: strictly| purely)? \**read[- ]only"
     r"|this is an? (?:strictly )?\**read[- ]only\** (?:role|agent|review|audit|task|job)"
-    r"|^[\s*#>-]*(?:strictly )?read[- ]only\**[.:!]"
-    r"|(?:^[\s*>-]*|[.;:] +\**|\byou )(?:do |must |may |should )?(?:never|not|don.t|cannot)"
-    rf"{_CHANGING}(?:any files?|files|anything){_END}"
+    r"|^[\s*#>\d.-]*(?:strictly )?read[- ]only\**(?:[.:!]| - never)"
+    r"|(?:^[\s*>\d.-]*|[.;:] +\**|\byou |\bthis agent )"
+    r"(?:do |does |must |may |should )?(?:never|not|don.t|cannot)"
+    rf"{_CHANGING}(?:any files?|files|anything|code(?=[;,] (?:you )?only (?:report|review|read))){_END}"
 )
 _CONDITION = re.compile(r"\b(?:if|when|until|unless|during|before|phase|mode\b.*:|by default|first)\b")
 _SIGNS = (
     re.compile(r"read[- ]only"),
     re.compile(r"any(?: file|thing)"),
+    re.compile(r"only re(?:port|view)"),
     re.compile(r"files(?<=(?:ify|dit|nge|ite|ter|uch|ete|ate) files)"),
 )
 
@@ -40,8 +49,9 @@ def check(file: File) -> Iterator[Finding]:
     granted = file.limits.granted
     held = [
         tool
-        for tool in ("Edit", "Write")
-        if tool not in file.limits.denied and (granted is None or tool in map(plain_tool, granted))
+        for tool in EDIT_TOOLS
+        if tool not in file.limits.denied
+        and (tool in map(plain_tool, ("Edit", "Write") if granted is None else granted))
     ]
     if held and (claim := _claim(file)):
         holds = "has no tool list, so it can edit files" if granted is None else f"holds {listed(held)}"
@@ -54,10 +64,12 @@ def _claim(file: File) -> int:
     """Where it says so, or 0."""
     text = file.folded
     for key in ("name", "description"):
-        if match := _DESCRIBED.search(text, *file.value_at(key)):
-            return match.start()
+        start, end = file.value_at(key)
+        if _DESCRIBED.search(text[start:end]):
+            return start
     for sign in _SIGNS:
-        for found in sign.finditer(text, file.document.body_start):
+        end = file.document.body_start
+        while found := sign.search(text, end):
             start, end = file.page.line_around(found.start())
             line = text[start:end]
             if _CLAIMED.search(line) and not _CONDITION.search(line) and not file.page.in_fence(start):

@@ -9,7 +9,7 @@ KINDS = ITEMS
 
 
 def check(file: File) -> Iterator[Finding]:
-    for defect in file.document.defects:
+    for defect in {(one.kind, one.key): one for one in file.document.defects}.values():
         if defect.kind == "repeated":
             last = file.fields[defect.key]
             is_copy = file.text[defect.start : defect.end + 1] == file.text[last.start : last.end + 1]

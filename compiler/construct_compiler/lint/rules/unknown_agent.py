@@ -10,7 +10,10 @@ from construct_compiler.lint.references import Reference, in_key, in_prose, unre
 SEVERITY = "warning"
 KINDS = ("specialist", "command", "skill", "instructions")
 
-_TO_NAME = r"(?: [\w-]+){0,3}? to `@?([a-z][a-z\d]*(?:-[a-z\d]+)+)`(?! skill| tool| command)"
+_TO_NAME = (
+    r"(?: [\w-]+){0,3}? to (?:`(?=\w+-[\w-]+`)|`?@(?!agent-))"
+    r"([a-z][a-z\d-]*)(?=[`., ])(?!`? (?:skill|tool|command))"
+)
 # What follows each opening.
 _MENTIONS = {
     "subagent_type": r"""["'`]? *[:=] *["'`]?(?!(?:the|an?|one|any) )([\w:.-]*\w)(?![\w<{\[|*-])""",

@@ -11,7 +11,7 @@ from construct_compiler.diagnostics import suggest
 from construct_compiler.emit.targets import HOSTS, target
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.hosts import demands
-from construct_compiler.lint.model import Entry, File, Finding, listed
+from construct_compiler.lint.model import Entry, File, Finding
 from construct_compiler.lint.spelling import misspelt
 from construct_evaluator.content.markdown import letters
 
@@ -55,7 +55,9 @@ def _declared(file: File) -> list[str]:
 
     try:
         data = tomllib.loads(file.text) if file.is_toml else json.loads(blank_extras(file.text))
-        return [name for key in {target(host).mcp.key for host in HOSTS} for name in dict(data.get(key, {}))]
+        keys = sorted(data.keys() & {target(host).mcp.key for host in HOSTS})
+        # An empty .mcp.json still says that the project keeps its own list; the empty name records that.
+        return [name for key in keys for name in (*dict(data[key]), *[""] * (file.stem == ".mcp"))]
     except (ValueError, TypeError, AttributeError, RecursionError):
         return []
 
@@ -74,5 +76,5 @@ def relate(entry: Entry, used: list[Any], corpus: Corpus) -> Iterator[Finding]:
             ("plugin_", "claude_ai_")
         )
         if letters(server) not in configured and not is_provided:
-            advice = suggest(server, configured.values()) or f"it has {listed(list(configured.values()))}"
+            advice = suggest(server, configured.values()) or "add it to the project's MCP file"
             yield Finding(f"the project configures no MCP server `{server}`", at, advice)

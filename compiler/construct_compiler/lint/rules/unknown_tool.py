@@ -30,7 +30,8 @@ def check(file: File) -> Iterator[Finding]:
 
 def _is_unknown(word: str, file: File) -> bool:
     tools = file.target.tools
-    if word == "*" or word in tools.known or word in tools.retired or word.startswith(("mcp__", "mcp_")):
+    mcp_prefix = tools.mcp.partition("{")[0] or "mcp__"
+    if word == "*" or word in tools.known or word in tools.retired or word.startswith(mcp_prefix):
         return False
     if not file.demands.open_tools:
         return True
