@@ -10,6 +10,7 @@ from construct_compiler.config import Config, load_config
 from construct_compiler.corpus.load import load_corpus
 from construct_compiler.corpus.model import Corpus
 from construct_compiler.diagnostics import Diagnostic, Failure, Span, errors_in, in_reading_order, read_source
+from construct_compiler.flows import check_flows
 from construct_compiler.language.merge import Merged
 from construct_compiler.language.policy import Policy, Specialists, resolve
 from construct_compiler.language.sources import parse_tier
@@ -84,7 +85,7 @@ def resolve_policy(
     visible = {name: one.tier for name, one in corpus.specialists.items() if one.tier in names}
     specialists = Specialists(visible, corpus.aliases, frozenset(corpus.builtin_specialists))
     policy = resolve(merged, config.profile, specialists, _place_of(config.profile, project))
-    policy.diagnostics += check_organisation(policy, corpus, policy.roster)
+    policy.diagnostics += check_organisation(policy, corpus, policy.roster) + check_flows(policy)
     return policy
 
 

@@ -40,6 +40,21 @@ class Permissions(_Strict):
     deny: list[str] = []
 
 
+class Orchestration(_Strict):
+    """How runs are carried out."""
+
+    worker_backend: Literal["inline", "host", "provider", "executor"] | None = Field(
+        None, alias="workerBackend", description="Who does the specialists' work, unless a run says."
+    )
+    executor: Literal["claude", "opencode", "codex"] | None = Field(
+        None, description="The executor backend's host. By default, the first of `hosts` that is installed."
+    )
+    store: Literal["postgres"] | None = Field(
+        None, description="Refuse to keep runs in a local file when CONSTRUCT_DATABASE_URL is not set."
+    )
+    concurrency: int = Field(4, ge=1, le=64, description="How many runs a worker takes from a queue at once.")
+
+
 class Config(_Strict):
     """Construct's settings for one project."""
 
@@ -56,6 +71,7 @@ class Config(_Strict):
         {}, description="For each host, the model that serves each tier."
     )
     permissions: Permissions = Field(default_factory=Permissions)
+    orchestration: Orchestration = Field(default_factory=Orchestration)
     packs: dict[Annotated[str, Field(pattern="^[a-z0-9]+(-[a-z0-9]+)*$")], PackPin] = Field(
         {}, description="Shared packs by name."
     )
@@ -152,6 +168,10 @@ def _explain(details: ErrorDetails, source: Source, document: JsonDocument) -> D
 
 
 def _keys_beside(steps: tuple[str | int, ...]) -> Iterator[str]:
-    nested: dict[str | int, type[BaseModel]] = {"packs": PackPin, "permissions": Permissions}
+    nested: dict[str | int, type[BaseModel]] = {
+        "packs": PackPin,
+        "permissions": Permissions,
+        "orchestration": Orchestration,
+    }
     model = nested.get(steps[0], Config) if steps[1:] else Config
     return (field.alias or name for name, field in model.model_fields.items())
