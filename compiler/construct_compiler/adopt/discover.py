@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from construct_compiler.adopt.report import Report
-from construct_compiler.corpus.files import Walker, group_skills, is_document, is_skill_file
+from construct_compiler.corpus.files import Walker, group_skills
 from construct_compiler.corpus.frontmatter import parse
 from construct_compiler.corpus.model import SkillFile
+from construct_compiler.corpus.names import is_document, is_skill_file
 from construct_compiler.diagnostics import Failure, read_source
 from construct_compiler.emit.instructions import SHARED_FILE, includes_shared, instruction_files
 from construct_compiler.emit.targets import HOSTS, KINDS, Kind, Place, all_places, target

@@ -6,21 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from construct_compiler.corpus.model import SkillFile
+from construct_compiler.corpus.names import is_skill_file
 from construct_compiler.diagnostics import Diagnostic, Failure, file_span
 
 _CLUTTER = frozenset({".git", ".DS_Store", "Thumbs.db", "__pycache__", "node_modules", ".venv"})
-# In capitals only: `changelog.md` is a likely command.
-_OVERVIEWS = frozenset({"LICENSE.md", "CHANGELOG.md", "CONTRIBUTING.md"})
-
-
-def is_document(name: str) -> bool:
-    """Whether a file of this name can be a specialist, a rule or a command."""
-    is_overview = name in _OVERVIEWS or name.lower() == "readme.md"
-    return name.lower().endswith((".md", ".mdc")) and not name.startswith(".") and not is_overview
-
-
-def is_skill_file(name: str) -> bool:
-    return name.lower() == "skill.md"
 
 
 @dataclass

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from construct_compiler.corpus.files import Walker, group_skills, is_document
+from construct_compiler.corpus.files import Walker, group_skills
 from construct_compiler.corpus.model import Corpus, Item, Skill, SkillFile
+from construct_compiler.corpus.names import is_document
 from construct_compiler.corpus.read import read_item
 from construct_compiler.diagnostics import Diagnostic, Failure, read_source
 from construct_compiler.emit.targets import KINDS, Kind

@@ -27,7 +27,7 @@ class Place:
     suffix: str = ".md"
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Instructions:
     """The Markdown file that is always in the model's context."""
 
@@ -40,7 +40,7 @@ class Instructions:
     limit: int = 0  # bytes after which the host stops reading
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Settings:
     files: list[str] = field(default_factory=list)  # one file's possible names; the first that exists is used
     local_file: str = ""  # merged over it, and free to be ignored by git
@@ -48,14 +48,14 @@ class Settings:
     instructions_key: str = ""  # a list of further files to load
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Format:
     layout: str = "markdown.j2"
     body_key: str = ""  # in a TOML file, the key that holds the text
     limits: list[str] = field(default_factory=list)  # keys that restrict, and that no other host can hold
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class SpecialistFormat(Format):
     names: str = "[a-z0-9_-]+"  # a name that does not match gives way to the id
     reserved: list[str] = field(default_factory=list)  # its own main agents, which a namesake replaces
@@ -67,7 +67,7 @@ class SpecialistFormat(Format):
     hooks_key: str = ""  # where hooks that run only for this agent go
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class RuleFormat(Format):
     globs_key: str = ""  # without one, every rule file is always loaded
     joined: bool = False  # globs are one comma-separated string
@@ -76,7 +76,7 @@ class RuleFormat(Format):
     on_request: bool = False  # a rule without globs is loaded when the model asks for it
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class CommandFormat(Format):
     separator: str = "-"  # joins a namespace to the name
     arguments: str = ""  # the placeholder for what the person typed; without one the host appends it
@@ -87,7 +87,7 @@ class CommandFormat(Format):
     delegate: Keys = field(default_factory=dict)  # needed beside `agent` to run it in that specialist
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Tools:
     """How an agent's tools are limited. Construct's own tool names are Claude Code's."""
 
@@ -105,7 +105,7 @@ class Tools:
         return frozenset([*self.names, *self.aliases, *self.others])
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Models:
     key: str = "model"
     tiers: dict[str, str] = field(default_factory=dict)  # a tier that is absent follows the session's model
@@ -113,7 +113,7 @@ class Models:
     families: dict[str, str] = field(default_factory=dict)  # part of a model's name -> its tier
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Mcp:
     file: str
     key: str
@@ -132,7 +132,7 @@ class Mcp:
     bare: bool = False  # `$NAME` is a reference too
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Permissions:
     form: Literal["lists", "map", "prefixes", "none"] = "none"
     file: str = ""
@@ -145,7 +145,7 @@ class Permissions:
     program_only: bool = False  # a shell rule names a program, not its arguments
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Target:
     id: str
     dialect: str  # the host whose front matter it shares

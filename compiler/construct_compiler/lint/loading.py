@@ -67,10 +67,8 @@ def loose_parts(file: File) -> list[tuple[str, Range]]:
 
 def is_refused(file: File) -> bool:
     block = file.document.block
-    if block is None or file.role.is_source or not loose_parts(file):
-        return False
     # Cursor reads a rule's keys line by line.
-    if file.path.endswith(".mdc"):
+    if block is None or file.role.is_source or file.path.endswith(".mdc") or not loose_parts(file):
         return False
     cut = cut_block(file)
     return not parses_in_host(file, file.text[slice(*block)] if cut is None else cut)

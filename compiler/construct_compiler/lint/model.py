@@ -1,8 +1,8 @@
 """What rules are given, and what they give back."""
 
 import re
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from construct_compiler.corpus.frontmatter import Document
@@ -21,6 +21,7 @@ EVERY_KIND = (*PROSE, "config", "policy", "document", "misplaced")
 OWN_FOLDER = ".construct/org"
 _WORD = re.compile(r"[\w-]+")
 _SUFFIX = re.compile(r"\.(?i:(?:agent|chatmode|instructions|prompt)\.)?\w+$")
+_compiled = cache(re.compile)
 _NOUNS = {"specialist": "agent"}
 
 
@@ -131,9 +132,15 @@ class File:
             return start, start + len(word)
         return field.value_start if field.raw else field.start, field.end
 
-    def search(self, sign: str, pattern: str) -> Iterable[re.Match[str]]:
-        """The matches in the body of a pattern that needs `sign`, which is far quicker to look for."""
-        return re.compile(pattern).finditer(self.text, self.document.body_start) if sign in self.text else ()
+    def search(self, opening: str, rest: str, text: str = "") -> Iterator[re.Match[str]]:
+        """Where the pattern `rest` follows `opening` in the body. `find` is far quicker than `re` alone."""
+        text = text or self.text
+        at = text.find(opening, self.document.body_start)
+        while at >= 0:
+            at += len(opening)
+            if match := _compiled(rest).match(text, at):
+                yield match
+            at = text.find(opening, at)
 
     def line_of(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1

@@ -36,8 +36,8 @@ def in_key(file: File, key: str, split: bool = True) -> list[Reference]:
 def in_prose(file: File, noun: str) -> list[Reference]:
     """Such as "delegate to the `tester` subagent" and "load the api-design skill"."""
     found = []
-    for word in file.search(noun, rf"{noun}\b(?<=[ b-]{noun})(?![-/'])"):
-        at = word.start()
+    for word in file.search(noun, rf"\b(?<=[ b-]{noun})(?![-/'])"):
+        at = word.start() - len(noun)
         if (
             "-" not in (near := file.text[max(at - 24, 0) : at])
             and "`" not in near[-6:]

@@ -90,12 +90,12 @@ def fault_within(page: Markdown, target: Target, passage: str = "") -> str | Non
                 break
     elif target.fragment and passage == "" and target.fragment not in text:
         return f"{name} does not mention `{target.fragment}`"
-    return None if is_quoted_from(passage, text) else f"the quoted passage is not in {name}"
+    return None if not passage or is_quoted_from(passage, text) else f"the quoted passage is not in {name}"
 
 
 def is_quoted_from(passage: str, text: str) -> bool:
     """Wrapping, case, emphasis and punctuation may differ, and `...` stands for words left out."""
-    words, at = _words(text) if passage else "", 0
+    words, at = _words(text), 0
     for piece in filter(str.strip, map(_words, _ELISION.split(passage))):
         at = words.find(piece, at)
         if at < 0:

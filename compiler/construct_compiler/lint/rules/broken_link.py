@@ -20,9 +20,9 @@ _STAND_IN = re.compile(
     r"|^[\w-]+\.(?:com|org|io|dev|net)\b"
 )
 # A skill points at its own files without links, as in "see `references/api.md`".
-_BUNDLED = r"`((?:\./)?(?:references|scripts|assets)/[\w./-]+\.\w+)`"
-_IMAGE = r'<img [^<>]*?src="([^"<>]+)"'
-_POINTS = re.compile(r"(?i)\b(?:see|read|run|load|(?:lives?|are|is) in)\**:?\** \Z")
+_BUNDLED = r"[\w./-]+\.\w+(?=`)"
+_IMAGE = r'[^<>]*?src="([^"<>]+)"'
+_POINTS = re.compile(r"(?i)\b(?:see|read|run|load|(?:lives?|are|is) in)\**:?\** `(?:\./)?\Z")
 
 
 def collect(file: File) -> list[tuple[str, Range]]:
@@ -36,7 +36,7 @@ def collect(file: File) -> list[tuple[str, Range]]:
     links = [(target.removeprefix("mdc:"), (start, end)) for target, start, end in page.links(_is_local)]
     links += [
         (one[1], one.span(1))
-        for one in file.search("<img", _IMAGE)
+        for one in file.search("<img ", _IMAGE)
         if page.is_prose(one.start()) and _is_local(one[1])
     ]
     if file.kind == "skill":
@@ -52,16 +52,12 @@ def _is_local(target: str) -> bool:
 
 
 def _bundled(file: File) -> Iterator[tuple[str, Range]]:
-    for match in file.search("s/", _BUNDLED):
-        start = match.start()
-        # In a shared skill, `scripts/` and `assets/` may be those of the project that installs it.
-        is_its_own = file.role.home or "references/" in match[1]
-        if (
-            is_its_own
-            and _POINTS.search(file.text, max(start - 16, 0), start)
-            and not file.page.in_fence(start)
-        ):
-            yield match[1], match.span(1)
+    # In a shared skill, `scripts/` and `assets/` may be those of the project that installs it.
+    for folder in ("references/", "scripts/", "assets/") if file.role.home else ("references/",):
+        for match in file.search(folder, _BUNDLED):
+            start = match.start() - len(folder)
+            if _POINTS.search(file.text, max(start - 20, 0), start) and not file.page.in_fence(start):
+                yield folder + match[0], (start, match.end())
 
 
 def _is_worth_checking(text: str, file: File) -> bool:

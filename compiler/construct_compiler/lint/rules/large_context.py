@@ -9,7 +9,6 @@ from construct_compiler.lint.hosts import dialects
 from construct_compiler.lint.model import Entry, File, Finding
 from construct_compiler.lint.references import imports_in
 from construct_compiler.lint.roles import place_of
-from construct_compiler.lint.rules.prompt_too_long import count_words
 
 SEVERITY = "warning"
 KINDS = ("rule", "instructions")
@@ -17,6 +16,10 @@ SHARED = True
 
 _MATCH_ALL = {"*", "**", "**/*", "**/*.*", "**/**"}
 _MAX_IMPORTS = 200
+
+
+def count_words(text: str) -> int:
+    return len(text.split())
 
 
 def collect(file: File) -> int:

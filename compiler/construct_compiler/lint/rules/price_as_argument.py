@@ -7,7 +7,7 @@ from construct_compiler.lint.model import File, Finding
 SEVERITY = "warning"
 KINDS = ("command", "skill")
 
-_PRICE = r"\$(?<!\\\$)(?:\d+(?:[.,]\d+)+|\d{2,}|\d(?= ?(?:/ ?[a-z]{2}|per |each|[mb]illion)))(?!\w)"
+_PRICE = r"(?<!\\\$)(?:\d+(?:[.,]\d+)+|\d{2,}|\d(?= ?(?:/ ?[a-z]{2}|per |each|[mb]illion)))(?!\w)"
 
 
 def check(file: File) -> Iterator[Finding]:
@@ -16,7 +16,7 @@ def check(file: File) -> Iterator[Finding]:
     for price in file.search("$", _PRICE):
         if file.page.is_prose(price.start()):
             message = (
-                f"{file.target.title} can take the start of `{price[0]}` for an argument, and replace it"
+                f"{file.target.title} can take the start of `${price[0]}` for an argument, and replace it"
             )
-            yield Finding(message, price.span(), f"write `USD {price[0][1:]}`")
+            yield Finding(message, (price.start() - 1, price.end()), f"write `USD {price[0]}`")
             return

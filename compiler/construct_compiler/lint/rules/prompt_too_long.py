@@ -2,24 +2,21 @@
 
 from collections.abc import Iterator
 
+from construct_compiler.corpus.frontmatter import parse
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.model import Entry, File, Finding
 
 SEVERITY = "warning"
 KINDS = ("specialist",)
 
-_BLANKS = bytes(32 if chr(code).isspace() else 120 for code in range(128)).ljust(256, b"x")
-
-
-def count_words(text: str) -> int:
-    return (b" " + text.encode().translate(_BLANKS)).count(b" x")
-
 
 def collect(file: File) -> int:
-    return count_words(file.prompt)
+    """No fewer than its words, and many times quicker to count."""
+    return sum(map(file.data.count, b" \n\t")) + 1
 
 
-def relate(entry: Entry, words: int, corpus: Corpus) -> Iterator[Finding]:
-    if words > corpus.settings.prompt_words:
-        message = f"the prompt has {words:,} words, over the cap of {corpus.settings.prompt_words:,}"
+def relate(entry: Entry, at_most: int, corpus: Corpus) -> Iterator[Finding]:
+    cap = corpus.settings.prompt_words
+    if at_most > cap and (words := len(parse(corpus.sources.page(entry.path).text).body.split())) > cap:
+        message = f"the prompt has {words:,} words, over the cap of {cap:,}"
         yield Finding(message, help="move reference material into skills, which are read on demand")

@@ -21,13 +21,13 @@ _ITS_WORK = (
     r"(?:sub)?agent|review|audit|analy|explor|research|mode\b|role|assistant|inspect|investig|scan|search|plan"
     r"|advis|check|verif|helper|expert|specialist"
 )
-_DESCRIBED = re.compile(
+_DESCRIBED = (
     rf"(?:^[\"'>|\s-]*|[.;:(] *|\b(?:is|strictly|stays) )read[- ]only\b"
     rf"|read[- ]only(?= *(?:[.;:,)\"]|$)| (?:[\w-]+ )?(?:{_ITS_WORK}))|\bonly reads\b"
     rf"|(?:never|not|n.t|without){_CHANGING}(?:any |the )?"
     rf"(?:files?|anything|changes|(?:source )?code(?:base)?){_END}"
 )
-_CLAIMED = re.compile(
+_CLAIMED = (
     r"(?:you(?: are|.re| (?:operate|work|run|stay) in| have| must (?:be|stay|remain))|(?:this|the) agent is"
     r"|your (?:role|job|access) is)(?: an?)?(?: strictly| purely)? \**read[- ]only"
     r"|this is an? (?:strictly )?\**read[- ]only\** (?:role|agent|review|audit|task|job)"
@@ -37,12 +37,13 @@ _CLAIMED = re.compile(
     rf"{_CHANGING}(?:any files?|files|anything|code(?=[;,] (?:you )?only (?:report|review|read))){_END}"
 )
 _CONDITION = re.compile(r"\b(?:if|when|until|unless|during|before|phase|mode\b.*:|by default|first)\b")
-_SIGNS = (
-    re.compile(r"read[- ]only"),
-    re.compile(r"any(?: file|thing)"),
-    re.compile(r"only re(?:port|view)"),
-    re.compile(r"files(?<=(?:ify|dit|nge|ite|ter|uch|ete|ate) files)"),
-)
+_HEDGE = re.compile(r"only|never|not |n't|without")
+# Words that any claim in the body holds, each with what must stand beside it.
+_SIGNS = {
+    "only": r"(?<=read[- ]only)| re(?:port|view)",
+    "any": r" file|thing",
+    "files": r"(?<=(?:ify|dit|nge|ite|ter|uch|ete|ate) files)",
+}
 
 
 def check(file: File) -> Iterator[Finding]:
@@ -65,13 +66,18 @@ def _claim(file: File) -> int:
     text = file.folded
     for key in ("name", "description"):
         start, end = file.value_at(key)
-        if _DESCRIBED.search(text[start:end]):
+        if _HEDGE.search(text, start, end) and re.search(_DESCRIBED, text[start:end]):
             return start
-    for sign in _SIGNS:
-        end = file.document.body_start
-        while found := sign.search(text, end):
-            start, end = file.page.line_around(found.start())
-            line = text[start:end]
-            if _CLAIMED.search(line) and not _CONDITION.search(line) and not file.page.in_fence(start):
-                return start
+    for word, beside in _SIGNS.items():
+        end = 0
+        for found in file.search(word, beside, text):
+            if found.start() > end:
+                start, end = file.page.line_around(found.start())
+                line = text[start:end]
+                if (
+                    re.search(_CLAIMED, line)
+                    and not _CONDITION.search(line)
+                    and not file.page.in_fence(start)
+                ):
+                    return start
     return 0

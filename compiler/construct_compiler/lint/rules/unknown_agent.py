@@ -26,7 +26,7 @@ _MENTIONS = {
 def collect(file: File) -> list[Reference]:
     found = in_key(file, "agents") + in_key(file, "agent", split=False) + in_prose(file, "agent")
     for opening, rest in _MENTIONS.items():
-        found += [(match[1], match.span(1)) for match in file.search(opening, opening + rest)]
+        found += [(match[1], match.span(1)) for match in file.search(opening, rest)]
     for group in re.findall(r"\b(?:Agent|Task)\(([^)]*)\)", file.document.string("tools")):
         found += [(name, file.value_at("tools", name)) for name in re.findall(r"[\w:.-]+", group)]
     handoffs = file.document.get("handoffs")
