@@ -22,7 +22,9 @@ from construct_compiler.project import Project
 from construct_evaluator.state.audit import AuditLog
 
 POLICY = ".construct/org/policy/main.cx"
-BASE = 'profile everything extends rnd { use discipline }\ngate vendored { on write "vendor/**", "third_party/**" deny "No." }\n'
+BASE = """profile everything extends rnd { use discipline }
+gate vendored { on write "vendor/**", "third_party/**" deny "No." }
+"""
 Rule = dict[str, Any]
 
 
@@ -53,10 +55,8 @@ def run(bench: Bench) -> None:
     _single_rule_changes(bench, root)
     asyncio.run(_typing(bench, root))
     for index in range(50_000):
-        file = (
-            root
-            / f"packages/p{index % 100}/{('src', 'tests', 'docs')[index % 3]}/f{index}.{('ts', 'py', 'md', 'json')[index % 4]}"
-        )
+        folder, suffix = ("src", "tests", "docs")[index % 3], ("ts", "py", "md", "json")[index % 4]
+        file = root / f"packages/p{index % 100}/{folder}/f{index}.{suffix}"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.touch()
     timed("report, 50,000 files", "report", runs=1)
@@ -130,9 +130,12 @@ async def _typing(bench: Bench, root: Path) -> None:
     text, uri = file.read_text().replace("final ", ""), file.as_uri()
     client = LanguageClient("benchmarks", "1")
     published: asyncio.Queue[object] = asyncio.Queue()
-    client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(
-        lambda params: params.uri != uri or published.put_nowait(params)
-    )
+
+    def receive(params: types.PublishDiagnosticsParams) -> None:
+        if params.uri == uri:
+            published.put_nowait(params)
+
+    client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(receive)
     await client.start_io(CONSTRUCT, "lsp")
     await client.initialize_async(types.InitializeParams(types.ClientCapabilities()))
     client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "cx", 0, text)))
@@ -148,7 +151,7 @@ async def _typing(bench: Bench, root: Path) -> None:
         seconds.append(time.perf_counter() - started)
     await client.shutdown_async(None)
     client.exit(None)
-    await client.stop()
+    await client.stop()  # type: ignore[no-untyped-call]
     file.unlink()
     bench.report(
         "lsp, diagnostics after a keystroke", "100 ms", median(seconds) / 0.1, median(seconds) * 1000, goal=1

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from construct_compiler.current import current_bundle
 from construct_compiler.diagnostics import Diagnostic, Failure, suggest
 from construct_compiler.project import Project
 from construct_compiler.testing.actions import effects_of
@@ -19,13 +20,11 @@ def explain(
     project: Project, kind: str, subject: str | None, text: str | None, agent: str | None, cwd: Path
 ) -> dict[str, Any]:
     """A report with `verdict`, `effects` and `rules`, in which secrets are redacted."""
-    from construct_compiler.compile import compile_project
-
     if subject is None and kind in (*NEED_SUBJECTS, "dispatch"):
         raise Failure(
             Diagnostic("usage", f"`{kind}` needs its {SUBJECTS[kind]}", help="see `construct explain --help`")
         )
-    bundle = compile_project(project).checked().loaded()
+    bundle = current_bundle(project)
     if agent:
         _check_specialist(agent, bundle)
     folder = str(cwd.resolve())

@@ -36,6 +36,7 @@ outcome:
   otherwise: 1
 
 notice: notice
+stop_limit: not under opencode run
 answers:
   start:
     warn: &context {context: $text}

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from construct_compiler.corpus.frontmatter import parse
 from construct_compiler.emit.layout import toml_block, toml_text, yaml_block
-from construct_compiler.emit.matrix import with_tables
+from construct_compiler.reference import with_tables
 from tests.support.repo import CHECKOUT
 
 PIECES = [
@@ -57,5 +57,5 @@ def test_toml_reads_back(fields, body):
 
 def test_the_documented_matrix_is_what_the_tables_say():
     page = (CHECKOUT / "docs/hosts.md").read_text()
-    assert page.count("<!-- matrix:") == 3
-    assert with_tables(page) == page, "run: python -m construct_compiler.emit.matrix docs/hosts.md"
+    assert page.count("<!-- table:") == 3
+    assert with_tables(page) == page, "run: scripts/regenerate"

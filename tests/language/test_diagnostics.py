@@ -57,7 +57,7 @@ MISTAKES = [
     ("fence f for cx-writter { allow write none }", "unknown-specialist", "cx-writter", "`cx-writer`"),
     ("contract c from cx-writer to user { output { a: strng } }", "unknown-type", "strng", "`string`"),
     (
-        'contract c from cx-writer to user { output { files: [path] } ensure e "E." { count(output.file) > 0 } }',
+        'contract c from cx-writer to user { output { files: any } ensure e "E." { output.file == 0 } }',
         "unknown-field",
         "file",
         "`files`",
@@ -117,66 +117,12 @@ def test_a_let_cannot_grow_without_bound():
     assert "too-large" in {one.code for one in diagnostics_of(text)}
 
 
-WORDS = [
-    "gate",
-    "fence",
-    "contract",
-    "profile",
-    "let",
-    "disable",
-    "scenario",
-    "final",
-    "for",
-    "from",
-    "to",
-    "on",
-    "when",
-    "unless",
-    "deny",
-    "ask",
-    "allow",
-    "test",
-    "run",
-    "write",
-    "given",
-    "after",
-    "with",
-    "output",
-    "ensure",
-    "all",
-    "in",
-    "not",
-    "and",
-    "cx-writer",
-    "path",
-    "x",
-    "{",
-    "}",
-    "(",
-    ")",
-    "[",
-    "]",
-    ",",
-    ":",
-    "=",
-    "==",
-    ".",
-    "?",
-    "|",
-    "1",
-    '"a"',
-    '""',
-    "'",
-    '"""',
-    "#",
-    "\n",
-    "\n",
-    "2030-01-01",
-    "because",
-    "until",
-    "extends",
-    "use",
-]
+TEXT = (
+    "gate fence contract profile let disable scenario final for from to on when unless deny ask allow test "
+    "run write given after with output ensure all in not and cx-writer path x { } ( ) [ ] , : = == . ? | 1 "
+    '"a" "" \' """ # \n \n 2030-01-01 because until extends use'
+)
+WORDS = TEXT.split(" ")
 
 
 @settings(max_examples=400)

@@ -22,7 +22,7 @@ FILES = [
     "docs/adr/1.md",
     "docs/reviews/1.md",
     "vendor/x.c",
-    "README.md",
+    "pyproject.toml",
 ]
 
 
@@ -67,7 +67,10 @@ def test_every_cell_is_what_the_evaluator_says(repo):
     compilation = compile_project(Project(repo.root))
     data, bundle = report_data(compilation), compilation.loaded()
     for path, row in data["files"]:
-        verdicts = [Trial(Deed("write", path), agent).judged(bundle).verdict for agent in data["agents"]]
+        verdicts = [
+            Trial(Deed("write", path), agent, files={path: ""}).judged(bundle).verdict
+            for agent in data["agents"]
+        ]
         assert [verdict for verdict, _ in data["rows"][row]] == verdicts, path
     assert json.loads(repo.construct("status", "--json").stdout)["synced"] is False
 

@@ -34,7 +34,7 @@ def own_gates(compilation: Compilation) -> Iterator[tuple[Gate, Rule]]:
 
 
 def _never(rule: Rule, kind: str, triggers: bool, condition: bool) -> bool:
-    """Whether it is proved that no fully known event has these values for the `on` lines and the condition."""
+    """Whether it is proved that no known event gives the `on` lines and the condition these values."""
     question = Question(kind, _SLOTS, date.today().isoformat())
     event = question.event
     triggered = z3.Or(

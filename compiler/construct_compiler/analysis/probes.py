@@ -39,7 +39,7 @@ def packet_probes(
 ) -> Iterator[Trial]:
     """Packets that are nearly right. `siblings` are all the contracts, each with its tests.
 
-    One packet must satisfy all of a producer's contracts, so each probe is laid over one that satisfies the rest.
+    One packet must satisfy all of a producer's contracts, so each probe is laid over one that fits the rest.
     """
     for kind, (side, _) in SIDES.items():
         for producer in contract["producers"][:_MAX_PRODUCERS]:

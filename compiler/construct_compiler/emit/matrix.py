@@ -1,14 +1,10 @@
-"""The tables of docs/hosts.md. `python -m construct_compiler.emit.matrix docs/hosts.md` rewrites them."""
+"""What each host can do, as the tables of docs/hosts.md."""
 
-import re
-import sys
 from collections.abc import Callable
-from pathlib import Path
 
 from construct_compiler.emit.targets import HOSTS, Kind, Target, target
 
 Columns = dict[str, Callable[[Target], str]]
-_TABLE = re.compile(r"(<!-- matrix: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def _code(*words: str) -> str:
@@ -72,16 +68,7 @@ TABLES: dict[str, Columns] = {
 }
 
 
-def _table(columns: Columns) -> str:
+def host_rows(table: str) -> list[list[str]]:
+    columns = TABLES[table]
     hosts = [[host.title, *(cell(host) for cell in columns.values())] for host in map(target, HOSTS)]
-    rows = [["Host", *columns], ["---"] * (len(columns) + 1), *hosts]
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
-
-
-def with_tables(page: str) -> str:
-    return _TABLE.sub(lambda match: match[1] + _table(TABLES[match[2]]) + match[3], page)
-
-
-if __name__ == "__main__":
-    file = Path(sys.argv[1])
-    file.write_text(with_tables(file.read_text(encoding="utf-8")), encoding="utf-8")
+    return [["Host", *columns], *hosts]

@@ -36,7 +36,7 @@ def explain(error: UnexpectedInput, text: str, source: Source, base: int, parser
     word = _WORD.match(text, at)
     found = str(token) if token and token.type == "STRING" else word[0] if word else ""
     span = source.span(base + at, base + at + len(found))
-    expected = error.interactive_parser.accepts()  # type: ignore[attr-defined]
+    expected = error.interactive_parser.accepts()  # type: ignore[no-untyped-call]
 
     if found.startswith(("<<<<<<<", "=======", ">>>>>>>")):
         return Diagnostic("merge-conflict", "this file has a merge conflict", span, "resolve it")

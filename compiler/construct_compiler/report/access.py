@@ -13,9 +13,11 @@ from construct_evaluator.globs import name_matches
 from construct_evaluator.live_world import LiveWorld
 from construct_evaluator.paths import location
 from construct_evaluator.places import left_after
+from construct_evaluator.truth import Unknown
 from construct_evaluator.verdicts import Finding, strictest
 
 MAX_FILES = 200_000
+_ANY_TEXT = Unknown("the text of some edit")
 # A verdict and the rules that gave it.
 Cell = tuple[str, tuple[str, ...]]
 
@@ -42,7 +44,7 @@ class Access:
         self.bundle, self.agents = bundle, agents
         self.world = LiveWorld(root, bundle)
         # An ordinary edit, to a file that the agent has read.
-        self.world.given = {"content": "", "added": "", "was-read": True}
+        self.world.given = {"content": _ANY_TEXT, "added": _ANY_TEXT, "was-read": True}
         self._askers = agents if gates_name_agents else [None]
         lines = [
             line for fence in bundle.section("fences") for line in fence["lines"] if line["effect"] == "write"
@@ -68,14 +70,12 @@ class Access:
         )
 
     def _findings(self, effect: Effect, agent: str | None, kind: str) -> list[Finding]:
-        return [
-            one
-            for one in decide(self.bundle, [effect], self.world, Actor(agent)).findings
-            if one.kind == kind
-        ]
+        """A gate that waits to see the text does not close the file."""
+        findings = decide(self.bundle, [effect], self.world, Actor(agent)).findings
+        return [one for one in findings if one.kind == kind and _ANY_TEXT.what not in "".join(one.details)]
 
     def _last_segments(self, folder: str) -> list[tuple[str, list[str]]]:
-        """Each pattern that a name in this folder could match, and the globs that the file would then match."""
+        """Each pattern that a name in this folder could match, and the globs that the file then matches."""
         found: dict[str, list[str]] = {}
         for glob in self._globs:
             for rest in left_after([glob], f"{self.world.root}/{folder}".rstrip("/"), self.world):

@@ -79,7 +79,8 @@ def _host(host: str, protocol: dict[str, Any]) -> dict[str, Any]:
         "Fences": "at commit only" if table.fences == "native" else "each tool call",
         "Asking": "its own prompt" if "ask" in answers["before"] else "construct approve",
         "Contracts": "sent back" if "deny" in answers.get("agent-stop", {}) else "not enforced",
-        "Stop gates": "blocked" if "deny" in answers.get("stop", {}) else "not enforced",
+        "Stop gates": protocol.get("stop_limit")
+        or ("blocked" if "deny" in answers.get("stop", {}) else "not enforced"),
         "Tested": "by running it" if table.tested == "run" else "against its documentation",
     }
 

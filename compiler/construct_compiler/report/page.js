@@ -13,6 +13,8 @@ function make(tag, attributes = {}, ...children) {
   return node;
 }
 
+const prose = (text) => text.split("`").map((part, at) => (at % 2 ? make("code", {}, part) : part));
+
 function showHeader() {
   document.title = `${data.project}: Construct report`;
   $("#project").append(data.project);
@@ -113,7 +115,7 @@ function showContracts() {
       groups.forEach((other) => other.classList.toggle("chosen", other === group));
       $("#contract").replaceChildren(
         make("h3", {}, contract.id), make("p", { class: "quiet" }, `${contract.from.join(", ")} → ${contract.to}`),
-        make("ul", {}, contract.checks.map((check) => make("li", {}, check)), contract.advice.map((line) => make("li", { class: "quiet" }, `Advice: ${line}`))));
+        make("ul", {}, contract.checks.map((check) => make("li", {}, prose(check))), contract.advice.map((line) => make("li", { class: "quiet" }, prose(`Advice: ${line}`)))));
     };
     return group;
   });
@@ -127,7 +129,7 @@ function showHosts() {
   const value = (text) => make("td", /only|not /.test(text) ? { class: "alarm" } : {}, text);
   $("#hosts").append(make("tr", {}, make("th"), columns.map((name) => make("th", {}, name))),
     ...data.hosts.map((host) => make("tr", {}, make("th", {}, host.title), columns.map((name) => value(host[name])))));
-  $("#git").append(data.gitProblem ? `Commits are not checked in this clone: ${data.gitProblem}` : "Write gates hold again at commit, and in CI wherever `construct check` runs.");
+  $("#git").append(...prose(data.gitProblem ? `Commits are not checked in this clone: ${data.gitProblem}` : "Write gates hold again at commit, and in CI wherever `construct check` runs."));
 }
 
 function showDenials() {
@@ -139,7 +141,7 @@ function showDenials() {
 }
 
 function showGates() {
-  const row = (name, ...texts) => make("tr", {}, make("td", {}, make("code", {}, name)), texts.map((text) => make("td", {}, text)));
+  const row = (name, ...texts) => make("tr", {}, make("td", {}, make("code", {}, name)), texts.map((text) => make("td", {}, prose(text))));
   const group = (title, rows, open) => make("details", open ? { open: "" } : {}, make("summary", {}, `${title} (${rows.length})`), make("table", { class: "plain" }, rows));
   for (const origin of new Set(["project", ...data.gates.map((gate) => gate.origin)])) {
     const rows = data.gates.filter((gate) => gate.origin === origin).map((gate) => row(gate.id, [gate.verdict, ...gate.notes].join(", "), gate.message));

@@ -11,13 +11,15 @@ import yaml
 
 from construct_compiler import resources
 from construct_compiler.diagnostics import Diagnostic, Failure, Source, file_span, read_source, suggest
+from construct_compiler.precomputed import precomputed
 from construct_compiler.tiers import Tier
 
 _SUFFIXES = (".yaml", ".yml")
 
 
 def read_builtin(file: Path) -> Any:
-    return yaml.load(file.read_bytes(), yaml.CSafeLoader)
+    text = file.read_bytes()
+    return precomputed(str(file.relative_to(resources.DATA)), text, lambda: yaml.load(text, yaml.CSafeLoader))
 
 
 def _files(policy: Path) -> Iterable[tuple[str, Path]]:
@@ -64,7 +66,7 @@ def _checked_entries(table: str, source: Source) -> dict[str, Any]:
     if not isinstance(entries, dict):
         message = "a table is a mapping of names to entries"
         raise Failure(Diagnostic("bad-table", message, source.line_span(1)))
-    lines = {str(key.value): key.start_mark.line + 1 for key, _ in (root.value if entries else ())}
+    lines = {str(key.value): key.start_mark.line + 1 for key, _ in (root.value if root and entries else ())}
     problems = [
         Diagnostic("bad-table", f"in `{key}`, {fault}", source.line_span(lines.get(str(key), 1)))
         for key, entry in entries.items()

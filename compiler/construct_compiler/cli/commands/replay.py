@@ -43,7 +43,8 @@ def command(limit: int | None, as_json: bool) -> None:
         )
     else:
         lines = Counter(
-            f"{one['before']} -> {one['after']}  {one['agent'] or 'main'}: {one['action'][:100]}  ({', '.join(one['rules'])})"
+            f"{one['before']} -> {one['after']}  {one['agent'] or 'main'}: "
+            f"{one['action'][:100]}  ({', '.join(one['rules'])})"
             for one in changes
         )
         for line, count in lines.most_common(_MAX_LINES):

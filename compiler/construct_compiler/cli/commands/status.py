@@ -40,7 +40,8 @@ def _rows(facts: dict[str, Any]) -> dict[str, list[str]]:
     ]
     return {
         "Profile": [
-            f"{facts['profile']}: {', '.join(facts['packs']) or 'no packs'}; {len(facts['specialists'])} specialists"
+            f"{facts['profile']}: {', '.join(facts['packs']) or 'no packs'}; "
+            f"{len(facts['specialists'])} specialists"
         ],
         "Policy": [counts, *["not yet in force: run `construct sync`"] * (not facts["synced"])],
         "Observing": [gate["id"] for gate in facts["gates"] if "observing" in gate["notes"]],

@@ -26,7 +26,5 @@ def check_policy(compilation: "Compilation") -> Iterator[PolicyFinding]:
         # A plain copy has a rule of its own.
         if shadows and not any(one.meaning == rule.meaning for one in shadows):
             message = f"`{gate.id}` is shadowed by {listed([one.id for one in shadows])}, and never changes a verdict"
-            advice = (
-                "remove it; the strictest verdict wins, so an exception goes in the other gate, with `unless`"
-            )
+            advice = "remove it, or exempt its cases in the other gate with `unless`"
             yield PolicyFinding(message, gate.name.span, advice)
