@@ -6,6 +6,7 @@ from typing import Any
 
 from construct_compiler import resources
 from construct_compiler.corpus.model import Corpus
+from construct_compiler.emit.tools import Limits
 from construct_compiler.language.policy import Policy
 from construct_compiler.language.vocabulary import facts
 from construct_compiler.tables.load import read_builtin
@@ -23,6 +24,7 @@ def build_bundle(
     }
     every_rule = [one.lowered for one in policy.checked]
     specialists = [corpus.specialists[name] for name in policy.roster]
+    listed_skills = {skill for one in specialists for skill in one.skills}
     aliases = {name.lower(): one for name, one in corpus.aliases.items() if one in policy.roster}
     return _sealed(
         {
@@ -34,9 +36,15 @@ def build_bundle(
                     "description": one.description,
                     "tier": one.model_tier,
                     "skills": list(one.skills),
+                    "edits": Limits(one.tools, one.denied_tools).allows("Edit", "Write"),
                 }
                 for one in specialists
             ],
+            "skills": {
+                name: skill.description
+                for name, skill in sorted(corpus.skills.items())
+                if skill.tier != "user" and (skill.tier != "builtin" or name in listed_skills)
+            },
             **rules,
             "history": {
                 **_history(every_rule, ("require", "ensure")),

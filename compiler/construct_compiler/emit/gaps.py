@@ -21,19 +21,28 @@ class Gap(Enum):
         "a pattern in a tool list, such as `Bash(git *)`, grants the whole tool",
         "limit commands with `allow run` in a fence",
     )
-    TOOL_MISSING = ("some listed tools have no counterpart, and are left out", None)
+    TOOL_MISSING = (
+        "some listed tools have no counterpart, and are left out",
+        "name that host's own tools under `hosts` in the source",
+    )
     LIMIT = (
         "limits written for another host do not apply",
         "say the same in a gate or a fence, or skip the host with `hosts: {HOST: false}`",
     )
     RESERVED_NAME = ("these would replace one of the host's own agents, and are left out", "rename them")
     MODEL = ("a model tier has no model, so these use the session's", "name one under `models` in the config")
-    PRELOAD = ("skills are not preloaded, and load when the model asks for them", None)
-    LISTED_TWICE = (
-        "other hosts' files are read too, so some items are loaded twice",
-        "drop a host, or `adopted-from` in the source; in Cursor, turn off loading other tools' files",
+    PRELOAD = (
+        "skills are not preloaded, and load when the model asks for them",
+        "say in the prompt when to load each",
     )
-    NO_LOCAL_FILE = ("no git-ignored file can hold these rules of your user tier", None)
+    LISTED_TWICE = (
+        "other hosts' folders are read too, so some skills, commands or rules are listed twice",
+        "turn off Cursor's loading of other tools' files, or remove `adopted-from` from an imported source",
+    )
+    NO_LOCAL_FILE = (
+        "no git-ignored file can hold these rules of your user tier",
+        "put them in that host's own user settings",
+    )
     TOO_LONG = ("instructions are cut off at the host's size limit", "scope some rules with `folder`")
     COMMAND_SYNTAX = (
         "numbered arguments, `@file` or inlined shell output in these commands are read differently",
@@ -44,12 +53,19 @@ class Gap(Enum):
         "these MCP values refer to a variable in a way that cannot be expanded",
         "give the host its own value under the server's `hosts`",
     )
+    OWN_SERVER = (
+        "`construct mcp` is not in .mcp.json, which would hide the servers in this file",
+        "adopt them with `construct import`",
+    )
     MCP_HIDDEN = (".mcp.json hides the servers in this file", "adopt them with `construct import`")
     PERMISSION = (
         "these permission rules cannot be expressed",
         "write them as gates, which hold on every host",
     )
-    ALLOW = ("`allow` permission rules are not carried over, so its own defaults apply", None)
+    ALLOW = (
+        "`allow` permission rules are not carried over, so its own defaults apply",
+        "allow those in that host's own settings",
+    )
 
 
 # These lose a convenience. The others lose a limit, or break something.

@@ -11,6 +11,7 @@ from construct_compiler.diagnostics import Diagnostic
 from construct_compiler.emit.commands import emit_command
 from construct_compiler.emit.emission import Emission
 from construct_compiler.emit.mcp import emit_servers
+from construct_compiler.emit.own_server import with_own_server, with_own_tools
 from construct_compiler.emit.permissions import emit_permissions
 from construct_compiler.emit.rules import emit_rules
 from construct_compiler.emit.skills import emit_skill
@@ -29,9 +30,11 @@ def emit_hosts(compilation: Compilation) -> tuple[list[Output], list[Diagnostic]
     config, corpus = compilation.config, compilation.corpus
     adopted = {path for kind in KINDS for item in corpus.of_kind(kind).values() for path in item.adopted_from}
     emission = Emission(compilation.project.root, tuple(map(target, config.hosts)), adopted)
-    members = _members(compilation)
+    members, servers = _members(compilation), config.mcp_servers
+    if compilation.policy.profile.persona:
+        servers = with_own_server(emission, servers)
     for member in members:
-        emit_specialist(emission, member, config.models, tuple(config.mcp_servers))
+        emit_specialist(emission, member, config.models, tuple(servers))
 
     roster = {member.specialist.id: member.specialist for member in members}
     has_builtin_team = any(id in roster for id in corpus.builtin_specialists)
@@ -52,7 +55,7 @@ def emit_hosts(compilation: Compilation) -> tuple[list[Output], list[Diagnostic]
     for command in filter(is_needed, corpus.commands.values()):
         emit_command(emission, command, corpus.skills if command.tier == "user" else skill_ids, team)
 
-    emit_servers(emission, config.mcp_servers)
+    emit_servers(emission, servers)
     emit_permissions(emission, config.permissions.model_dump())
     return emission.outputs, emission.gaps.diagnostics()
 
@@ -69,7 +72,7 @@ def _members(compilation: Compilation) -> list[Member]:
             fences = [*(fences or ()), *personal[id]]
         members.append(
             Member(
-                specialist,
+                with_own_tools(specialist) if id == persona else specialist,
                 appendix=appendices.get(id, ""),
                 persona=id == persona,
                 hidden=bool(persona) and id != persona and id in corpus.builtin_specialists,

@@ -55,8 +55,9 @@ def emit_servers(emission: Emission, servers: dict[str, dict[str, Any]]) -> None
         for (path, key), entry in entries.items():
             kept = {field: value for field, value in entry.items() if value is not None}
             emission.outputs.append(Entry(path, (key, name), kept))
-    for host in emission.hosts if servers else ():
-        for path in host.mcp.legacy:
+    for host in emission.hosts:
+        is_written = any(server.get("hosts", {}).get(host.id) is not False for server in servers.values())
+        for path in host.mcp.legacy if is_written else ():
             hidden = emission.settings(path).get(host.mcp.key)
             if isinstance(hidden, dict) and hidden.keys() - servers.keys():
                 emission.gaps.report(Gap.MCP_HIDDEN, host, path)

@@ -12,6 +12,8 @@ from construct_evaluator.live_world import LiveWorld
 from construct_evaluator.truth import Unknown
 from construct_evaluator.verdicts import Decision
 
+STATUSES = {"pass": "OK", "warn": "UNVERIFIED", "deny": "BLOCKED_CONTRACT"}
+
 
 class _SinceRevision(LiveWorld):
     """A revision stands for the specialist's start. Which commands ran stays unknown."""

@@ -1,8 +1,9 @@
 """A type of incoming work, shared by every profile that takes it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from construct_compiler.records.base import Part
+from construct_compiler.records.base import Adds, Names, Part
+from construct_compiler.records.topic import Terms
 
 
 class Model(Part):
@@ -12,3 +13,15 @@ class Model(Part):
     risk: Literal["low", "medium", "high"] = "low"
     # A person must agree before work starts.
     approval: bool = False
+    workflow: Annotated[str, Names("workflow")] | None = None
+    # A keyword suggests the type; one of the `signs` is nearly enough alone.
+    keywords: Terms = []
+    signs: Terms = []
+    # Words of the subject, which tell no type from another but show that the learned model applies.
+    jargon: Terms = []
+    ignore: Terms = []
+    suffixes: Annotated[list[str], Adds()] = []
+    # With one of its signs, it wins over every type that is not urgent.
+    urgent: bool = False
+    # The side of the learned model that stands for this type.
+    learned: Literal["defect", "wish"] | None = None

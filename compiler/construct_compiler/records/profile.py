@@ -21,6 +21,7 @@ class Model(Part):
     persona: SpecialistName | None = None
     specialists: list[SpecialistName] = []
     stages: Annotated[list[str], Adds()] = []
+    routing: Annotated[str, Names("routing")] = "default"
     # Owns intake of no known type.
     triage: SpecialistName | None = None
     intake: Annotated[dict[Annotated[str, Names("intake")], Handling], Adds()] = {}

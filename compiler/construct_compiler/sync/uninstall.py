@@ -13,7 +13,16 @@ from construct_compiler.ownership.adoption import PRIVATE_ADOPTED, load_original
 from construct_compiler.ownership.apply import apply_plan, remove_quietly
 from construct_compiler.ownership.changes import Change
 from construct_compiler.ownership.claims import Claims
-from construct_compiler.ownership.disk import ADOPTED, BACKUPS, GENERATED, STATE, Disk, entries_of, locked
+from construct_compiler.ownership.disk import (
+    ADOPTED,
+    BACKUPS,
+    GENERATED,
+    SOURCES,
+    STATE,
+    Disk,
+    entries_of,
+    locked,
+)
 from construct_compiler.ownership.plan import Planner
 from construct_compiler.ownership.records import Record, digest
 from construct_compiler.project import CONFIG_NAME, Project
@@ -21,7 +30,7 @@ from construct_compiler.sync.report import Mode, Report, report_of
 from construct_evaluator.git import install as git_hooks
 
 # Records of what happened, which no sync could make again.
-_KEPT_STATE = (BACKUPS, f"{STATE}/audit", f"{STATE}/runs")
+_KEPT_STATE = (BACKUPS, *(f"{STATE}/{name}" for name in ("audit", "runs", "intake", "observations")))
 
 
 def uninstall_project(project: Project, mode: Mode = Mode.WRITE, force: bool = False) -> Report:
@@ -77,6 +86,6 @@ def _clear(disk: Disk, keep_originals: bool) -> None:
             shutil.rmtree(disk.absolute(path))
         else:
             remove_quietly(disk.absolute(path))
-    for folder in (STATE, ".construct"):
+    for folder in (STATE, f"{SOURCES}/policy", SOURCES, ".construct"):
         with suppress(OSError):
             os.rmdir(disk.absolute(folder))

@@ -6,10 +6,8 @@ from pathlib import Path
 import click
 
 from construct_compiler.diagnostics import MAX_SOURCE_BYTES, Diagnostic, Failure, read_source
-from construct_compiler.organisation.handoffs import check_handoff
+from construct_compiler.organisation.handoffs import STATUSES, check_handoff
 from construct_compiler.project import find_project
-
-_STATUSES = {"pass": "OK", "warn": "UNVERIFIED", "deny": "BLOCKED_CONTRACT"}
 
 
 @click.group()
@@ -31,7 +29,7 @@ def check(specialist: str, file: str, base: str, dispatch: bool, strict: bool, a
     hooks see which commands ran, so those claims are reported as UNVERIFIED.
     """
     decision = check_handoff(find_project(), specialist, _message(file), dispatch, base)
-    status = _STATUSES[decision.verdict]
+    status = STATUSES[decision.verdict]
     ok = status == "OK" or (status == "UNVERIFIED" and not strict)
     if as_json:
         findings = [finding.as_json() for finding in decision.findings]

@@ -1,0 +1,34 @@
+"""No route reaches a specialist, so `construct route`, intake and runs never give it work."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from construct_compiler.lint.model import PolicyFinding
+
+if TYPE_CHECKING:
+    from construct_compiler.compile import Compilation
+
+SEVERITY = "note"
+# These name specialists without sending them work, or count only when the profile selects them.
+_NOT_ROUTES = ("profile", "routing", "team")
+
+
+def check_policy(compilation: "Compilation") -> Iterator[PolicyFinding]:
+    policy = compilation.policy
+    profile = policy.profile
+    routing = policy.records.get("routing", {}).get(profile.routing)
+    # Without a persona the project leaves all dispatching to the host.
+    if not profile.persona or not routing:
+        return
+    reached = {profile.persona, profile.triage}
+    reached.update(step.by for step in routing.step.values())
+    reached.update(document.owner for document in routing.document.values())
+    reached.update(name for handling in profile.intake.values() for name in handling.chain)
+    for kind, records in policy.filled.items():
+        for record in () if kind in _NOT_ROUTES else records.values():
+            reached.update(name.text for named, name in record.references if named == "specialist")
+    for name in policy.roster:
+        specialist = compilation.corpus.specialists[name]
+        if name not in reached and specialist.tier == "project":
+            advice = "name it in a routing `step`, an intake `chain`, a workflow or a flow"
+            yield PolicyFinding(f"no route reaches the specialist `{name}`", specialist.span, advice)

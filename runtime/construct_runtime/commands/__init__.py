@@ -1,0 +1,1 @@
+"""The commands that the runtime adds to `construct`."""

@@ -1,0 +1,16 @@
+"""`construct mcp`"""
+
+import asyncio
+
+import click
+
+
+@click.command()
+def command() -> None:
+    """Serve Construct's tools over MCP, on standard input and output.
+
+    A host starts this itself: `construct sync` registers it.
+    """
+    from construct_runtime.mcp_server import serve
+
+    asyncio.run(serve())

@@ -1,0 +1,21 @@
+"""The runtime's commands, which `construct` finds through the entry-point group `construct.commands`."""
+
+_SECTIONS = {
+    "Route work": {
+        "route": "Show how a request would be sized and who would work on it",
+        "intake": "Turn the files in inbox/ into owned, planned work",
+    },
+    "Embed": {
+        "capability": "Describe the active specialists, workflows and models",
+        "models": "Choose the model for a workflow or a tier",
+        "execution": "Say whether a run would be orchestrated, and why",
+        "workflow": "Plan one of the standard workflows",
+        "graph": "`graph recommend` is `intake classify`",
+        "mcp": "Serve routing, skills and policy checks to a host",
+    },
+}
+COMMANDS = {
+    name: (section, summary, f"construct_runtime.commands.{name}")
+    for section, commands in _SECTIONS.items()
+    for name, summary in commands.items()
+}

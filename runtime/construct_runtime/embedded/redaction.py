@@ -1,0 +1,56 @@
+"""The last step of every response: no credential leaves, whichever field it got into."""
+
+import os
+from functools import lru_cache
+from typing import Any
+
+from construct_evaluator.content.secrets import REDACTED, redact
+from construct_runtime.policy import LivePolicy
+
+_SECRET_ENDINGS = (b"KEY", b"TOKEN", b"SECRET", b"PASSWORD", b"PASSPHRASE", b"CREDENTIAL")
+_SHORTEST, _LONGEST_WORD = 8, 15
+_MAX_REMEMBERED, _LONGEST_REMEMBERED = 10_000, 2000
+
+
+def redacted(value: Any, policy: LivePolicy) -> Any:
+    """A copy of a JSON value without the credentials of the environment, or any of a known format."""
+    held = tuple([os.environb[name] for name in os.environb if name.endswith(_SECRET_ENDINGS)])
+    return _copy(value, _cleaner(policy, held))
+
+
+class _Cleaner(dict[str, str]):
+    """Maps a text to its clean form. Most texts come from the policy and recur, so they are remembered."""
+
+    def __init__(self, policy: LivePolicy, held: tuple[bytes, ...]) -> None:
+        self._formats = policy.bundle.table("secrets")
+        values = sorted((os.fsdecode(one).strip() for one in held), key=len, reverse=True)
+        # A short word, such as `standard`, is a setting: hiding it would garble every response.
+        self._secrets = [
+            one for one in values if len(one) >= (_LONGEST_WORD + 1 if one.isalpha() else _SHORTEST)
+        ]
+
+    def __missing__(self, text: str) -> str:
+        clean = text
+        for secret in self._secrets:
+            clean = clean.replace(secret, REDACTED)
+        # A lone surrogate, from bytes that were not UTF-8, could not be sent as JSON.
+        clean = redact(clean, self._formats).encode(errors="replace").decode()
+        if len(self) >= _MAX_REMEMBERED:
+            self.clear()
+        if len(text) <= _LONGEST_REMEMBERED:
+            self[text] = clean
+        return clean
+
+
+_cleaner = lru_cache(maxsize=16)(_Cleaner)
+
+
+def _copy(value: Any, clean: _Cleaner) -> Any:
+    if isinstance(value, dict):
+        return {
+            clean[key]: clean[item] if type(item) is str else _copy(item, clean)
+            for key, item in value.items()
+        }
+    if isinstance(value, (list, tuple)):
+        return [clean[item] if type(item) is str else _copy(item, clean) for item in value]
+    return clean[value] if isinstance(value, str) else value

@@ -1,0 +1,81 @@
+"""The compiled policy, as the runtime reads it."""
+
+import json
+import os
+from functools import cached_property, lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from construct_compiler import resources
+from construct_compiler.diagnostics import Diagnostic, Failure
+from construct_compiler.project import CONFIG_NAME, Project, nearest_project
+from construct_evaluator.bundle import BUNDLE_PATH, USER_BUNDLE_PATH, Bundle, BundleError, load_bundle
+
+Document = dict[str, Any]
+_BUILTIN_BUNDLE = resources.DATA / "generated" / "construct" / "bundle.json"
+
+
+class LivePolicy:
+    """One bundle with its sections decoded once. Callers must not change what they are given."""
+
+    def __init__(self, bundle: Bundle, project: Project | None, synced: bool = True) -> None:
+        self.bundle = bundle
+        self.project = project
+        self.synced = synced
+        self.records: dict[str, dict[str, Document]] = bundle.section("records")
+        self.profile_id: str = bundle.section("profile")
+        self.profile = self.records["profile"][self.profile_id]
+        self.routing = self.records["routing"][self.profile["routing"]]
+        self.specialists: dict[str, Document] = {one["id"]: one for one in bundle.section("specialists")}
+
+    @cached_property
+    def contracts(self) -> list[Document]:
+        return list(self.bundle.section("contracts"))
+
+    def on_team(self, names: list[str]) -> list[str]:
+        """A chain skips whoever the profile has left out."""
+        return [name for name in names if name in self.specialists]
+
+    def needed_project(self) -> Project:
+        if self.project is None:
+            message = f"this needs a project, and there is no {CONFIG_NAME} in this folder or above it"
+            raise Failure(Diagnostic("no-project", message, help="run `construct init` in your repository"))
+        return self.project
+
+
+def live_policy(start: str | PathLike[str] | None = None) -> LivePolicy:
+    """What the last sync compiled. Before a first sync, the sources; outside a project, the built-in policy."""
+    if start is not None and not os.path.isdir(start):
+        raise Failure(Diagnostic("no-project", f"`{start}` is not a folder"))
+    project = nearest_project(None if start is None else Path(start))
+    if project is None:
+        return builtin_policy()
+    stamp = _stamp(f"{project.root}/{BUNDLE_PATH}")
+    if stamp is None:
+        from construct_compiler.compile import compile_project
+
+        return LivePolicy(compile_project(project).checked().loaded(), project, synced=False)
+    return _synced(project, stamp, _stamp(f"{project.root}/{USER_BUNDLE_PATH}"))
+
+
+@lru_cache(maxsize=1)
+def builtin_policy() -> LivePolicy:
+    return LivePolicy(Bundle(json.loads(_BUILTIN_BUNDLE.read_bytes())), None)
+
+
+@lru_cache(maxsize=16)
+def _synced(project: Project, *stamps: object) -> LivePolicy:
+    """The stamps are part of the key, so a long-lived server sees each sync."""
+    try:
+        return LivePolicy(load_bundle(str(project.root)), project)
+    except BundleError as error:
+        raise Failure(Diagnostic("bad-bundle", str(error), help="run `construct sync`")) from None
+
+
+def _stamp(path: str) -> tuple[int, ...] | None:
+    try:
+        status = os.stat(path)
+    except FileNotFoundError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -1,0 +1,1 @@
+"""From a request to its track, its specialists and what each should read."""

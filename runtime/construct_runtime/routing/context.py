@@ -1,0 +1,142 @@
+"""Chooses what each specialist should read, within a budget, and says what it left out."""
+
+import os
+import stat
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from construct_evaluator.decide import decide
+from construct_evaluator.effects import Actor
+from construct_evaluator.git.repository import answer
+from construct_evaluator.live_world import LiveWorld
+from construct_evaluator.paths import file_effect
+from construct_runtime.policy import Document, LivePolicy
+from construct_runtime.routing.files import kinds_of, paths_in
+from construct_runtime.terms import words_of
+
+BYTES_PER_TOKEN = 4
+MAX_RELATED = 40
+_SHORTEST_WORD = 4
+# A word in more paths than this share, such as the project's name, tells nothing apart.
+_COMMON_SHARE = 0.2
+_COMMON_FLOOR = 10
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    path: str
+    kinds: list[str]
+    named: bool
+    reason: str
+    tokens: int
+    problem: str | None
+
+
+def context_packets(
+    policy: LivePolicy,
+    text: str,
+    specialists: Sequence[str],
+    files: Sequence[str] = (),
+    budget: int | None = None,
+    with_content: bool = False,
+) -> list[Document]:
+    """Content is not redacted here: the envelope does that."""
+    root = policy.project.root if policy.project else Path.cwd().resolve()
+    budget = budget or policy.routing["context_tokens"]
+    candidates = _candidates(policy, root, text, files) if specialists else []
+    world = LiveWorld(str(root), policy.bundle)
+    packets = [_packet(policy, world, one, candidates, budget) for one in dict.fromkeys(specialists)]
+    for item in (item for packet in packets if with_content for item in packet["included"]):
+        item["content"] = (root / item["path"]).read_text(encoding="utf-8-sig", errors="replace")
+    return packets
+
+
+def _packet(
+    policy: LivePolicy, world: LiveWorld, specialist: str, candidates: list[_Candidate], budget: int
+) -> Document:
+    wanted = policy.routing["context"].get(specialist, list(policy.routing["material"]))
+
+    def preference(one: _Candidate) -> int:
+        # A file is of its first kind, so that a test is not also code.
+        return wanted.index(one.kinds[0]) if one.kinds and one.kinds[0] in wanted else len(wanted)
+
+    included, omitted, used = [], [], 0
+    for one in sorted(candidates, key=lambda one: (not one.named, preference(one))):
+        kind = one.kinds[0] if one.kinds else "other"
+        if one.problem:
+            why = one.problem
+        elif not one.named and kind not in wanted:
+            why = f"this role does not ask for {kind}"
+        elif rule := _forbidding_rule(policy, world, specialist, one.path):
+            why = f"`{rule}` keeps this specialist from reading it"
+        elif used + one.tokens > budget:
+            why = f"it needs about {one.tokens} tokens, and {budget - used} are left"
+        else:
+            used += one.tokens
+            included.append({"path": one.path, "kind": kind, "tokens": one.tokens, "reason": one.reason})
+            continue
+        omitted.append({"path": one.path, "reason": why})
+    return {
+        "specialist": specialist,
+        "tokenBudget": budget,
+        "tokensUsed": used,
+        "included": included,
+        "omitted": omitted,
+    }
+
+
+def _forbidding_rule(policy: LivePolicy, world: LiveWorld, specialist: str, path: str) -> str | None:
+    effect = file_effect("read", f"{world.root}/{path}", world)
+    findings = decide(policy.bundle, [effect], world, Actor(specialist)).findings
+    return next((finding.rule for finding in findings if finding.verdict in ("deny", "ask")), None)
+
+
+def _candidates(policy: LivePolicy, root: Path, text: str, files: Sequence[str]) -> list[_Candidate]:
+    listing = answer(str(root), "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    # Hidden folders hold the hosts' files and Construct's own.
+    known = sorted({path for path in listing.split("\0") if path and not path.startswith(".")})
+    named = dict.fromkeys(files, "the caller listed it")
+    mentions = paths_in(text)
+    endings = tuple(f"/{mention}" for mention in mentions)
+    mentioned = [path for path in mentions if (root / path).is_file()]
+    mentioned += [path for path in known if path.endswith(endings)][:MAX_RELATED]
+    named = dict.fromkeys(mentioned, "the request names it") | named
+    related = {path: why for path, why in _related(known, text).items() if path not in named}
+    return [
+        _Candidate(path, kinds_of(policy, path), path in named, reason, *_size(root, path))
+        for path, reason in (named | related).items()
+    ]
+
+
+def _related(paths: list[str], text: str) -> dict[str, str]:
+    """The paths that share the most words with the request."""
+    asked = {word.removesuffix(b"s") for word in words_of(text) if len(word) >= _SHORTEST_WORD}
+    holders: dict[bytes, list[str]] = {}
+    for path in paths:
+        for word in asked.intersection(
+            word.removesuffix(b"s") for word in words_of(os.path.splitext(path)[0])
+        ):
+            holders.setdefault(word, []).append(path)
+    shared: dict[str, list[str]] = {}
+    for word, holding in sorted(holders.items()):
+        for path in holding if len(holding) <= max(_COMMON_FLOOR, _COMMON_SHARE * len(paths)) else ():
+            shared.setdefault(path, []).append(word.decode())
+    best = sorted(shared, key=lambda path: (-len(shared[path]), path))[:MAX_RELATED]
+    return {path: f"its path has the request's words: {', '.join(shared[path])}" for path in best}
+
+
+def _size(root: Path, path: str) -> tuple[int, str | None]:
+    """A file's tokens, or why it cannot be offered."""
+    try:
+        file = Path(os.path.realpath(root / path))
+        if not file.is_relative_to(root):
+            return 0, "it is outside the project"
+        status = file.stat()
+        if not stat.S_ISREG(status.st_mode):
+            return 0, "it is not a file"
+        with file.open("rb") as stream:
+            is_binary = b"\0" in stream.read(1024)
+    except OSError as error:
+        return 0, f"it cannot be read: {error.strerror}"
+    return -(-status.st_size // BYTES_PER_TOKEN), "it is not text" if is_binary else None
