@@ -29,7 +29,7 @@ def wire_user_hooks() -> list[Output]:
     """Claude Code's hooks for every folder that has none of its own. Paths start at the home folder."""
     path = hook_table("claude")["wiring"]["file"]
     return [
-        Item(path, ("hooks", event), _entry("claude", event, user_hook_line("claude", event)))
+        Item(path, ("hooks", event), hook_entry("claude", event, user_hook_line("claude", event)))
         for event in hook_table("claude")["events"]
     ]
 
@@ -37,7 +37,7 @@ def wire_user_hooks() -> list[Output]:
 def agent_hooks(specialist_id: str) -> dict[str, list[dict[str, Any]]]:
     """Hooks for a Copilot agent file. Only these tell who is acting in VS Code and under `--agent`."""
     return {
-        event: [_entry("copilot", event, hook_line("copilot", event, specialist_id))]
+        event: [hook_entry("copilot", event, hook_line("copilot", event, specialist_id))]
         for event, kind in hook_table("copilot")["events"].items()
         if kind["moment"] in (BEFORE, AFTER)
     }
@@ -48,22 +48,26 @@ def _hooks(host: str) -> Iterator[Output]:
     path, defaults = wiring["file"], wiring.get("defaults", {})
     lines = {event: hook_line(host, event) for event in events}
     if "plugin" in wiring:
-        source = (TARGETS / host / wiring["plugin"]).read_text(encoding="utf-8")
-        yield File(path, source.replace("HOOK_LINES = {}", f"HOOK_LINES = {json.dumps(lines, indent=2)}"))
+        yield File(path, plugin_source(host, lines))
     elif wiring.get("whole_file"):
-        hooks = {event: [_entry(host, event, lines[event])] for event in events}
+        hooks = {event: [hook_entry(host, event, lines[event])] for event in events}
         yield File(path, json.dumps({**defaults, "hooks": hooks}, indent=2) + "\n")
     else:
         yield from (Entry(path, (key,), value, default=True) for key, value in defaults.items())
         for event in events:
-            yield Item(path, ("hooks", event), _entry(host, event, lines[event]))
+            yield Item(path, ("hooks", event), hook_entry(host, event, lines[event]))
             if "local_file" in wiring:
                 yield Item(
-                    wiring["local_file"], ("hooks", event), _entry(host, event, lines[event]), local=True
+                    wiring["local_file"], ("hooks", event), hook_entry(host, event, lines[event]), local=True
                 )
 
 
-def _entry(host: str, event: str, line: str) -> dict[str, Any]:
+def plugin_source(host: str, lines: dict[str, str]) -> str:
+    source = (TARGETS / host / hook_table(host)["wiring"]["plugin"]).read_text(encoding="utf-8")
+    return source.replace("HOOK_LINES = {}", f"HOOK_LINES = {json.dumps(lines, indent=2)}")
+
+
+def hook_entry(host: str, event: str, line: str) -> dict[str, Any]:
     """No entry has a matcher: a list of tools would miss each one that a host adds."""
     table = hook_table(host)
     wiring = table["wiring"]

@@ -15,6 +15,7 @@ from construct_evaluator.events import BEFORE, START
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 DEADLINE_SECONDS = 15
@@ -27,7 +28,8 @@ class _OutOfTime(BaseException):
     """Not an Exception, so that no handler on the way takes it for an error of its own."""
 
 
-def main(argv: list[str]) -> int:
+def main(argv: list[str], respond: Callable[..., tuple[dict[str, Any], str]] | None = None) -> int:
+    """A run's executor brings its own `respond`, and keeps the deadline and the failure answer."""
     if len(argv) not in (2, 3):
         print("usage: hook HOST MOMENT [AGENT] < payload", file=sys.stderr)
         return 2
@@ -37,7 +39,7 @@ def main(argv: list[str]) -> int:
             _signal.signal(_signal.SIGALRM, _run_out)
             _signal.setitimer(_signal.ITIMER_REAL, DEADLINE_SECONDS, 1)
             data = _read_payload()
-            reply, refusal = _respond(data, *argv)
+            reply, refusal = (respond or _respond)(data, *argv)
         finally:
             _signal.setitimer(_signal.ITIMER_REAL, 0)
     except BaseException as error:

@@ -47,7 +47,7 @@ def staged(repository: Repository, message: str | None, amending: bool = False) 
     else:
         parents = [head, *_words_of(repository.checkout.git_dir + "/MERGE_HEAD")] if head else []
     commit = Commit("", parents, message)
-    commit.changes = _own_changes(repository, commit)
+    commit.changes = own_changes(repository, commit)
     return commit
 
 
@@ -78,11 +78,11 @@ def between(repository: Repository, base: str, head: str) -> list[Commit]:
         commits[owner].changes.append(change)
     for commit in commits.values():
         if len(commit.parents) > 1:
-            commit.changes = _own_changes(repository, commit)
+            commit.changes = own_changes(repository, commit)
     return list(commits.values())
 
 
-def _own_changes(repository: Repository, commit: Commit) -> list[Change]:
+def own_changes(repository: Repository, commit: Commit) -> list[Change]:
     """A merge answers only for where it departs from what git would have merged by itself."""
     if len(commit.parents) < 2:
         empty_tree = ("hash-object", "-t", "tree", "--stdin")
