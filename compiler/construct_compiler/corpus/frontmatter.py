@@ -111,6 +111,8 @@ def _items(value: Any) -> list[str]:
 
 def split_list(text: str, separators: str) -> list[str]:
     """Splits at any of `separators` outside parentheses and braces."""
+    if "(" not in text and "{" not in text:
+        return _stripped(re.split(f"[{separators}]", text))
     parts, depth, start = [], 0, 0
     for mark in re.finditer(f"[(){{}}{separators}]", text):
         index, char = mark.start(), mark[0]
@@ -121,7 +123,10 @@ def split_list(text: str, separators: str) -> list[str]:
         elif not depth and char in separators:
             parts.append(text[start:index])
             start = index + 1
-    parts.append(text[start:])
+    return _stripped([*parts, text[start:]])
+
+
+def _stripped(parts: list[str]) -> list[str]:
     return [name for part in parts if (name := part.strip().strip("\"'"))]
 
 
@@ -224,7 +229,9 @@ def _restore_text(field: Field, defects: list[Defect]) -> Field:
     """Undoes the two cases where valid YAML says something that the author did not mean."""
     if field.key == "argument-hint" and field.raw.startswith(("[", "{")) and "\n" not in field.raw:
         return field._replace(value=field.raw)
-    was_cut = field.value != field.raw and is_plain(field.raw) and _HASH_WORD.search(field.raw)
+    was_cut = (
+        "#" in field.raw and field.value != field.raw and is_plain(field.raw) and _HASH_WORD.search(field.raw)
+    )
     if was_cut and (field.key == "description" or field.value is None) and "\n" not in field.raw:
         defects.append(Defect("comment", field.key, field.value_start, field.end))
         return field._replace(value=field.raw)

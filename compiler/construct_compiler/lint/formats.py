@@ -61,7 +61,7 @@ def as_github(report: Report) -> str:
         ]
         level = "notice" if diagnostic.severity == "note" else diagnostic.severity
         lines.append(f"::{level} {','.join(properties)}::{_full_message(diagnostic).translate(_GITHUB_DATA)}")
-    return "\n".join([*lines, _totals(report)])
+    return "\n".join([*map(_printable, lines), _totals(report)])
 
 
 def as_sarif(report: Report) -> str:

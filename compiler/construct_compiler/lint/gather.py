@@ -108,12 +108,12 @@ def _mark_generated(entries: list[Entry]) -> None:
             text = read_text(f"{project}/.construct/generated/manifest.json")
         except Unreadable:
             continue
-        from construct_compiler.ownership.records import digest, parse_manifest
+        from construct_compiler.ownership.records import parse_manifest
 
         manifest = parse_manifest(text)
         for entry in members if manifest else ():
             record = manifest and manifest.records.get(entry.path[len(project) + 1 :])
             if record and record.whole and entry.role.kind != "unreadable":
-                entry.generated = "intact" if digest(read_text(entry.path)) in record.whole else "edited"
+                entry.generated = "intact" if record.says(entry.path, read_text(entry.path)) else "edited"
             elif record:
                 entry.generated = "shared"

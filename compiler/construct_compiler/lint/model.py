@@ -20,7 +20,6 @@ PROSE = (*ITEMS, "instructions", "resource")
 EVERY_KIND = (*PROSE, "config", "policy", "document", "misplaced")
 OWN_FOLDER = ".construct/org"
 _WORD = re.compile(r"[\w-]+")
-_SUFFIX = re.compile(r"\.(?i:(?:agent|chatmode|instructions|prompt)\.)?\w+$")
 _compiled = cache(re.compile)
 _NOUNS = {"specialist": "agent"}
 
@@ -79,7 +78,7 @@ class File:
         self.is_toml = path.endswith(".toml")
         folder, _, name = path.rpartition("/")
         # The name that its place gives it.
-        self.stem = folder.rpartition("/")[2] if role.kind == "skill" else _SUFFIX.sub("", name)
+        self.stem = folder.rpartition("/")[2] if role.kind == "skill" else _without_suffix(name)
         self.name = (role.kind in ("specialist", "skill") and document.string("name")) or self.stem
 
     @property
@@ -133,9 +132,13 @@ class File:
         return field.value_start if field.raw else field.start, field.end
 
     def search(self, opening: str, rest: str, text: str = "") -> Iterator[re.Match[str]]:
-        """Where the pattern `rest` follows `opening` in the body. `find` is far quicker than `re` alone."""
+        """Where the pattern `rest` follows `opening` in the body, or in a `text` with the same offsets.
+
+        A pattern is compiled only once its opening turns up, and most never do.
+        """
         text = text or self.text
-        at = text.find(opening, self.document.body_start)
+        # Looking for one character is quicker still, and often settles it.
+        at = text.find(opening, self.document.body_start) if opening[0] in text else -1
         while at >= 0:
             at += len(opening)
             if match := _compiled(rest).match(text, at):
@@ -149,6 +152,12 @@ class File:
         start = self.fields[key].start
         start += self.text[start] in "\"'"
         return start, start + len(key)
+
+
+def _without_suffix(name: str) -> str:
+    stem = name.rpartition(".")[0]
+    first, _, last = stem.rpartition(".")
+    return first if last in ("agent", "chatmode", "instructions", "prompt") and first else stem
 
 
 class Entry:

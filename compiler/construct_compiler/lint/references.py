@@ -18,6 +18,7 @@ _ORDER = (
     r"|(?:[Dd]elegate|[Hh]and|[Pp]ass|[Ee]scalate)(?: [\w-]+){0,4}? to) "
     r"(?:(?:the )?(?:`|\*\*)@?([a-z][\w:-]*)(?:`|\*\*)|the ([a-z][a-z\d]*(?:-[a-z\d]+)+))(?: sub-?| )\Z"
 )
+_NAME_LAST = re.compile(r"(?:[`*]|-[a-z\d]+) (?:sub-?)?\Z")
 _ADJECTIVE = re.compile(
     r"^(?:on|in|built|best|top|sub|multi|read|next|most|well|same)-|-(?:specific|level|based|\w+ed|only)$"
 )
@@ -38,13 +39,9 @@ def in_prose(file: File, noun: str) -> list[Reference]:
     found = []
     for word in file.search(noun, rf"\b(?<=[ b-]{noun})(?![-/'])"):
         at = word.start() - len(noun)
-        if (
-            "-" not in (near := file.text[max(at - 24, 0) : at])
-            and "`" not in near[-6:]
-            and "*" not in near[-6:]
-        ):
-            continue
-        order = re.compile(_ORDER).search(file.text, max(at - 100, 0), at)
+        near = file.text[max(at - 24, 0) : at]
+        start = max(file.text.rfind("\n", max(at - 100, 0), at), at - 100, 0)
+        order = _NAME_LAST.search(near) and re.compile(_ORDER).search(file.text, start, at)
         if order and not _ADJECTIVE.search(order[2] or "") and not file.page.in_fence(at):
             found.append((order[1] or order[2], order.span(1 if order[1] else 2)))
     return found

@@ -9,13 +9,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-# Each pattern starts with a literal, which `re` finds many times faster than a line start.
+# A pattern that starts with a literal is found many times faster than one that starts with `^`.
 _BACKTICKS = re.compile(r"(````*)(.*)")
 _TILDES = re.compile(r"(~~~~*)(.*)")
 _LINK = re.compile(
-    r"\]\(\s?(?:<([^<>\n]+)>|((?:[^()\s]|\([^()\s]*\)){1,2000}))(?:\s+[\"'][^\n]{0,300}?[\"'])?\s?\)"
+    r"\](?:\(\s?(?:<([^<>\n]+)>|((?:[^()\s]|\([^()\s]*\)){1,2000}))(?:\s+[\"'][^\n]{0,300}?[\"'])?\s?\)"
+    r"|: +<?(?P<defined>[^\s>]{1,2000})>?(?: +\"[^\n]{0,300}\")? *(?=\n|\Z))"
 )
-_DEFINITION = re.compile(r"\]: +<?([^\s>]{1,2000})>?(?: +\"[^\n]{0,300}\")? *(?=\n|\Z)")
 _LABEL = re.compile(r" {0,3}\[(?!\^)[^\]\n]+\]: +<?")
 _HASHES = re.compile(r"\n {0,3}(#{1,6})[ \t]+([^\n]*)")
 _UNDERLINE = re.compile(r"\n(?:={3,}|-{3,})[ \t]*(?=\n|\Z)")
@@ -98,13 +98,14 @@ class Markdown:
         """The target of each link and image outside code, with its start and end."""
         for match in _LINK.finditer(self.text, self.start):
             group = match.lastindex or 0
-            if wanted(match[group]) and self.is_prose(match.start(group)):
-                yield (match[group], *match.span(group))
-        for match in _DEFINITION.finditer(self.text, self.start):
-            at = match.start(1)
-            is_path = any(mark in match[1] for mark in "./#") and wanted(match[1])
-            if is_path and _LABEL.fullmatch(self.text, self.line_around(at)[0], at) and self.is_prose(at):
-                yield (match[1], *match.span(1))
+            target, (start, end) = match[group], match.span(group)
+            is_link = not match["defined"] or self._is_definition(target, start)
+            if is_link and wanted(target) and self.is_prose(start):
+                yield target, start, end
+
+    def _is_definition(self, target: str, at: int) -> bool:
+        is_path = "." in target or "/" in target or "#" in target
+        return is_path and _LABEL.fullmatch(self.text, self.line_around(at)[0], at) is not None
 
     def headings(self) -> list[Heading]:
         if self._headings is None:

@@ -21,7 +21,7 @@ _WORDS = {
 
 
 def check(file: File) -> Iterator[Finding]:
-    if is_refused(file):
+    if not file.fields or is_refused(file):
         return
     vital = file.demands.vital.get(file.kind, ())
     required = file.demands.required.get(file.kind, ())

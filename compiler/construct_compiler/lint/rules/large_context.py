@@ -16,10 +16,12 @@ SHARED = True
 
 _MATCH_ALL = {"*", "**", "**/*", "**/*.*", "**/**"}
 _MAX_IMPORTS = 200
+_BLANKS = bytes(32 if code in b" \t\n" else 120 for code in range(256))
 
 
 def count_words(text: str) -> int:
-    return len(text.split())
+    """Counts where words start, which is quicker than making them."""
+    return (b" " + text.encode().translate(_BLANKS)).count(b" x")
 
 
 def collect(file: File) -> int:

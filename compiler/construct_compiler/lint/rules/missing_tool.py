@@ -11,24 +11,32 @@ KINDS = ("specialist",)
 
 _PROGRAMS = "git|gh|npm|npx|pnpm|yarn|pytest|python3?|pip|uv|cargo|go|make|docker|kubectl|terraform|mvn"
 _FILE = r"`?[\w./<>{}-]+\.[a-z]{2,4}\b"
-# For each need, the tools that meet it and the orders that show it.
+_COMMAND = (
+    rf":? (?:`(?:(?:{_PROGRAMS})\b|\./|[a-z][\w-]* [^`\n]+`)|pytest|(?:git|npm|cargo) \w"
+    r"|(?:the |all |all the )?(?:full |unit |project.s )?(?:tests|test suite|linter|build)(?![\w-])"
+    r"|(?:the following|this|these|shell) commands?)"
+)
+_TO_A_FILE = rf"(?:[\w-]+ ){{0,4}}(?:to|in|into|as) (?:{_FILE}|a file|disk)"
+_NAMED_FILE = rf"(?:the |a (?:new )?file (?:called |named |at )?)?{_FILE}(?<!\.js)"
+_THE_FILES = r"(?:the |each )?(?:source |affected |offending )?files?\b"
+# For each need, the tools that meet it, and the verbs that show it with what must follow them.
 _NEEDS = {
-    ("Bash", "PowerShell"): (
-        rf"(?:run|running|execute):? (?:`(?:(?:{_PROGRAMS})\b|\./|[a-z][\w-]* [^`\n]+`)"
-        r"|(?:the |all |all the )?(?:full |unit |project.s )?(?:tests|test suite|linter|build)(?![\w-])"
-        r"|pytest|(?:git|npm|cargo) \w|(?:the following|this|these|shell) commands?)"
-        r"|(?:commit|stage|push|install) [\w ]{1,30}(?:with|using) `(?:git|npm|pip) "
-        r"|run(?: this)?:(?=\s+```(?:ba)?sh)"
-    ),
-    ("Edit", "Write", "Bash"): (
-        rf"(?:write|save) (?:[\w-]+ ){{0,4}}(?:to|in|into|as) (?:{_FILE}|a file|disk)"
-        rf"|(?:edit|create|update) (?:the |a (?:new )?file (?:called |named |at )?)?{_FILE}(?<!\.js)"
-        r"|(?:edit|editing|modify|rewrite) (?:the |each )?(?:source |affected |offending )?files?\b"
-        r"|apply (?:the |each |your )(?:fix|fixes|patch|edits?)\b"
-    ),
-    ("WebSearch", "WebFetch", "Bash"): (
-        r"search (?:the web|the internet|online)|fetch (?:the (?:url|page)|<?https?://)"
-    ),
+    ("Bash", "PowerShell"): {
+        "run": rf"(?:ning)?{_COMMAND}|(?: this)?:(?=\s+```(?:ba)?sh)",
+        "execute": _COMMAND,
+        **dict.fromkeys(("commit ", "install "), r"[\w ]{1,30}(?:with|using) `(?:git|npm|pip) "),
+    },
+    ("Edit", "Write", "Bash"): {
+        **dict.fromkeys(("write ", "save "), _TO_A_FILE),
+        **dict.fromkeys(("create ", "update "), _NAMED_FILE),
+        **dict.fromkeys(("editing ", "modify ", "rewrite "), _THE_FILES),
+        "edit ": f"{_NAMED_FILE}|{_THE_FILES}",
+        "apply ": r"(?:the |each |your )(?:fix|fixes|patch|edits?)\b",
+    },
+    ("WebSearch", "WebFetch", "Bash"): {
+        "search ": r"the web|the internet|online",
+        "fetch ": r"the (?:url|page)|<?https?://",
+    },
 }
 _NAMED = re.compile(
     r"(?:[Uu]se|[Cc]all|[Ii]nvoke|[Uu]sing|with) (?:the )?[`*]*([A-Z]\w+)[`*]*(?= tool| to | for |[.,]\s)"
@@ -95,7 +103,6 @@ def _named(file: File, held: set[str]) -> Iterator[tuple[str, Range]]:
 def _implied(file: File, held: set[str]) -> Iterator[tuple[str, Range]]:
     for tools, orders in _NEEDS.items():
         if held.isdisjoint(tools) and not any(tool.startswith("mcp__") for tool in held):
-            for match in re.finditer(orders, file.folded[file.document.body_start :]):
-                start, end = (file.document.body_start + at for at in match.span())
-                if _is_order(file, start):
-                    yield tools[0], (start, end)
+            for verb, rest in orders.items():
+                spans = ((one.start() - len(verb), one.end()) for one in file.search(verb, rest, file.folded))
+                yield from ((tools[0], at) for at in spans if _is_order(file, at[0]))

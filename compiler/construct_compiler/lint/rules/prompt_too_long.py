@@ -12,7 +12,7 @@ KINDS = ("specialist",)
 
 def collect(file: File) -> int:
     """No fewer than its words, and many times quicker to count."""
-    return sum(map(file.data.count, b" \n\t")) + 1
+    return len(file.data) - len(file.data.translate(None, b" \n\t")) + 1
 
 
 def relate(entry: Entry, at_most: int, corpus: Corpus) -> Iterator[Finding]:

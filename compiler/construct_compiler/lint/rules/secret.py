@@ -60,7 +60,8 @@ class _Formats:
 def _may_hold(excerpt: bytes, entry: dict[str, Any], prefix: str) -> bool:
     if entry.get("contains", "").encode() not in excerpt or prefix.encode() not in excerpt:
         return False
-    return max(map(len, excerpt.split())) >= entry.get("length", (0,))[0]
+    shortest: int = entry.get("length", (0,))[0]
+    return max(map(len, excerpt.split())) >= shortest
 
 
 _formats = cache(_Formats)

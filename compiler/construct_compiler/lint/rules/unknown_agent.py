@@ -14,18 +14,18 @@ _TO_NAME = (
     r"(?: [\w-]+){0,3}? to (?:`(?=\w+-[\w-]+`)|`?@(?!agent-))"
     r"([a-z][a-z\d-]*)(?=[`., ])(?!`? (?:skill|tool|command))"
 )
+_SUBAGENT_TYPE = r"""["'`]? *[:=] *["'`]?(?!(?:the|an?|one|any) )([\w:.-]*\w)(?![\w<{\[|*-])"""
 # What follows each opening.
-_MENTIONS = {
-    "subagent_type": r"""["'`]? *[:=] *["'`]?(?!(?:the|an?|one|any) )([\w:.-]*\w)(?![\w<{\[|*-])""",
-    "@agent-": r"([\w:-]*\w)",
-    "elegate": _TO_NAME,
-    "and off": _TO_NAME,
-}
+_MENTIONS = {"subagent_type": _SUBAGENT_TYPE, "@agent-": r"([\w:-]*\w)"}
+_HANDOVERS = {"elegate": _TO_NAME, "and off": _TO_NAME}
 
 
 def collect(file: File) -> list[Reference]:
-    found = in_key(file, "agents") + in_key(file, "agent", split=False) + in_prose(file, "agent")
-    for opening, rest in _MENTIONS.items():
+    found = in_key(file, "agents") + in_key(file, "agent", split=False)
+    openings = _HANDOVERS
+    if "agent" in file.text:
+        found, openings = found + in_prose(file, "agent"), openings | _MENTIONS
+    for opening, rest in openings.items():
         found += [(match[1], match.span(1)) for match in file.search(opening, rest)]
     for group in re.findall(r"\b(?:Agent|Task)\(([^)]*)\)", file.document.string("tools")):
         found += [(name, file.value_at("tools", name)) for name in re.findall(r"[\w:.-]+", group)]

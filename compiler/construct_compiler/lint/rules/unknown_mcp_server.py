@@ -24,6 +24,8 @@ def collect(file: File) -> list[Any]:
     """A config's servers, or the servers that another file uses and does not declare itself."""
     if file.kind == "config":
         return _declared(file)
+    if not file.tool_words and "mcpServers" not in file.fields:
+        return []
     own = letters(file.document.string("mcpServers") + file.document.string("mcp-servers"))
     named = file.document.get("mcpServers")
     used = {
