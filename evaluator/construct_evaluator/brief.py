@@ -18,7 +18,7 @@ def brief(bundle: Bundle, world: LiveWorld) -> str:
     branch = world.branch(world.root)
     where = f" on branch `{branch[:_MAX_BRANCH]}`" if isinstance(branch, str) and branch else ""
     lines = [f"Construct is enforcing profile `{bundle.section('profile')}`{where}."]
-    fenced = sorted({agent for fence in bundle.section("fences") for agent in fence["specialists"]})
+    fenced = bundle.summary("fenced")
     if fenced:
         lines.append(f"Fences are in force for {_some(fenced)}.")
     waiting = [request["id"] for request in pending(world.project)]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import marshal
 import os
-import sys
 
-from construct_evaluator import jsonio
+from construct_evaluator import __version__, jsonio
+from construct_evaluator.shelf import Shelf, shelve
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,9 @@ else:
 FORMAT = 1
 BUNDLE_PATH = ".construct/generated/bundle.json"
 USER_BUNDLE_PATH = ".construct/state/user-bundle.json"
-_CACHE_PATH = f".construct/state/bundle.{sys.implementation.cache_tag}.cache"
+_CACHE_PATH = ".construct/state/bundle.cache"
+# For a project whose state cannot be written. `boot.py` and the launcher keep theirs there too.
+_SPARE_CACHE = "~/.cache/construct"
 
 
 class BundleError(Exception):
@@ -63,70 +65,94 @@ class Table(_Mapping):
 class Bundle:
     """A bundle document, with the rules of the user's own tier added to it."""
 
-    __slots__ = ("_parts", "_tables", "hash")
+    __slots__ = ("_decoded", "_parts", "_tables", "hash")
 
     def __init__(self, document: Any, user_document: Any = None) -> None:
         from construct_evaluator.packing import pack
 
         self._open(*pack(document, user_document))
 
-    def _open(self, digest: str, parts: dict[str, bytes]) -> None:
+    def _open(self, digest: str, parts: dict[str, bytes] | Shelf) -> Bundle:
         self.hash = digest
         self._parts = parts
         self._tables: dict[str, Table] = {}
+        self._decoded: dict[str, Any] = {}
+        return self
 
-    def _group(self, name: str) -> Table:
-        if name not in self._tables:
-            self._tables[name] = Table(marshal.loads(self._parts[name]) if name in self._parts else {})
-        return self._tables[name]
+    def _read(self, name: str) -> Any:
+        part = self._parts.get(name)
+        return None if part is None else marshal.loads(part)
+
+    def _shared(self, name: str) -> Any:
+        """Decoded once, so nobody may change it."""
+        found = self._decoded.get(name)
+        if found is None:
+            found = self._read(name)
+            if found is not None:
+                self._decoded[name] = found
+        return found
 
     def section(self, name: str) -> Any:
         """A top-level value of the document, such as `profile`, `records` or `settings`; None if absent."""
-        part = self._parts.get(f"section {name}")
-        return None if part is None else marshal.loads(part)
+        return self._read(f"section {name}")
 
     def table(self, name: str) -> Table:
-        return self._group(f"table {name}")
+        if name not in self._tables:
+            self._tables[name] = Table(self._read(f"table {name}") or {})
+        return self._tables[name]
 
-    def gates(self, kind: str, key: str) -> list[dict[str, Any]]:
-        """The gates filed under a kind of effect and a key: see `packing.gate_keys`."""
-        return self._group(f"gates {kind} {shard(key)}").get(key, [])  # type: ignore[no-any-return]
+    def summary(self, name: str) -> list[str]:
+        """A short list that spares a call from reading every rule: see `packing._summaries`."""
+        return self._shared(f"summary {name}")  # type: ignore[no-any-return]
+
+    def filed(self, name: str) -> Any:
+        """A part of the index of gates, or None: see `filing.py`."""
+        return self._shared(f"filed {name}")
+
+    def gate(self, number: int) -> dict[str, Any]:
+        return self._shared(f"gate {number}")  # type: ignore[no-any-return]
 
     def all_gates(self, kind: str) -> list[dict[str, Any]]:
         return [gate for gate in self.section("gates") if any(on["effect"] == kind for on in gate["on"])]
 
     def specialist_id(self, name: str) -> str:
         """The id that policy uses for a name that a host reports, in whatever letter case."""
-        return self.table("aliases").get(name.lower(), name)  # type: ignore[no-any-return]
+        return self._shared(f"alias {name.lower()}") or name  # type: ignore[no-any-return]
 
     def fences(self, agent: str) -> list[dict[str, Any]]:
-        return self._group("fences").get(self.specialist_id(agent).lower(), [])  # type: ignore[no-any-return]
+        return self._shared(f"fences {self.specialist_id(agent).lower()}") or []  # type: ignore[no-any-return]
 
     def contracts(self, producer: str) -> list[dict[str, Any]]:
-        return self._group("contracts").get(self.specialist_id(producer).lower(), [])  # type: ignore[no-any-return]
-
-
-def shard(key: str) -> int:
-    """Spreads the keys, so that a look-up among thousands of rules decodes few of them."""
-    return sum(key.encode("utf-8", "replace")) % 32
+        return self._shared(f"contracts {self.specialist_id(producer).lower()}") or []  # type: ignore[no-any-return]
 
 
 def load_bundle(root: str) -> Bundle:
     """The project's bundle. The cache is only ever a faster way to the same result."""
     paths = [f"{root}/{BUNDLE_PATH}", f"{root}/{USER_BUNDLE_PATH}"]
-    stamp = [_stamp(path) for path in (*paths, __file__)]
-    try:
-        with open(f"{root}/{_CACHE_PATH}", "rb", buffering=0) as file:
-            cached_stamp, digest, parts = marshal.loads(file.readall())
-        if cached_stamp == stamp:
-            bundle = Bundle.__new__(Bundle)
-            bundle._open(digest, parts)
-            return bundle
-    except (OSError, EOFError, ValueError, TypeError):
-        pass
-    bundle = Bundle(_read(paths[0]), _read(paths[1]) if stamp[1] else None)
-    _write_cache(f"{root}/{_CACHE_PATH}", marshal.dumps((stamp, bundle.hash, bundle._parts)))
-    return bundle
+    stamp = [_stamp(paths[0]), _stamp(paths[1]), __version__]
+    for cache in _cache_paths(root):
+        try:
+            shelf = Shelf(cache)
+            if shelf.label[0] == stamp:
+                return Bundle.__new__(Bundle)._open(shelf.label[1], shelf)
+        except (OSError, EOFError, ValueError, TypeError):
+            pass
+    from construct_evaluator.packing import pack
+
+    digest, parts = pack(_read(paths[0]), _read(paths[1]) if stamp[1] else None)
+    for cache in _cache_paths(root):
+        try:
+            shelve(cache, (stamp, digest), parts)
+            break
+        except OSError:
+            pass  # A read-only or full disk costs speed and nothing else.
+    return Bundle.__new__(Bundle)._open(digest, parts)
+
+
+def _cache_paths(root: str) -> Iterator[str]:
+    yield f"{root}/{_CACHE_PATH}"
+    if place := _stamp(root):
+        yield f"{os.path.expanduser(_SPARE_CACHE)}/bundle.{place[0]}"
 
 
 def _stamp(path: str) -> tuple[int, ...] | None:
@@ -146,18 +172,3 @@ def _read(path: str) -> Any:
         raise BundleError(f"{name} cannot be read: {error.strerror}") from None
     except ValueError as error:
         raise BundleError(f"{name} is damaged: {error}") from None
-
-
-def _write_cache(path: str, data: bytes) -> None:
-    temporary = f"{path}.{os.getpid()}"
-    try:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(temporary, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(temporary, path)
-    except OSError:
-        # A read-only or full disk costs speed and nothing else.
-        if os.path.exists(temporary):
-            os.unlink(temporary)

@@ -30,6 +30,7 @@ def check_contract(contract: dict[str, Any], scope: Scope) -> Iterator[Finding]:
     if not contract[side] and not contract[conditions]:
         return
     text = scope.fact("text")
+    faults: list[str]
     if isinstance(text, Unknown):
         packet, faults = text, []
     else:

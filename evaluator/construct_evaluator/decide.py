@@ -6,10 +6,11 @@ An error in a rule is never caught here: a prohibition that breaks must not stop
 
 from __future__ import annotations
 
+from construct_evaluator.candidates import candidate_gates
 from construct_evaluator.conditions import Scope
-from construct_evaluator.effects import Actor, Effect
-from construct_evaluator.gates import candidate_gates, check_gate
-from construct_evaluator.verdicts import Decision, Finding
+from construct_evaluator.effects import FILE_EFFECTS, Actor, Effect
+from construct_evaluator.gates import check_gate
+from construct_evaluator.verdicts import VERDICTS, Decision, Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,8 +29,12 @@ def decide(
     world: World,
     actor: Actor,
     waived: Mapping[str, str] | None = None,
+    enough: int | None = None,
 ) -> Decision:
-    """`waived` maps the gates that a person passed with a commit trailer to their reasons."""
+    """`waived` maps the gates that a person passed with a commit trailer to their reasons.
+
+    Once `enough` gates object to an effect, those that could be no stricter are not asked.
+    """
     if actor.agent:
         actor = Actor(bundle.specialist_id(actor.agent), actor.layer)
     decision = Decision()
@@ -40,30 +45,53 @@ def decide(
         if effect.facts.get("unparsed"):
             decision.findings.append(_unparsed(effect))
         else:
-            for rule, check in _rules_for(scope):
-                if "off_until" not in rule or world.today() > rule["off_until"]:
-                    decision.findings += [_excused(one, rule, waived) for one in check(rule, scope)]
+            found = _judged(scope, waived, enough)
+            for linked in _through_links(scope):
+                spoken = {(one.rule, one.verdict) for one in found}
+                again = _judged(Scope(linked, actor, world, bundle), waived, enough)
+                found += [one for one in again if (one.rule, one.verdict) not in spoken]
+            decision.findings += found
         decision.facts.append(scope.used)
     return decision
 
 
-def _rules_for(scope: Scope) -> Iterator[tuple[dict[str, Any], Check]]:
-    effect, agent = scope.effect, scope.actor.agent
+def _judged(scope: Scope, waived: Mapping[str, str] | None, enough: int | None) -> list[Finding]:
+    effect, agent, bundle = scope.effect, scope.actor.agent, scope.bundle
+    findings: list[Finding] = []
+
+    def ask(rule: dict[str, Any], check: Check) -> None:
+        if "off_until" not in rule or scope.world.today() > rule["off_until"]:
+            for finding in check(rule, scope):
+                findings.append(_excused(finding, rule, waived))
+
     # A main agent may have a name too; then the host's reader says which kind of stop this is.
     specialist_stops = effect.kind == "stop" and effect.facts.get("subagent", bool(agent))
-    if not specialist_stops:
-        yield from ((gate, check_gate) for gate in candidate_gates(scope))
-    fences = scope.bundle.fences(agent) if agent else ()
-    if fences:
+    objections = [0] * len(VERDICTS)
+    for ceiling, gate in () if specialist_stops else candidate_gates(effect, scope.world, bundle):
+        if enough and sum(objections[ceiling:]) >= enough:
+            break
+        known = len(findings)
+        ask(gate, check_gate)
+        if len(findings) > known:
+            objections[VERDICTS.index(findings[-1].verdict)] += 1
+    for fence in bundle.fences(agent) if agent else ():
         from construct_evaluator.fences import check_fence
 
-        yield from ((fence, check_fence) for fence in fences)
+        ask(fence, check_fence)
     producer = agent if specialist_stops else effect.subject if effect.kind == "dispatch" else None
-    contracts = scope.bundle.contracts(producer) if isinstance(producer, str) else ()
-    if contracts:
+    for contract in bundle.contracts(producer) if isinstance(producer, str) else ():
         from construct_evaluator.contracts import check_contract
 
-        yield from ((contract, check_contract) for contract in contracts)
+        ask(contract, check_contract)
+    return findings
+
+
+def _through_links(scope: Scope) -> Iterable[Effect]:
+    if scope.effect.kind not in FILE_EFFECTS or not scope.world.links():
+        return ()
+    from construct_evaluator.links import through_links
+
+    return through_links(scope.effect, scope.world)
 
 
 def _excused(finding: Finding, rule: dict[str, Any], waived: Mapping[str, str] | None) -> Finding:

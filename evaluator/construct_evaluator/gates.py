@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from construct_evaluator.conditions import Scope, holds
-from construct_evaluator.effects import FILE_EFFECTS
-from construct_evaluator.places import KEY_DEPTH
 from construct_evaluator.triggers import triggered
 from construct_evaluator.truth import Unknown, all_of
 from construct_evaluator.verdicts import Finding
@@ -17,25 +15,6 @@ if TYPE_CHECKING:
     from construct_evaluator.truth import Truth
 
 _MAX_FINDINGS = 20
-
-
-def candidate_gates(scope: Scope) -> list[dict[str, Any]]:
-    """The gates that could match, found by the keys that `packing.gate_keys` filed them under."""
-    kind, facts = scope.effect.kind, scope.effect.facts
-    keys = [""]
-    if kind == "run":
-        program = facts.get("program", "")
-        if isinstance(program, Unknown):
-            return scope.bundle.all_gates(kind)
-        keys.append(program.lower())
-    elif kind in FILE_EFFECTS:
-        if facts["extent"] != "file" or isinstance(facts["path"], Unknown):
-            return scope.bundle.all_gates(kind)
-        for path in (facts["path"], "typed" in facts and scope.world.relative(facts["typed"])):
-            names = path.lower().split("/")[:KEY_DEPTH] if path else []
-            keys += ["/".join(names[: count + 1]) for count in range(len(names))]
-    found = {(gate["id"], gate["source"]): gate for key in keys for gate in scope.bundle.gates(kind, key)}
-    return list(found.values())
 
 
 def check_gate(gate: dict[str, Any], scope: Scope) -> Iterator[Finding]:

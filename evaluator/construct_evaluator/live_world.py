@@ -114,6 +114,17 @@ class LiveWorld(DiskWorld):
         self.bundle = bundle
         self.history: History | None = None
         self._outside: OutsideFacts | None = None
+        self._links: Sequence[Sequence[str]] | None = None
+
+    def links(self) -> Sequence[Sequence[str]]:
+        if self._links is None:
+            self._links = self.history.links() if self.history else self.find_links()
+        return self._links
+
+    def find_links(self) -> list[list[str]]:
+        starts = {".": self.root, "~": self.home, "/": "/"}
+        named = [starts[path[0]] + path[1:] for path in self.bundle.summary("paths")]
+        return [[link, os.path.realpath(link)] for link in named if os.path.islink(link)]
 
     def commit(self, folder: str, revision: str) -> str | Unknown:
         checkout = find_checkout(self.real(folder))

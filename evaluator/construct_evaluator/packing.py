@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import hashlib
-import marshal
 
 from construct_evaluator import jsonio
-from construct_evaluator.bundle import FORMAT, BundleError, shard
-from construct_evaluator.effects import FILE_EFFECTS
-from construct_evaluator.globs import alternatives, is_literal
-from construct_evaluator.places import KEY_DEPTH
+from construct_evaluator.bundle import FORMAT, BundleError
+from construct_evaluator.content.secrets import triggers
+from construct_evaluator.filing import file_gates, named_paths
+from construct_evaluator.shelf import encode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,20 +28,34 @@ def pack(document: Any, user_document: Any) -> tuple[str, dict[str, bytes]]:
     if user_document is not None:
         digest = hashlib.sha256((digest + _verified_digest(user_document)).encode()).hexdigest()
         document = _with_user_tier(document, user_document)
-    groups: dict[str, dict[str, Any]] = {f"table {name}": t for name, t in document.get("tables", {}).items()}
-    for gate in document["gates"]:
-        for kind, key in gate_keys(gate):
-            groups.setdefault(f"gates {kind} {shard(key)}", {}).setdefault(key, []).append(gate)
-    for fence in document["fences"]:
-        for agent in fence["specialists"]:
-            groups.setdefault("fences", {}).setdefault(agent.lower(), []).append(fence)
-    for contract in document["contracts"]:
-        for agent in contract["producers"]:
-            groups.setdefault("contracts", {}).setdefault(agent.lower(), []).append(contract)
-    parts = {f"section {name}": marshal.dumps(value) for name, value in document.items() if name != "tables"}
-    for name, group in groups.items():
-        parts[name] = marshal.dumps({key: marshal.dumps(value) for key, value in group.items()})
-    return digest, parts
+    tables = document.get("tables", {})
+    parts: dict[str, Any] = {f"section {name}": value for name, value in document.items() if name != "tables"}
+    for name, table in tables.items():
+        parts[f"table {name}"] = {key: encode(value) for key, value in table.items()}
+    for prefix, entries in (
+        ("gate", dict(enumerate(document["gates"]))),
+        ("filed", file_gates(document["gates"])),
+        ("alias", tables.get("aliases", {})),
+        ("summary", _summaries(document)),
+    ):
+        parts.update({f"{prefix} {key}": value for key, value in entries.items()})
+    for kind, bound in (("fences", "specialists"), ("contracts", "producers")):
+        for rule in document[kind]:
+            for agent in rule[bound]:
+                parts.setdefault(f"{kind} {agent.lower()}", []).append(rule)
+    return digest, {name: encode(value) for name, value in parts.items()}
+
+
+def _summaries(document: dict[str, Any]) -> dict[str, list[str]]:
+    lines = [line for gate in document["gates"] for line in gate["on"]]
+    calls = [pattern for line in lines if line["effect"] == "call" for pattern in line["patterns"] or ()]
+    lines += [line for fence in document["fences"] for line in fence["lines"] if line["verdict"] != "allow"]
+    return {
+        "fenced": sorted({agent for fence in document["fences"] for agent in fence["specialists"]}),
+        "servers": sorted({pattern.partition("/")[0] for pattern in calls}),
+        "paths": named_paths(lines),
+        "secret-triggers": triggers(document.get("tables", {}).get("secrets", {})),
+    }
 
 
 def _verified_digest(document: Any) -> str:
@@ -72,26 +85,3 @@ def _with_user_tier(document: dict[str, Any], user: dict[str, Any]) -> dict[str,
         ours, theirs = document.get(name, {}), user.get(name, {})
         merged[name] = {kind: {**theirs.get(kind, {}), **ours.get(kind, {})} for kind in {**ours, **theirs}}
     return merged
-
-
-def gate_keys(gate: dict[str, Any]) -> list[tuple[str, str]]:
-    """Where a gate is filed: under the program or leading folders that it names, else under ""."""
-    keys = set()
-    for trigger in gate["on"]:
-        kind = trigger["effect"]
-        for pattern in trigger["patterns"] or [""]:
-            if pattern and kind == "run":
-                program = pattern.split()[0].rpartition("/")[2].lower()
-                keys.add((kind, program if is_literal(program) and "{" not in program else ""))
-            elif pattern and kind in FILE_EFFECTS and pattern[0] not in "/~":
-                keys.update((kind, _leading_folders(segments)) for segments in alternatives(pattern.lower()))
-            else:
-                keys.add((kind, ""))
-    return sorted(keys)
-
-
-def _leading_folders(segments: list[str]) -> str:
-    count = 0
-    while count < min(len(segments), KEY_DEPTH) and is_literal(segments[count]):
-        count += 1
-    return "/".join(segments[:count])

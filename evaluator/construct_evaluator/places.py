@@ -15,17 +15,17 @@ if TYPE_CHECKING:
     from construct_evaluator.truth import Truth
     from construct_evaluator.world import World
 
-KEY_DEPTH = 3
 MAX_FOLDER_ENTRIES = 20_000
 # Installed or cached files are nobody's work, so a glob must name these folders to reach into them.
-_REBUILT = frozenset(
+REBUILT = frozenset(
     ("node_modules", ".venv", "venv", "site-packages", "__pycache__", ".tox", ".git", ".next", ".cache")
 )
 
 
 def _starts(globs: Sequence[str], world: World) -> tuple[list[str], list[str]]:
     """The globs that start at `/` or `~/`, made absolute, and those that start at the project root."""
-    rooted, local = [], []
+    rooted: list[str] = []
+    local: list[str] = []
     for glob in globs:
         if glob == "~" or glob.startswith("~/"):
             rooted.append(world.home + glob[1:])
@@ -62,7 +62,8 @@ def touched(globs: Sequence[str], effect: Effect, world: World) -> Iterator[tupl
     facts = effect.facts
     absolute = facts["absolute"]
     if isinstance(absolute, Unknown):
-        yield effect, absolute
+        if globs:
+            yield effect, absolute
         return
     spellings = [absolute, facts["typed"]] if "typed" in facts else [absolute]
     if facts["extent"] == "file":
@@ -72,8 +73,16 @@ def touched(globs: Sequence[str], effect: Effect, world: World) -> Iterator[tupl
     left = [rest for path in spellings for rest in left_after(globs, path, world)]
     if _covers(left, facts.get("names")) or ([] in left and _means_folder_itself(effect)):
         yield effect, True
-    elif any(left):
+        return
+    if is_rebuilt(absolute):
+        naming = [glob for glob in globs if absolute.rpartition("/")[2] in glob]
+        left = [rest for path in spellings for rest in left_after(naming, path, world)]
+    if any(left):
         yield from _touched_inside([rest for rest in left if rest], effect, world)
+
+
+def is_rebuilt(folder: str) -> bool:
+    return folder.rpartition("/")[2] in REBUILT
 
 
 def _touched_inside(left: list[list[str]], effect: Effect, world: World) -> Iterator[tuple[Effect, Truth]]:
@@ -81,12 +90,12 @@ def _touched_inside(left: list[list[str]], effect: Effect, world: World) -> Iter
     folder = facts["absolute"].rstrip("/")
     doubt = Unknown(f"which files under {facts['path']} are meant")
     certain: Truth = True if facts["extent"] == "tree" else doubt
-    if _means_folder_itself(effect):
-        # A folder that a rule names is covered whether or not it is on this disk.
-        for rest in left:
-            named = "/".join(rest[:-1])
-            if rest[-1] == "**" and named and is_literal(named) and _stands_for_files(effect, world):
-                yield _member(effect, f"{folder}/{named}", world, "tree"), True
+    for rest in left if covers_what_is_named(effect, world) else ():
+        named = "/".join(rest[:-1])
+        # After `**` a name is at no one place, or `**/migrations/**` would lie in every folder.
+        placed = left.count(rest) > left.count(["**", *rest])
+        if rest[-1] == "**" and named and is_literal(named) and placed:
+            yield _member(effect, f"{folder}/{named}", world, "tree"), True
     globs = ["/".join(rest) for rest in left]
     for member in _files_inside(effect, world, globs):
         if isinstance(member, Unknown):
@@ -97,9 +106,14 @@ def _touched_inside(left: list[list[str]], effect: Effect, world: World) -> Iter
         yield effect, doubt
 
 
-def _stands_for_files(effect: Effect, world: World) -> bool:
-    """Reading a folder reads only what is there."""
-    return effect.kind == "write" or world.kind(effect.facts["absolute"]) is None
+def covers_what_is_named(effect: Effect, world: World) -> bool:
+    """Whether the folders that rules name in this one count, on this disk or not.
+
+    Reading a folder reads only what is there.
+    """
+    return _means_folder_itself(effect) and (
+        effect.kind == "write" or world.kind(effect.facts["absolute"]) is None
+    )
 
 
 def within(globs: Sequence[str], effect: Effect, world: World) -> Truth:
@@ -158,7 +172,7 @@ def _member(effect: Effect, absolute: str, world: World, extent: str) -> Effect:
 def _files_inside(effect: Effect, world: World, globs: list[str] | None) -> Iterator[str | Unknown]:
     """The files on disk that an effect on a folder means, from that folder; skips what `globs` rule out."""
     top = effect.facts["absolute"].rstrip("/")
-    names = effect.facts.get("names")
+    names = effect.facts.get("names") or ()
     budget = MAX_FOLDER_ENTRIES
     pending = [("", not names)]
     while pending:
@@ -179,6 +193,6 @@ def _files_inside(effect: Effect, world: World, globs: list[str] | None) -> Iter
 
 def _worth_entering(globs: list[str], folder: str, world: World) -> bool:
     name = folder.rpartition("/")[2]
-    if name in _REBUILT:
+    if name in REBUILT:
         globs = [glob for glob in globs if name in glob]
     return bool(remainders(globs, folder, world.ignore_case))

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 SESSION_SECONDS = 14 * 24 * 3600
 SESSIONS_KEPT = 200
+# An unknown path may match thousands of gates, and nobody reads that many objections.
+GATES_HEARD = 20
 
 
 def judge(event: Event, bundle: Bundle, world: LiveWorld) -> Decision:
@@ -34,10 +36,12 @@ def judge(event: Event, bundle: Bundle, world: LiveWorld) -> Decision:
             history.note_start()
         except OSError:
             pass  # `changed` is then unknown, and the audit log's notice names the cause.
+    if event.moment == START:
+        world.links()  # A resumed session looks again.
     if event.moment in (AFTER, AGENT_START):
         decision = Decision()
     else:
-        decision = decide(bundle, event.effects, world, Actor(event.agent or None))
+        decision = decide(bundle, event.effects, world, Actor(event.agent or None), enough=GATES_HEARD)
     if not event.delivery:
         return _conclude(history, decision)
     from construct_evaluator.state.deliveries import once

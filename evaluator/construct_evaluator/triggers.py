@@ -39,7 +39,7 @@ def subject_matches(patterns: Sequence[str], scope: Scope) -> Truth:
     if effect.kind == "fetch":
         return _url_matches(patterns, subject)
     if effect.kind == "call":
-        return text_matches(map(tool_pattern, patterns), _tool_name(subject))
+        return text_matches(map(tool_pattern, patterns), tool_name(subject))
     if effect.kind == "dispatch":
         return text_matches((pattern.lower() for pattern in patterns), subject.lower())
     return text_matches(patterns, subject)
@@ -65,7 +65,7 @@ def _url_matches(patterns: Sequence[str], url: str) -> bool:
     )
 
 
-def _tool_name(name: str) -> str:
+def tool_name(name: str) -> str:
     """Hosts rewrite the punctuation in server and tool names, each in its own way."""
     return name.lower().replace("-", "_").replace(".", "_")
 
@@ -73,4 +73,4 @@ def _tool_name(name: str) -> str:
 def tool_pattern(pattern: str) -> str:
     if pattern.startswith("mcp__"):
         pattern = pattern[5:].replace("__", "/", 1)
-    return _tool_name(pattern if "/" in pattern else f"{pattern}/*")
+    return tool_name(pattern if "/" in pattern else f"{pattern}/*")

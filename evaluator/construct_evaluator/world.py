@@ -46,6 +46,10 @@ class World:
         """The path with `.`, `..` and symlinks resolved."""
         return normalise(path)
 
+    def links(self) -> Sequence[Sequence[str]]:
+        """Each symlink that a prohibition names, or names a path through, with the real path of its target."""
+        return ()
+
     def text(self, path: str) -> str | None:
         """A file's text, or None if it is missing or is not text."""
         return None

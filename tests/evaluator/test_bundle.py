@@ -13,7 +13,7 @@ from tests.support.repo import CHECKOUT
 
 
 def gate_ids(root):
-    return [gate["id"] for gate in load_bundle(str(root)).gates("run", "make")]
+    return [gate["id"] for gate in [load_bundle(str(root)).gate(0)]]
 
 
 def test_the_cache_never_outlives_the_bundle(repo):

@@ -87,11 +87,9 @@ def _guess_is_own(start: str) -> bool:
 
 def _known_servers(bundle: Bundle, agent: str) -> list[str]:
     """The servers that the policy names, longest first."""
-    lines = [on for gate in bundle.gates("call", "") for on in gate["on"]]
-    lines += [line for fence in bundle.fences(bundle.specialist_id(agent)) for line in fence["lines"]]
-    named = {
-        p.partition("/")[0] for line in lines if line["effect"] == "call" for p in line["patterns"] or ()
-    }
+    lines = [line for fence in bundle.fences(agent) for line in fence["lines"] if line["effect"] == "call"]
+    named = {pattern.partition("/")[0] for line in lines for pattern in line["patterns"] or ()}
+    named.update(bundle.summary("servers"))
     return sorted(named, key=lambda name: (-len(name), name))
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from construct_evaluator.state.store import load, save, state_path
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -70,7 +68,7 @@ class Cleaner:
 
     def __init__(self, world: LiveWorld) -> None:
         self._world = world
-        self._triggers = _secret_triggers(world)
+        self._triggers = world.bundle.summary("secret-triggers")
         self._declared = world.bundle.table("facts")
         self._left = MAX_CHARACTERS
         self.cut = False
@@ -116,21 +114,6 @@ class Cleaner:
         return _CUT
 
 
-def _secret_triggers(world: LiveWorld) -> list[str]:
-    """Kept for each bundle, because decoding the table of secrets would be a twentieth of a hook's time."""
-    path = state_path(world.project, "secret-triggers")
-    kept = load(path)
-    if not kept or kept["bundle"] != world.bundle.hash:
-        from construct_evaluator.content.secrets import triggers
-
-        kept = {"bundle": world.bundle.hash, "triggers": triggers(world.bundle.table("secrets"))}
-        try:
-            save(path, kept)
-        except OSError:
-            pass  # It only saves time.
-    return list(kept["triggers"])
-
-
 def _effect(effect: Effect, used: dict[str, Any], cleaner: Cleaner) -> dict[str, Any]:
     facts = {name: value for name, value in effect.facts.items() if cleaner.may_keep(name, value)}
     computed = {name: value for name, value in used.items() if name not in facts}
@@ -145,6 +128,8 @@ def _effect(effect: Effect, used: dict[str, Any], cleaner: Cleaner) -> dict[str,
 
 def _finding(finding: Finding, cleaner: Cleaner) -> dict[str, Any]:
     said = {name: value for name, value in finding.as_json().items() if value and name != "hint"}
+    if "facts" in said:
+        said["facts"] = {name: value for name, value in finding.facts.items() if name not in _PIECES}
     named = {name: said.pop(name) for name in ("rule", "kind", "verdict")}
     copied = cleaner.copy(said, cleaner.holds_secret(said))
     return {**named, **copied} if isinstance(copied, dict) else named

@@ -10,7 +10,7 @@ import os
 import time
 
 from construct_evaluator import jsonio
-from construct_evaluator.events import AFTER, AGENT_START, AGENT_STOP, STOP
+from construct_evaluator.events import AFTER, AGENT_START, AGENT_STOP, START, STOP
 from construct_evaluator.state.store import (
     SnapshotError,
     add_line,
@@ -94,6 +94,18 @@ class History:
         needed = self.patterns or any(name in self.uses for name in _NEED_START)
         if needed and not os.path.exists(self._start_path(self.actor)):
             self._save_start(self.actor)
+
+    def links(self) -> list[list[str]]:
+        """Looked for once in a session, since that takes a look at every path that the policy names."""
+        path = f"{self.folder}/links.{key_of(self.world.root, self.world.bundle.hash)}"
+        kept = None if self.event.moment == START else load(path)
+        if kept is None:
+            kept = {"links": self.world.find_links()}
+            try:
+                save(path, kept)
+            except OSError:
+                pass  # It only saves time.
+        return kept["links"]  # type: ignore[no-any-return]
 
     def note_call(self) -> None:
         """Record a call that is going ahead."""
@@ -211,7 +223,6 @@ class History:
         return f"{self.folder}/start.{key_of(actor, self.world.root)}"
 
     def _save_start(self, actor: str) -> None:
-
         start: dict[str, Any] = {"time": time.time()}
         try:
             start["snapshot"] = self.tree().snapshot()
@@ -222,7 +233,6 @@ class History:
             add_line(self.folder + "/files", self._line("start", ""), JOURNAL_BYTES)
 
     def _compare_with_start(self) -> list[str] | Unknown:
-
         start = self.start()
         if start is None and self.actor != MAIN and self._host_names_agents():
             return []  # Its first call would have marked its start, so it made none.

@@ -1,0 +1,74 @@
+"""Named byte strings in one file. Finding one takes the same time however many there are."""
+
+from __future__ import annotations
+
+import marshal
+import os
+
+# Every supported Python reads this version, so the compiler's interpreter may write for the hook's.
+_MARSHAL_VERSION = 4
+_WORD = 4
+_HEAD_BYTES = 512
+
+
+def encode(value: object) -> bytes:
+    return marshal.dumps(value, _MARSHAL_VERSION)  # type: ignore[arg-type]
+
+
+class Shelf:
+    """A file of four parts: a head, the parts, buckets that say where each part lies, and their bounds.
+
+    Raises OSError, EOFError, ValueError or TypeError if the file is missing, cut short or no shelf.
+    """
+
+    __slots__ = ("_bounds", "_buckets", "_file", "label")
+
+    def __init__(self, path: str) -> None:
+        self._file = -1
+        self._file = os.open(path, os.O_RDONLY)
+        self.label, self._buckets, self._bounds = marshal.loads(os.pread(self._file, _HEAD_BYTES, 0))
+        if os.fstat(self._file).st_size != self._bounds + (self._buckets + 1) * _WORD:
+            raise EOFError
+
+    def __del__(self, close=os.close) -> None:  # type: ignore[no-untyped-def]
+        if self._file >= 0:
+            close(self._file)
+
+    def get(self, name: str) -> bytes | None:
+        bounds = os.pread(self._file, 2 * _WORD, self._bounds + _bucket(name, self._buckets) * _WORD)
+        start, end = int.from_bytes(bounds[:_WORD], "big"), int.from_bytes(bounds[_WORD:], "big")
+        place = marshal.loads(os.pread(self._file, end - start, start)).get(name)
+        return place and os.pread(self._file, *place)  # type: ignore[no-any-return]
+
+
+def shelve(path: str, label: object, parts: dict[str, bytes]) -> None:
+    """Replace the file whole, or raise OSError and leave the old one."""
+    # No small factor, so that every letter of a name counts toward its bucket.
+    count = len(parts) // 900 * 210 + 211
+    buckets: list[dict[str, tuple[int, int]]] = [{} for _ in range(count)]
+    body = bytearray(_HEAD_BYTES)
+    for name, part in parts.items():
+        buckets[_bucket(name, count)][name] = (len(part), len(body))
+        body += part
+    bounds = [len(body)]
+    for bucket in buckets:
+        body += encode(bucket)
+        bounds.append(len(body))
+    head = encode((label, count, len(body)))
+    body[: len(head)] = head
+    body += b"".join(bound.to_bytes(_WORD, "big") for bound in bounds)
+    partial = f"{path}.{os.getpid()}"
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    try:
+        with open(partial, "wb") as file:
+            file.write(body)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(partial, path)
+    finally:
+        if os.path.exists(partial):
+            os.unlink(partial)
+
+
+def _bucket(name: str, count: int) -> int:
+    return int.from_bytes(name.encode("utf-8", "replace"), "big") % count
