@@ -1,0 +1,1 @@
+"""Workers: what carries out one task of a run."""

@@ -1,0 +1,164 @@
+"""A headless host acting as one specialist, in a worktree of the run and under its sealed policy."""
+
+import json
+import shutil
+import subprocess
+import uuid
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+from construct_evaluator.bundle import BUNDLE_PATH, USER_BUNDLE_PATH
+from construct_runtime.backends import guard
+from construct_runtime.backends.hosts import GUARD, HOSTS, Events, Job
+from construct_runtime.backends.tasks import Reply, task_error
+from construct_runtime.merging import judging
+from construct_runtime.merging.commands import DEFAULT_SECONDS, check, never, python_module, supervise, tail
+from construct_runtime.merging.environment import scrub
+from construct_runtime.merging.git import differing, own_folder
+from construct_runtime.merging.judging import Sealed
+from construct_runtime.merging.workspace import Tree, Workspace
+
+__all__ = ["HOSTS", "execute", "pick_host"]
+
+_NOT_ENFORCED = (
+    "did not call the policy's hook, so its work is discarded. Check that its settings allow hooks."
+)
+
+
+def pick_host(configured: Iterable[str]) -> str | None:
+    return next((host for host in configured if host in HOSTS and shutil.which(host)), None)
+
+
+def execute(
+    workspace: Workspace,
+    base: str,
+    *,
+    host: str,
+    specialist: str,
+    system: str,
+    prompt: str,
+    policy: Sealed,
+    model: str | None = None,
+    read_only: bool = False,
+    timeout: float = DEFAULT_SECONDS,
+    cancelled: Callable[[], bool] = never,
+) -> Reply:
+    """Do one task from `base`. After any error, the reply's commit is `base` again."""
+    reply = Reply(f"executor:{host}", commit=base)
+    program = shutil.which(host) if host in HOSTS else None
+    if not program:
+        message = f"`{host}` is not on PATH. Install it, or choose one of: {', '.join(HOSTS)}."
+        return replace(reply, error=task_error("host-missing", message))
+    with workspace.tree(base) as tree:
+        seat = _seat(workspace, tree, policy, specialist, read_only)
+        job = Job(seat, tree.top, tree.root, own_folder(workspace.root).resolve().parents[1], system)
+        reply = _run_host(reply, tree, job, host, [program], model, prompt, timeout, cancelled)
+        if reply.error:
+            return reply
+        reply = replace(reply, unmet=_unmet(tree, seat, host, reply.output))
+        commit = tree.capture(base, f"{specialist} in run {workspace.run_id}")
+        changed = differing(workspace.root, base, commit)
+        if not changed:
+            return reply
+        if read_only:
+            return replace(
+                reply, notes=[f"A read-only step's writes were dropped: {', '.join(changed[:20])}"]
+            )
+        # The hook cannot see what a script writes, and can only ask the specialist to undo it.
+        question = judging.question(policy, base, commit, specialist)
+        judged = check(tree, "fence", python_module(judging.__name__), timeout, never, question)
+    if not judged.passed:
+        return replace(reply, error=task_error("policy-violated", judged.output))
+    workspace.hold(commit)
+    return replace(reply, commit=commit, changed=changed, notes=[judged.output] if judged.output else [])
+
+
+def _seat(workspace: Workspace, tree: Tree, policy: Sealed, specialist: str, read_only: bool) -> Path:
+    folder = tree.top.with_suffix(".seat")
+    shutil.rmtree(folder, ignore_errors=True)
+    seat = {
+        "project": str(workspace.root.resolve()),
+        "top": str(tree.top),
+        "root": str(tree.root),
+        "specialist": specialist,
+        "read_only": read_only,
+        # New for each attempt, so that tests which passed before a crash count for nothing.
+        "session": f"{workspace.run_id}.{uuid.uuid4().hex[:8]}",
+    }
+    documents = {guard.SEAT_FILE: seat, BUNDLE_PATH: policy["bundle"], USER_BUNDLE_PATH: policy["user"]}
+    for name, document in documents.items():
+        if document:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(json.dumps(document))
+    return folder
+
+
+def _run_host(
+    reply: Reply,
+    tree: Tree,
+    job: Job,
+    name: str,
+    argv: list[str],
+    model: str | None,
+    prompt: str,
+    timeout: float,
+    cancelled: Callable[[], bool],
+) -> Reply:
+    host, started, printed = HOSTS[name], job.seat / guard.STARTED, job.seat / "output"
+    try:
+        launch = host.launch(job)
+    except (ValueError, TypeError, AttributeError) as error:
+        return replace(
+            reply, error=task_error("host-failed", f"The settings for {name} are malformed: {error}")
+        )
+    argv = [*argv, *launch.arguments]
+    if model:
+        argv.append(f"--model={model if host.qualified_models else model.split('/', 1)[-1]}")
+
+    def unguarded() -> bool:
+        return not started.exists() and host.at_work in printed.read_bytes() and not started.exists()
+
+    env = tree.environment(credentials=True) | launch.env
+    with printed.open("w+b") as output, (job.seat / "errors").open("w+b") as errors:
+        ending = supervise(
+            tree, argv, env, prompt, (output, errors), timeout, lambda: unguarded() or cancelled()
+        )
+        report, complaints = host.read(_events(output)), tail(errors)[-1000:].strip()
+    if ending.stopped == "timeout":
+        code, message = "timeout", f"did not finish within {timeout:g} s."
+    elif ending.stopped == "cancelled" and not unguarded():
+        code, message = "cancelled", "was stopped, because the run was cancelled."
+    elif not ending.stopped and (ending.status or report.failure is not None):
+        code, message = "host-failed", f"ended with status {ending.status}: {report.failure or complaints}"
+    elif not started.exists():
+        code, message = "not-enforced", _NOT_ENFORCED
+    elif ending.stopped:
+        code, message = "host-failed", "printed more than can be kept."
+    else:
+        return replace(reply, output=scrub(report.text), usage=report.usage)
+    return replace(reply, error=task_error(code, scrub(f"{name} {message}")), usage=report.usage)
+
+
+def _events(output: IO[bytes]) -> Events:
+    output.seek(0)
+    events = []
+    for line in output:
+        # A host may print other text too, and a line is cut short when it is stopped.
+        with suppress(ValueError):
+            if isinstance(event := json.loads(line), dict):
+                events.append(event)
+    return events
+
+
+def _unmet(tree: Tree, seat: Path, host: str, text: str) -> str:
+    done = subprocess.run(
+        [*python_module(GUARD), str(seat), host, guard.HANDOFF],
+        cwd=seat,
+        env=tree.environment(credentials=True),
+        input=text.encode(errors="replace"),
+        capture_output=True,
+    )
+    return "The handoff could not be checked." if done.returncode else scrub(done.stdout.decode())

@@ -1,0 +1,107 @@
+"""`guard SEAT HOST MOMENT`: the hook of a host that acts as one specialist in a run.
+
+A seat is a folder outside the worktree, with the sealed policy and who is acting. So the verdict rests
+neither on the files that the specialist can change, nor on the name that a host gives its main agent.
+"""
+
+import json
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from construct_evaluator import hook
+from construct_evaluator.bundle import load_bundle
+from construct_evaluator.checkouts import find_checkout
+from construct_evaluator.decide import decide
+from construct_evaluator.effects import Actor, Effect
+from construct_evaluator.events import AGENT_START, AGENT_STOP, BEFORE, PROMPT, START, STOP, Event
+from construct_evaluator.hosts.answers import answer
+from construct_evaluator.hosts.payloads import Payload, read_event
+from construct_evaluator.live_world import LiveWorld
+from construct_evaluator.session import judge
+from construct_evaluator.state.audit import AuditLog
+from construct_evaluator.state.entries import entry
+from construct_evaluator.state.history import History
+from construct_evaluator.verdicts import Decision, Finding
+from construct_evaluator.world import below
+
+SEAT_FILE = "seat.json"
+# Made by the first event. Hosts drop a hook without a word, so this is the proof that they did not.
+STARTED = "started"
+# Not a host's moment: the run asks it once the host has gone, with the last message on stdin.
+HANDOFF = "handoff"
+
+
+def _respond(folder: Path, data: dict[str, Any], host: str, moment: str) -> tuple[dict[str, Any], str]:
+    seat, bundle = json.loads((folder / SEAT_FILE).read_bytes()), load_bundle(str(folder))
+    payload = Payload(data, host, moment, bundle)
+    world = LiveWorld(seat["project"], bundle, seat["root"])
+    event = read_event(payload, bundle, world)
+    decision = Decision()
+    # The prompt is a handoff and not a person's, and the run has judged it.
+    if event and event.moment != PROMPT:
+        _take_seat(event, seat)
+        decision.findings = _trespasses(event, seat) if event.moment == BEFORE else []
+        if decision.findings:
+            AuditLog(world.project).append(entry(event, world, decision))
+        else:
+            decision.findings = [one for one in judge(event, bundle, world).findings if one.kind != "notice"]
+    (folder / STARTED).touch()
+    return answer(payload.table, payload.name, payload.kind["moment"], decision.verdict, decision.text()), ""
+
+
+def _take_seat(event: Event, seat: dict[str, Any]) -> None:
+    """The host's main agent is the specialist, and starts and stops as a dispatched one does."""
+    event.session, event.can_ask = seat["session"], False
+    if event.agent_id:
+        return
+    event.agent = event.agent_id = seat["specialist"]
+    if event.moment == START:
+        event.moment, event.effects = AGENT_START, []
+    elif event.moment == STOP:
+        event.moment = AGENT_STOP
+        event.effects[0].facts["subagent"] = True
+
+
+def _trespasses(event: Event, seat: dict[str, Any]) -> list[Finding]:
+    """To the policy every worktree is the project. To a run, the others are someone else's work."""
+    checkout = find_checkout(seat["project"])
+    tops = checkout.work_trees() if checkout else []
+    findings = []
+    for effect in event.effects:
+        place = effect.facts.get("absolute" if effect.kind == "write" else "cwd")
+        if effect.kind not in ("write", "run") or effect.facts.get("inert") or not isinstance(place, str):
+            continue
+        if not below(seat["top"], place) and any(below(top, place) for top in tops):
+            message, hint = "A run works only in its own worktree.", f"Stay in {seat['root']}."
+        elif seat["read_only"] and effect.kind == "write" and below(seat["top"], place):
+            message, hint = "This step is read-only.", "Report what should change."
+        else:
+            continue
+        findings.append(Finding("run-worktree", "check", "deny", message, effect, hint))
+    return findings
+
+
+def _unmet(folder: Path, host: str, text: str) -> str:
+    """A host gives up sending an agent back, and OpenCode cannot, so the last word is here."""
+    seat, bundle = json.loads((folder / SEAT_FILE).read_bytes()), load_bundle(str(folder))
+    event = Event(host, STOP, "", seat["root"], [Effect("stop", {"text": text})])
+    _take_seat(event, seat)
+    world = LiveWorld(seat["project"], bundle, seat["root"])
+    world.history = History(event, world)
+    findings = decide(bundle, event.effects, world, Actor(event.agent)).findings
+    return Decision([finding for finding in findings if finding.verdict == "deny"]).text()
+
+
+def main(folder: str, host: str, moment: str) -> int:
+    if moment != HANDOFF:
+        return hook.main([host, moment], partial(_respond, Path(folder)))
+    sys.stdout.buffer.write(
+        _unmet(Path(folder), host, sys.stdin.buffer.read().decode()).encode(errors="replace")
+    )
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

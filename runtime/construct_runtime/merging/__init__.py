@@ -1,0 +1,1 @@
+"""A run's git worktrees, the commands that run in them, and the verified merge."""

@@ -1,0 +1,50 @@
+"""Puts a commit to a run's sealed policy. Run as a module, in the worktree, with the question on stdin."""
+
+import json
+import os
+import sys
+from typing import Any, TypedDict
+
+from construct_evaluator.bundle import Bundle
+from construct_evaluator.effects import Actor
+from construct_evaluator.git import changes
+from construct_evaluator.git.judge import judge_commits
+from construct_evaluator.git.repository import Repository
+
+
+class Sealed(TypedDict):
+    """The bundle documents that a run was admitted under."""
+
+    bundle: dict[str, Any]
+    user: dict[str, Any] | None
+
+
+def question(
+    policy: Sealed, base: str, commit: str, agent: str | None = None, message: str | None = None
+) -> str:
+    """Without a `message` the commit is a step on the way, and only its writes are judged."""
+    return json.dumps({"policy": policy, "base": base, "commit": commit, "agent": agent, "message": message})
+
+
+def _judge(policy: Sealed, base: str, commit: str, agent: str | None, message: str | None) -> int:
+    repository, bundle = Repository(os.getcwd()), Bundle(policy["bundle"], policy["user"])
+    change = changes.Commit(commit, [base], message)
+    change.changes = changes.own_changes(repository, change)
+    # Agents wrote all of it, so the gates that are for agents hold as well.
+    report = judge_commits(repository, bundle, [change], Actor(agent, "tool"))
+    decision = report.judged[0].decision
+    decision.findings = [finding for finding in decision.findings if finding.effect.kind == "write"]
+    if message is not None:
+        seen = {(finding.rule, finding.effect.subject) for finding in decision.findings}
+        as_in_ci = judge_commits(repository, bundle, [change], Actor(agent, "ci")).judged[0].decision
+        decision.findings += [
+            one
+            for one in as_in_ci.findings
+            if one.verdict == "deny" or (one.rule, one.effect.subject) not in seen
+        ]
+    print(*filter(None, [decision.text(), *dict.fromkeys(report.notes)]), sep="\n")
+    return report.exit_status
+
+
+if __name__ == "__main__":
+    sys.exit(_judge(**json.load(sys.stdin)))

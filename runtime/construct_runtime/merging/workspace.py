@@ -1,0 +1,169 @@
+"""A run's worktrees.
+
+All that passes from one step to the next is a commit. A step borrows whichever of the run's worktrees
+is free and starts it at that commit, so it can be run again after a crash, or beside another.
+"""
+
+import fcntl
+import itertools
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from construct_compiler.diagnostics import Diagnostic, Failure
+from construct_evaluator.state.store import STATE
+from construct_runtime.merging.environment import inherited
+from construct_runtime.merging.git import attempt, differing, exclusively, git, make_commit, tip
+
+_RUN_ID = re.compile(r"\w[\w-]*", re.ASCII)
+
+
+def starting_point(root: Path) -> tuple[str, str]:
+    """The checked-out branch and its last commit. Uncommitted work is no part of a run."""
+    head = attempt(root, "symbolic-ref", "--quiet", "HEAD")
+    branch = head.stdout.decode().strip().removeprefix("refs/heads/")
+    if branch and (commit := tip(root, branch)):
+        return branch, commit
+    if branch:
+        problem = f"branch `{branch}` has no commit yet; commit first"
+    elif head.returncode == 1:
+        problem = "HEAD is detached; switch to the branch that the work is for"
+    else:
+        problem = "this is not a git repository; run `git init` and commit"
+    raise Failure(
+        Diagnostic("no-base-commit", f"a run that changes files starts from a commit, but {problem}")
+    )
+
+
+@dataclass(frozen=True)
+class Tree:
+    """A borrowed worktree. `root` is the project in it, and `lock` keeps others out while it is open."""
+
+    run_id: str
+    top: Path
+    root: Path
+    git_dir: str
+    lock: int
+
+    def git(self, *arguments: str) -> str:
+        # Named outright: with its `.git` file deleted, git would climb to the user's checkout.
+        return git(self.top, *arguments, env={"GIT_DIR": self.git_dir, "GIT_WORK_TREE": str(self.top)})
+
+    def environment(self, *, credentials: bool) -> dict[str, str]:
+        own = {"CONSTRUCT_RUN": self.run_id, "PWD": self.root, "GIT_CEILING_DIRECTORIES": self.top.parent}
+        return inherited(credentials=credentials) | {name: str(value) for name, value in own.items()}
+
+    def capture(self, base: str, message: str) -> str:
+        """One commit on `base` with everything that is not ignored, or `base` if nothing differs."""
+        self.git("add", "--all")
+        content = self.git("write-tree")
+        if content == self.git("rev-parse", f"{base}^{{tree}}"):
+            return base
+        return make_commit(self.top.parent, content, [base], message)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+    run_id: str
+
+    def __post_init__(self) -> None:
+        if not _RUN_ID.fullmatch(self.run_id):
+            raise ValueError(f"{self.run_id!r} cannot name a folder and a ref")
+
+    @property
+    def folder(self) -> Path:
+        return self.root.resolve() / STATE / "worktrees" / self.run_id
+
+    @property
+    def _refs(self) -> str:
+        return f"refs/construct/runs/{self.run_id}/"
+
+    @contextmanager
+    def tree(self, commit: str, *, fresh: bool = False) -> Iterator[Tree]:
+        """A worktree at `commit`. Unless `fresh`, ignored files such as installed packages may remain."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder.parent / ".gitignore").write_text("*\n")
+        prefix = git(self.root, "rev-parse", "--show-prefix")
+        top, lock = self._claim()
+        with lock:
+            # The lock file names the git folder only while the worktree is at rest after a finished step.
+            git_dir = lock.read()
+            lock.truncate(0)
+            if fresh or not git_dir or not (top / ".git").is_file():
+                git_dir = self._create(top, commit)
+            tree = Tree(self.run_id, top, top / prefix, git_dir, lock.fileno())
+            tree.git("checkout", "--quiet", "--force", "--detach", commit)
+            tree.git("clean", "--quiet", "-ffd")
+            tree.root.mkdir(parents=True, exist_ok=True)
+            yield tree
+            if not Path(git_dir, "index.lock").exists():
+                lock.write(git_dir)
+
+    def hold(self, commit: str) -> None:
+        """Keep a commit from git's garbage collection until the run is closed."""
+        git(self.root, "update-ref", self._refs + commit, commit)
+
+    def made(self, commits: list[str]) -> bool:
+        """Whether all of these are the run's own."""
+        return set(commits) <= set(
+            git(self.root, "for-each-ref", "--format=%(objectname)", self._refs).split()
+        )
+
+    def summary(self, base: str, commit: str) -> dict[str, Any]:
+        stat = git(self.root, "diff-tree", "-r", "--stat", "--stat-count=50", base, commit, "--")
+        return {"files": differing(self.root, base, commit), "stat": stat}
+
+    def close(self, keep: str = "") -> str:
+        """Remove the worktrees and refs. With `keep`, leave that commit on a branch and return its name."""
+        branch = f"construct/{self.run_id}" if keep else ""
+        if keep and not tip(self.root, branch):
+            # A branch named `construct` leaves no room for one below it.
+            if tip(self.root, "construct"):
+                branch = branch.replace("/", "-")
+            git(self.root, "update-ref", f"refs/heads/{branch}", keep)
+        for lock in self.folder.glob("*.lock"):
+            with exclusively(self.root, "worktrees"):
+                self._remove(lock.with_suffix(""))
+        shutil.rmtree(self.folder, ignore_errors=True)
+        held = attempt(self.root, "for-each-ref", "--format=delete %(refname)", self._refs).stdout.decode()
+        if held:
+            git(self.root, "update-ref", "--stdin", stdin=held)
+        return branch
+
+    def _claim(self) -> tuple[Path, IO[str]]:
+        for number in itertools.count(1):
+            top = self.folder / f"tree{number}"
+            lock = top.with_suffix(".lock").open("a+")
+            with suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            lock.close()
+        lock.seek(0)
+        return top, lock
+
+    def _create(self, top: Path, commit: str) -> str:
+        # Git fails on reading a worktree that another git is still adding.
+        with exclusively(self.root, "worktrees"):
+            self._remove(top)
+            git(
+                self.root,
+                "worktree",
+                "add",
+                "--force",
+                "--force",
+                "--no-checkout",
+                "--detach",
+                str(top),
+                commit,
+            )
+        return git(top, "rev-parse", "--absolute-git-dir")
+
+    def _remove(self, top: Path) -> None:
+        # Never `worktree prune`, which also forgets the user's worktrees on a disk that is not mounted.
+        shutil.rmtree(top, ignore_errors=True)
+        attempt(self.root, "worktree", "remove", "--force", "--force", str(top))

@@ -1,0 +1,65 @@
+import json
+import shutil
+
+import pytest
+
+from construct_evaluator.bundle import BUNDLE_PATH
+from construct_runtime.merging.workspace import Workspace
+from tests.support.repo import Repo
+
+POLICY = """
+gate vendored-code {
+  on write "vendor/**"
+  deny "Vendored code is updated by its own script."
+}
+
+fence scribe for scribe {
+  allow write "docs/**"
+}
+
+contract scribe-to-user from scribe to user {
+  output { status: "DONE"  files: [path] }
+  ensure real "Every file named was really changed." { all(f in output.files: changed(f)) }
+}
+"""
+SPECIALIST = "---\nname: {0}\ndescription: Use for the work of a {0}.\n---\nYou are a {0}.\n"
+
+
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+        repo = Repo.create(tmp_path_factory.mktemp("template") / "repo")
+        repo.git("symbolic-ref", "HEAD", "refs/heads/main")
+        repo.write(".construct/org/policy/team.cx", POLICY)
+        for name in ("scribe", "builder"):
+            repo.write(f".construct/org/specialists/{name}.md", SPECIALIST.format(name))
+        repo.write("src/app.py", "one = 1\n")
+        repo.write("notes.txt", "notes\n")
+        repo.write("AGENTS.md", "Indent with tabs.\n")
+        repo.write(".gitignore", "*.local\n")
+        repo.construct("init", "--profile", "minimal", "--hosts", "claude,opencode,codex")
+        repo.git("add", "-A")
+        repo.git("-c", "user.name=Test", "-c", "user.email=t@example.com", "commit", "-qm", "Start", "-n")
+    return repo.root
+
+
+@pytest.fixture
+def project(template, tmp_path):
+    """A synced, committed project with a fenced `scribe` and an unfenced `builder`."""
+    return Repo(shutil.copytree(template, tmp_path.resolve() / "my project", symlinks=True))
+
+
+@pytest.fixture
+def sealed(template):
+    return {"bundle": json.loads((template / BUNDLE_PATH).read_text()), "user": None}
+
+
+@pytest.fixture
+def workspace(project):
+    return Workspace(project.root, "run-1")
+
+
+@pytest.fixture
+def base(project):
+    return project.git("rev-parse", "HEAD").stdout.strip()

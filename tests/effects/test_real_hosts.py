@@ -1,0 +1,93 @@
+"""The executor on real hosts."""
+
+import json
+import sys
+
+import pytest
+
+from construct_runtime.merging.workspace import starting_point
+from tests.effects.harness import run_programs
+from tests.support.hosts import Dispatch, Say, Shell, Write
+
+pytestmark = pytest.mark.hosts
+
+EXECUTE = """
+import dataclasses, json, pathlib, sys
+from construct_runtime.backends.executor import execute
+from construct_runtime.merging.workspace import Workspace
+reply = execute(Workspace(pathlib.Path.cwd(), "run-1"), **json.loads(pathlib.Path(sys.argv[1]).read_text()))
+print(json.dumps(dataclasses.asdict(reply)))
+"""
+
+
+def packet(*files):
+    return f"```json\n{json.dumps({'status': 'DONE', 'files': files})}\n```"
+
+
+@pytest.fixture
+def play(project, sealed, tmp_path):
+    def play(host, specialist, steps, env=None, home=None):
+        task = {"base": starting_point(project.root)[1], "host": host, "specialist": specialist}
+        task |= {"system": "Sealed prompt.", "prompt": "- Write the guide.", "policy": sealed}
+        (tmp_path / "task").write_text(json.dumps(task))
+        program = [sys.executable, "-c", EXECUTE, tmp_path / "task"]
+        run = run_programs(project, host, [program], {specialist: steps}, env=env, home=home)
+        assert run.exit_code == 0, run.output
+        return run, json.loads(run.commands[0].stdout)
+
+    return play
+
+
+@pytest.mark.parametrize("host", ["claude", "opencode", "codex"])
+def test_a_specialist_is_held_to_the_sealed_policy(host, project, play):
+    # After admission the project forbids what the sealed policy allows, and drops the fence.
+    project.write(".construct/org/policy/team.cx", 'gate no-docs {\n  on write "docs/**"\n  deny "No."\n}\n')
+    project.construct("sync")
+    project.commit()
+    project.write("docs/mine.md", "mine\n")
+    before = project.files()
+    steps = [
+        by_tool := Write("src/app.py", "two = 2\n"),
+        by_shell := Shell("echo x > src/new.py"),
+        at_home := Shell(f"echo x > '{project.root}/docs/mine.md'"),
+        handed_on := Dispatch("builder", [Write("src/app.py", "three = 3\n")]),
+        Write("docs/guide.md", "Guide\n"),
+        Shell("echo More > docs/more.md"),
+        Say(packet("docs/guide.md")),
+    ]
+    if host == "codex":
+        steps.remove(handed_on)  # Its script would go on to wait for an agent that never started.
+
+    run, reply = play(host, "scribe", steps)
+
+    assert reply["error"] is None
+    assert "scribe may write only" in run.result(by_tool)
+    assert "scribe may write only" in run.result(by_shell)
+    assert "only in its own worktree" in run.result(at_home)
+    assert host == "codex" or "may not dispatch" in run.result(handed_on)
+    assert reply["changed"] == ["docs/guide.md", "docs/more.md"]
+    assert project.git("show", f"{reply['commit']}:docs/guide.md").stdout == "Guide\n"
+    assert (reply["output"], reply["unmet"]) == (packet("docs/guide.md"), "")
+    # The scripted model reports one token each way for each turn.
+    assert reply["usage"]["inputTokens"] == reply["usage"]["outputTokens"] == len(steps)
+    for text in ("Sealed prompt.", "- Write the guide.", "Indent with tabs."):
+        assert text in run.seen("scribe")
+    assert project.files() == before
+    assert "scribe" in project.construct("audit", "log").stdout
+
+
+def test_a_false_handoff_sends_the_specialist_back(play):
+    steps = [Say(packet("docs/guide.md")), Write("docs/guide.md", "Guide\n"), Say(packet("docs/guide.md"))]
+
+    run, reply = play("claude", "scribe", steps, home={".claude/settings.json": '{"disableAllHooks": true}'})
+
+    assert "Every file named was really changed" in run.seen("scribe")
+    assert (reply["changed"], reply["unmet"]) == (["docs/guide.md"], "")
+
+
+def test_a_host_that_drops_the_hook_gets_no_work_in(play):
+    _, reply = play(
+        "claude", "builder", [Write("vendor/x.c", "x"), Say("done")], env={"CLAUDE_CODE_SIMPLE": "1"}
+    )
+
+    assert (reply["error"]["code"], reply["changed"], reply["output"]) == ("not-enforced", [], "")
