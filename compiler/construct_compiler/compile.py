@@ -44,9 +44,15 @@ class Compilation:
             raise Failure(*self.diagnostics)
         return self
 
-    def loaded(self) -> Bundle:
-        """The bundle as a hook would see it."""
-        return Bundle(self.bundle, self.user_bundle)
+    def loaded(self, gates: list[dict[str, Any]] | None = None) -> Bundle:
+        """The bundle as a hook would see it, or with `gates` in place of all of its own."""
+        if gates is None:
+            return Bundle(self.bundle, self.user_bundle)
+        team, user = (
+            {key: value for key, value in one.items() if key != "hash"}
+            for one in (self.bundle, self.user_bundle or {})
+        )
+        return Bundle({**team, "gates": gates}, {**user, "gates": []} if user else None)
 
 
 def compile_project(

@@ -9,7 +9,6 @@ from typing import Any
 
 from construct_compiler.compile import Compilation
 from construct_compiler.language.vocabulary import facts
-from construct_evaluator.bundle import Bundle
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.live_world import LiveWorld
@@ -40,11 +39,8 @@ class Replay:
 class Replayer:
     def __init__(self, compilation: Compilation) -> None:
         self.bundle = compilation.loaded()
-        gates = [one.lowered for one in compilation.policy.checked if one.rule.kind == "gate"]
         # Here no gate lets an unknown pass, so it shows which ones wanted what was not logged.
-        self.wary = Bundle(
-            {**_unsealed(compilation.bundle), "gates": [{**one, "unknown": "deny"} for one in gates]}
-        )
+        self.wary = compilation.loaded([{**one, "unknown": "deny"} for one in self.bundle.section("gates")])
         self.own = {one.rule.id for one in compilation.policy.checked if one.rule.tier != "builtin"}
         self.unlogged = [*filter(_is_lost, facts()), *compilation.policy.filled.get("fact", {})]
         self._world = cache(lambda root: LiveWorld(root, self.bundle))
@@ -100,7 +96,8 @@ class Replayer:
             for one in wary
             if one.kind == "contract" or any(NOT_LOGGED.what in line for line in one.details)
         }
-        findings = decide(self.bundle, [effect], world, actor).findings
+        sure = any(one.rule not in unsure for one in wary)
+        findings = decide(self.bundle, [effect], world, actor).findings if sure else []
         return [
             (one.kind, one.rule, one.withheld or one.verdict, bool(one.withheld))
             for one in findings
@@ -112,10 +109,6 @@ def _is_lost(name: str) -> bool:
     """Whether a fact is beyond recovery when a record lacks it. The others are then simply empty."""
     fact = facts()[name]
     return (fact.computed or fact.private or fact.params is not None) and name not in _RECOVERABLE
-
-
-def _unsealed(document: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in document.items() if name != "hash"}
 
 
 def _revived(value: dict[str, Any]) -> Any:

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from construct_compiler import resources
-from construct_compiler.analysis.verdicts import rules_in
+from construct_compiler.analysis.meaning import rules_in
 from construct_compiler.diagnostics import Source
 from construct_compiler.language.format import formatted
 from construct_compiler.language.parser import syntax_tree

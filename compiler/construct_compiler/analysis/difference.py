@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from construct_compiler.analysis.meaning import Rule, rules_in
 from construct_compiler.analysis.probes import folder_probes, packet_probes
 from construct_compiler.analysis.search import Judgement, Search
-from construct_compiler.analysis.verdicts import Rule, rules_in
 from construct_compiler.language.policy import Policy
 from construct_compiler.testing.trials import Trial, WrittenTrials
 from construct_evaluator.bundle import Bundle

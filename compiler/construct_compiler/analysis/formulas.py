@@ -25,11 +25,11 @@ from construct_compiler.analysis.event import (
     either,
     known,
 )
+from construct_compiler.analysis.meaning import Node, canonical
 from construct_compiler.analysis.subjects import has_option
 from construct_compiler.analysis.texts import Formula, Place
 from construct_compiler.language.vocabulary import facts, family
 
-Node = list[Any]
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq}
 _PATH_LISTS = ("files", "changed-files", "created-files")
 
@@ -176,26 +176,6 @@ class Encoder:
 
 def _identity(value: Any) -> Any:
     return value.value if isinstance(value, Fixed) else id(value.text if isinstance(value, Seen) else value)
-
-
-def canonical(node: Node | None, outside: dict[str, Any], variables: dict[str, Any]) -> Any:
-    """A condition without its labels and the names of its variables."""
-    match node:
-        case ["var", name]:
-            return ["var", variables.get(name, name)]
-        case ["outside", name]:
-            return ["outside", outside.get(name)]
-        case ["call", name, arguments, named, _]:
-            values = [*arguments, *(named[key] for key in sorted(named))]
-            return [name, sorted(named), *(canonical(one, outside, variables) for one in values)]
-        case ["all" | "any" as word, name, listed, body]:
-            inner = {**variables, name: f"#{len(variables)}"}
-            return [word, canonical(listed, outside, variables), canonical(body, outside, inner)]
-        case ["get", inner, name]:
-            return ["get", canonical(inner, outside, variables), name]
-        case [str(word), *parts] if word not in ("const", "fact"):
-            return [word, *(canonical(one, outside, variables) for one in parts)]
-    return node
 
 
 def _tested(function: str, subject: Any, patterns: list[str]) -> Truth:

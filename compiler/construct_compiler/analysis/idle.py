@@ -5,10 +5,10 @@ from datetime import date
 
 import z3
 
+from construct_compiler.analysis.meaning import Rule
 from construct_compiler.analysis.search import Judgement, Question, Search
 from construct_compiler.analysis.subjects import matched
 from construct_compiler.analysis.texts import TooHard
-from construct_compiler.analysis.verdicts import Rule
 from construct_compiler.compile import Compilation
 from construct_compiler.diagnostics import errors_in
 from construct_compiler.language.model import Gate

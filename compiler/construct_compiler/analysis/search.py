@@ -12,9 +12,10 @@ import z3
 
 from construct_compiler.analysis.event import NO, Event, is_so
 from construct_compiler.analysis.formulas import Encoder
+from construct_compiler.analysis.meaning import Rule
 from construct_compiler.analysis.realise import Realiser
 from construct_compiler.analysis.texts import Formula, Impossible, TooHard
-from construct_compiler.analysis.verdicts import Rule, at_least
+from construct_compiler.analysis.verdicts import at_least
 from construct_compiler.testing.trials import Trial
 from construct_evaluator.effects import FILE_EFFECTS, Effect
 from construct_evaluator.patterns import has_option

@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import z3
 
 from construct_compiler.analysis.event import NO, YES, Event, Truth, both
-from construct_compiler.analysis.formulas import Encoder, canonical
+from construct_compiler.analysis.formulas import Encoder
+from construct_compiler.analysis.meaning import Rule
 from construct_compiler.analysis.subjects import matched, text_of
 from construct_compiler.analysis.texts import Formula
 from construct_evaluator.contracts import SIDES
@@ -19,46 +18,6 @@ from construct_evaluator.truth import Unknown
 from construct_evaluator.verdicts import VERDICTS
 
 Outcomes = Iterator[tuple[str, Formula]]
-_WORDING = ("id", "source", "message", "hint", "advise", "consumer")
-
-
-@dataclass(frozen=True, eq=False)
-class Rule:
-    """A gate, a fence or a contract in the bundle's form, with the outside facts of its policy."""
-
-    kind: str
-    document: dict[str, Any]
-    outside: dict[str, Any]
-
-    @property
-    def id(self) -> str:
-        return str(self.document["id"])
-
-    @cached_property
-    def meaning(self) -> str:
-        """Equal for two rules that differ only in names, wording and place."""
-        return json.dumps([self.kind, self._unworded(self.document)], sort_keys=True)
-
-    def _unworded(self, part: dict[str, Any]) -> dict[str, Any]:
-        plain = {name: value for name, value in part.items() if name not in _WORDING}
-        for name in plain.keys() & {"lines", "require", "ensure"}:
-            plain[name] = [self._unworded(one) for one in plain[name]]
-        return {**plain, "when": canonical(part.get("when"), self.outside, {})}
-
-    def effects(self) -> list[str]:
-        if self.kind == "contract":
-            return [kind for kind, names in SIDES.items() if any(self.document[name] for name in names)]
-        lines = self.document["on" if self.kind == "gate" else "lines"]
-        return list(
-            dict.fromkeys([*(line["effect"] for line in lines), *["dispatch"] * (self.kind == "fence")])
-        )
-
-
-def rules_in(document: dict[str, Any]) -> list[Rule]:
-    outside = document.get("records", {}).get("fact", {})
-    return [
-        Rule(kind, one, outside) for kind in ("gate", "fence", "contract") for one in document[f"{kind}s"]
-    ]
 
 
 def at_least(rule: Rule, encoder: Encoder) -> list[Formula]:

@@ -140,6 +140,13 @@ def _unwrapped(annotation: Any, marks: list[Any]) -> tuple[Any, list[Any]]:
     return annotation, marks
 
 
+@cache
+def _fields(kind: type[Part]) -> dict[str, tuple[Any, list[Any]]]:
+    kind.model_rebuild()
+    return {name: _unwrapped(field.annotation, field.metadata) for name, field in kind.model_fields.items()}
+
+
+@cache
 def _is_part(annotation: Any) -> bool:
     return isinstance(annotation, type) and issubclass(annotation, Part)
 
@@ -151,15 +158,10 @@ class _Filler:
 
     def fill(self, kind: type[Part], entries: list[Entry], location: Location) -> dict[str, Any]:
         data: dict[str, Any] = {}
-        if not kind.__pydantic_complete__:
-            kind.model_rebuild()
         for entry in entries:
             name = entry.key.text.replace("-", "_")
-            if name in kind.model_fields:
-                declared = kind.model_fields[name]
-                self._put(
-                    data, name, *_unwrapped(declared.annotation, declared.metadata), entry, (*location, name)
-                )
+            if name in _fields(kind):
+                self._put(data, name, *_fields(kind)[name], entry, (*location, name))
             else:
                 keys = [key.replace("_", "-") for key in kind.model_fields]
                 advice = suggest(entry.key.text, keys) or f"the keys here are {', '.join(keys)}"

@@ -1,11 +1,14 @@
 """Who may change each file of the real tree, as the evaluator decides it."""
 
+import json
 import os
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from construct_compiler.compile import Compilation
 from construct_evaluator.bundle import Bundle
+from construct_evaluator.conditions import Scope, holds
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.git.repository import GitError, git
@@ -40,18 +43,41 @@ def _walked(root: str) -> Iterator[str]:
 class Access:
     """`agents` are the columns; None is the main agent."""
 
-    def __init__(self, root: str, bundle: Bundle, agents: list[str | None], gates_name_agents: bool) -> None:
-        self.bundle, self.agents = bundle, agents
-        self.world = LiveWorld(root, bundle)
+    def __init__(self, compilation: Compilation) -> None:
+        bundle = compilation.loaded()
+        fenced = dict.fromkeys(name for fence in bundle.section("fences") for name in fence["specialists"])
+        self.world = LiveWorld(str(compilation.project.root), bundle)
+        gates = [gate for gate in bundle.section("gates") if self._may_fire(gate, bundle)]
+        self.bundle = compilation.loaded(gates)
+        gates_name_agents = '["fact", "agent"]' in json.dumps(gates)
+        self.agents = [
+            None,
+            *fenced,
+            *(one for one in compilation.roster if gates_name_agents and one not in fenced),
+        ]
         # An ordinary edit, to a file that the agent has read.
         self.world.given = {"content": _ANY_TEXT, "added": _ANY_TEXT, "was-read": True}
-        self._askers = agents if gates_name_agents else [None]
+        self._askers = self.agents if gates_name_agents else [None]
         lines = [
             line for fence in bundle.section("fences") for line in fence["lines"] if line["effect"] == "write"
         ]
         self._globs = list(dict.fromkeys(glob for line in lines for glob in line["patterns"] or ()))
         self._fenced: dict[Any, list[list[Finding]]] = {}
         self._folder = cache(self._last_segments)
+
+    def _may_fire(self, gate: dict[str, Any], bundle: Bundle) -> bool:
+        """False if it lets an edit that adds nothing through, whoever makes it and whatever the file."""
+        anything = dict.fromkeys(("path", "absolute", "name", "agent"), Unknown("any"))
+        facts = {
+            **anything,
+            "zone": "project",
+            "extent": "file",
+            "action": "change",
+            "content": "",
+            "added": "",
+        }
+        scope = Scope(Effect("write", facts), Actor(), self.world, bundle)
+        return any(one["effect"] == "write" for one in gate["on"]) and holds(gate["when"], scope) is not False
 
     def of(self, path: str) -> tuple[Cell, ...]:
         facts = {"extent": "file", "action": "change", **location(f"{self.world.root}/{path}", self.world)}

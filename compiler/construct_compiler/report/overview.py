@@ -8,6 +8,7 @@ from construct_compiler.audit_wording import summary
 from construct_compiler.compile import Compilation
 from construct_compiler.emit.targets import target
 from construct_compiler.language.model import Gate
+from construct_compiler.probe import PROBE_SESSION
 from construct_evaluator.git.install import problem
 from construct_evaluator.state.approvals import pending
 from construct_evaluator.state.audit import AuditLog
@@ -90,6 +91,8 @@ def _denials(root: str) -> dict[str, Any]:
     examples: dict[tuple[str, str], list[dict[str, str]]] = {}
     records = 0
     for record in islice(AuditLog(root).records(newest_first=True), RECENT_RECORDS):
+        if record.get("session") == PROBE_SESSION:
+            continue
         records += 1
         stopped = [
             one

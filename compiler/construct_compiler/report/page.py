@@ -15,14 +15,13 @@ _HERE = Path(__file__).parent
 
 def report_data(compilation: Compilation) -> dict[str, Any]:
     """`files` pairs each path with an index into `rows`, which has one cell for each of `agents`."""
-    root, bundle = str(compilation.project.root), compilation.loaded()
-    fenced = dict.fromkeys(name for fence in bundle.section("fences") for name in fence["specialists"])
-    by_agent = '["fact", "agent"]' in json.dumps(bundle.all_gates("write"))
-    agents = [None, *fenced, *(name for name in compilation.roster if by_agent and name not in fenced)]
-    access = Access(root, bundle, agents, by_agent)
+    access = Access(compilation)
     rows: dict[tuple[Cell, ...], int] = {}
-    files = [(path, rows.setdefault(access.of(path), len(rows))) for path in project_files(root)]
-    return {**overview(compilation), "agents": agents, "rows": list(rows), "files": files}
+    files = [
+        (path, rows.setdefault(access.of(path), len(rows)))
+        for path in project_files(str(compilation.project.root))
+    ]
+    return {**overview(compilation), "agents": access.agents, "rows": list(rows), "files": files}
 
 
 def as_page(data: dict[str, Any]) -> str:

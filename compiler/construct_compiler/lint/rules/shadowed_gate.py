@@ -25,6 +25,7 @@ def check_policy(compilation: "Compilation") -> Iterator[PolicyFinding]:
             del peers[rule.id]
         # A plain copy has a rule of its own.
         if shadows and not any(one.meaning == rule.meaning for one in shadows):
-            message = f"`{gate.id}` is shadowed by {listed([one.id for one in shadows])}, and never changes a verdict"
+            others = listed([one.id for one in shadows])
+            message = f"`{gate.id}` is shadowed by {others}, and never changes a verdict"
             advice = "remove it, or exempt its cases in the other gate with `unless`"
             yield PolicyFinding(message, gate.name.span, advice)
