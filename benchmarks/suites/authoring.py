@@ -103,7 +103,7 @@ def _single_rule_changes(bench: Bench, root: Path) -> None:
     """Each built-in rule deleted, and with its verdict, a condition, a field or a pattern changed."""
     compilation = compile_project(Project(root), user_tier=False)
     document = {name: value for name, value in compilation.bundle.items() if name != "hash"}
-    old, seconds, unknown = Side(document, compilation.policy), [], 0
+    old, seconds, unknown = Side(document, compilation), [], 0
     for kind in ("gates", "fences", "contracts"):
         for at, rule in enumerate(document[kind]):
             for changed in _changes(kind, rule):

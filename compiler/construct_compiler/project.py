@@ -1,5 +1,6 @@
 """The places in a user's repository that Construct knows."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,8 +32,12 @@ class Project:
 
 def nearest_project(start: Path | None = None) -> Project | None:
     """The project that holds `start`, which is the working directory by default."""
-    folder = (start or Path.cwd()).resolve()
-    return next((Project(root) for root in (folder, *folder.parents) if (root / CONFIG_NAME).is_file()), None)
+    folder = os.path.realpath(start) if start else os.getcwd()
+    while not os.path.isfile(os.path.join(folder, CONFIG_NAME)):
+        if folder == os.path.dirname(folder):
+            return None
+        folder = os.path.dirname(folder)
+    return Project(Path(folder))
 
 
 def find_project(start: Path | None = None) -> Project:

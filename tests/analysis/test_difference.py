@@ -8,6 +8,7 @@ from construct_compiler.compile import compile_project
 from construct_compiler.project import Project
 from construct_compiler.testing.trials import Deed, Trial
 from construct_evaluator.verdicts import VERDICTS
+from tests.support.corpus import agent
 from tests.support.policy import POLICY_FILE, document_of
 
 TODAY = "2027-01-01"
@@ -224,8 +225,16 @@ def test_the_command_compares_with_a_revision(repo):
     assert "no revision `nowhere`" in repo.construct("diff", "nowhere", expect=2).stderr
 
 
-def test_dropping_a_host_is_never_the_same(repo):
-    repo.write("construct.config.json", '{"profile": "minimal"}')
-    old = compile_project(Project(repo.root)).bundle
-    repo.write("construct.config.json", '{"profile": "minimal", "hosts": ["claude"]}')
-    assert compare(Side(old), Side(compile_project(Project(repo.root)).bundle), TODAY).verdict == "unknown"
+@pytest.mark.parametrize(
+    ("settings", "tools"),
+    [({"hosts": ["claude"]}, "Read"), ({"permissions": {"allow": ["Bash"]}}, "Read"), ({}, "Read, Bash")],
+)
+def test_more_reach_outside_the_policy_is_never_the_same(repo, settings, tools):
+    def side(settings, tools):
+        repo.write("construct.config.json", json.dumps({"profile": "minimal", **settings}))
+        repo.write(".construct/org/specialists/a.md", agent("a", f"tools: {tools}"))
+        compilation = compile_project(Project(repo.root))
+        return Side(compilation.bundle, compilation)
+
+    old, new = side({}, "Read"), side(settings, tools)
+    assert (compare(old, new, TODAY).verdict, compare(new, old, TODAY).verdict) == ("unknown", "same")

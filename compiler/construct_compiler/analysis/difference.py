@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from construct_compiler.analysis.grants import widened
 from construct_compiler.analysis.meaning import Rule, rules_in
 from construct_compiler.analysis.probes import folder_probes, packet_probes
 from construct_compiler.analysis.search import Judgement, Search
-from construct_compiler.language.policy import Policy
+from construct_compiler.compile import Compilation
 from construct_compiler.testing.trials import Trial, WrittenTrials
 from construct_evaluator.bundle import Bundle
 from construct_evaluator.verdicts import VERDICTS
@@ -21,10 +22,10 @@ _NEUTRAL_TABLES = ("aliases", "facts", "hosts")
 
 @dataclass(frozen=True)
 class Side:
-    """A bundle, and the policy that it was compiled from where that is at hand."""
+    """A bundle, and the compilation that gave it where that is at hand."""
 
     document: dict[str, Any]
-    policy: Policy | None = None
+    compilation: Compilation | None = None
 
     @cached_property
     def bundle(self) -> Bundle:
@@ -36,10 +37,10 @@ class Side:
 
     @cached_property
     def _written(self) -> WrittenTrials | None:
-        return WrittenTrials(self.policy) if self.policy else None
+        return WrittenTrials(self.compilation.policy) if self.compilation else None
 
     def tests_of(self, rule: Rule) -> list[Trial]:
-        checked = self.policy.checked if self.policy else []
+        checked = self.compilation.policy.checked if self.compilation else []
         owners = [one.rule for one in checked if one.lowered is rule.document]
         return [[*self._written.of(test, one)][-1] for one in owners for test in one.tests if self._written]
 
@@ -92,6 +93,9 @@ def compare(old: Side, new: Side, today: str) -> Difference:
         f"the `{name}` table changed, and what follows from that cannot be proved"
         for name in _changed_tables(old, new)
     ]
+    undecided += (
+        sorted(widened(old.compilation, new.compilation)) if old.compilation and new.compilation else []
+    )
     tightened, open_questions = _Direction(new, old, today, wanted=1).run()
     swapped = [replace(one, before=one.after, after=one.before) for one in tightened]
     return Difference(loosened, swapped, undecided, bool(open_questions))

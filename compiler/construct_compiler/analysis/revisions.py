@@ -19,7 +19,7 @@ _NO_POLICY = {"format": FORMAT, "gates": [], "fences": [], "contracts": [], "hos
 
 def working_side(project: Project) -> Side:
     compilation = compile_project(project, user_tier=False).checked()
-    return Side(compilation.bundle, compilation.policy)
+    return Side(compilation.bundle, compilation)
 
 
 def side_at(project: Project, revision: str) -> Side:
@@ -34,7 +34,7 @@ def side_at(project: Project, revision: str) -> Side:
         config = load_config(old)
         compilation = compile_project(old, user_tier=False, packs=pack_folders(project, config))
     if not errors_in(compilation.diagnostics):
-        return Side(compilation.bundle, compilation.policy)
+        return Side(compilation.bundle, compilation)
     if committed:
         return committed
     message = f"the policy at `{revision}` has errors, shown above, and no bundle"
