@@ -45,7 +45,7 @@ class LivePolicy:
 
 
 def live_policy(start: str | PathLike[str] | None = None) -> LivePolicy:
-    """What the last sync compiled. Before a first sync, the sources; outside a project, the built-in policy."""
+    """What the last sync compiled. Before a sync, the sources; outside a project, the built-in policy."""
     if start is not None and not os.path.isdir(start):
         raise Failure(Diagnostic("no-project", f"`{start}` is not a folder"))
     project = nearest_project(None if start is None else Path(start))

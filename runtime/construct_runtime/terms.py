@@ -41,7 +41,7 @@ def _spellings(term: str) -> Iterator[bytes]:
 
 
 class Terms(Generic[_Label]):
-    """Lists of terms, each under a label. A term does not count inside one of its label's `ignored` phrases."""
+    """Lists of terms, each under a label. None counts inside one of its label's `ignored` phrases."""
 
     def __init__(
         self, terms: Mapping[_Label, Iterable[str]], ignored: Mapping[_Label, Iterable[str]]

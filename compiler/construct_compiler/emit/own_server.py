@@ -30,4 +30,7 @@ def with_own_tools(persona: Specialist) -> Specialist:
     """Without a list it has every tool already, and an empty list means none."""
     if not persona.tools or _TOOLS in persona.tools:
         return persona
-    return replace(persona, tools=(*persona.tools, _TOOLS), limits_are_native=False)
+    # The list as it was written would be emitted in place of the longer one.
+    kept = {key: value for key, value in persona.native.get("claude", {}).items() if key != "tools"}
+    native = persona.native | {"claude": kept}
+    return replace(persona, tools=(*persona.tools, _TOOLS), limits_are_native=False, native=native)

@@ -94,7 +94,7 @@ def list_(status: str | None, as_json: bool) -> None:
         "packets",
         "There are no packets.",
         lambda one: (
-            f"{one['id']}  {one['status']:<18} {one['intakeType']:<16} {one['owner'] or '':<19} {one['title']}"
+            f"{one['id']}  {one['status']:<18}{one['intakeType']:<17}{one['owner'] or '':<20}{one['title']}"
         ),
     )
     show(_answer(listed), as_json, render)

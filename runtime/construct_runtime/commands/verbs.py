@@ -1,4 +1,4 @@
-"""Makes a command from a verb. Values reach the verb unchecked, so that its errors are those of every surface."""
+"""Makes a command from a verb. Values reach it unchecked, so that its errors are those of every surface."""
 
 import json
 import sys
@@ -21,7 +21,7 @@ def verb_command(verb: Verb, render: Renderer, argument: str = "", piped: str = 
     """`argument` names the field that loose words fill, and `piped` the one that standard input may fill."""
 
     def run(as_json: bool, words: tuple[str, ...] = (), **options: Any) -> None:
-        request = {field.name: _value(field, options.get(field.spelt("_"))) for field in verb.fields}
+        request = {field.name: value_of(field, options.get(field.spelt("_"))) for field in verb.fields}
         if words and request[argument] is not None:
             raise click.UsageError("the text is given twice")
         if words:
@@ -31,7 +31,7 @@ def verb_command(verb: Verb, render: Renderer, argument: str = "", piped: str = 
             request[piped] = stream.read(MAX_SOURCE_BYTES + 1) or None
         show(answer(verb, request, "cli"), as_json, render)
 
-    params: list[click.Parameter] = [_option(field) for field in verb.fields]
+    params: list[click.Parameter] = [option_for(field) for field in verb.fields]
     params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print the envelope as JSON."))
     params += [click.Argument(["words"], nargs=-1, metavar="[TEXT]")] if argument else []
     return click.Command(None, params=params, callback=run, help=verb.description)
@@ -70,7 +70,7 @@ def _printable(line: str) -> str:
     return "".join(char if char.isprintable() else " " for char in line)
 
 
-def _option(field: Field) -> click.Option:
+def option_for(field: Field) -> click.Option:
     flags = [*filter(None, [field.flag]), f"--{field.spelt('-')}"]
     if field.kind is bool:
         switches = [f"{flag}/--no-{flag[2:]}" for flag in flags]
@@ -81,7 +81,7 @@ def _option(field: Field) -> click.Option:
     )
 
 
-def _value(field: Field, given: Any) -> Any:
+def value_of(field: Field, given: Any) -> Any:
     if field.kind is list:
         return [item.strip() for one in given for item in one.split(",") if item.strip()] if given else None
     if field.kind in (int, dict) and given is not None:

@@ -51,7 +51,7 @@ def tier_default(policy: LivePolicy, tier: str) -> tuple[str | None, str | None]
 
 def resolve_model(policy: LivePolicy, request: Document, warnings: list[str]) -> Document:
     workflow = workflow_named(policy, request["workflowType"]) if "workflowType" in request else {}
-    tier = request.get("requestedTier", workflow.get("tier", "standard"))
+    tier = request.get("requestedTier") or workflow.get("tier", "standard")
     providers = policy.records["provider"]
     choice = _choose(policy, request, tier)
     provider = providers.get(choice.get("selectedProvider", ""))

@@ -19,10 +19,8 @@ def routed(policy: LivePolicy, request: Document, warnings: list[str]) -> Docume
         raise Failure(Diagnostic("invalid-request", message, help="put long material in a file, and name it"))
     data = route(policy, text, files, request.get("fileCount"), request.get("moduleCount"))
     warnings += [f"{name} is called for, but is not on this profile's team." for name in data["notOnTeam"]]
-    budget, with_content = request.get("tokenBudget"), request.get("includeContent", False)
-    return data | {
-        "contextPackets": context_packets(policy, text, data["specialists"], files, budget, with_content)
-    }
+    packets = context_packets(policy, text, data["specialists"], files, request.get("tokenBudget"))
+    return data | {"contextPackets": packets}
 
 
 VERB = Verb(
@@ -36,7 +34,6 @@ VERB = Verb(
         Field(
             "tokenBudget", "The size of each specialist's context packet.", int, flag="--budget", minimum=1
         ),
-        Field("includeContent", "Put the files' text in the packets.", bool),
     ),
     routed,
 )

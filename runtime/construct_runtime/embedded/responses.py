@@ -18,7 +18,7 @@ class Shape(BaseModel):
 
 def shape(title: str, /, **fields: Any) -> Any:
     """An object in which every field is required."""
-    return create_model(title, __base__=Shape, **{name: (kind, ...) for name, kind in fields.items()})
+    return create_model(title, __base__=Shape, **fields)
 
 
 def many(kind: Any) -> Any:
@@ -165,16 +165,7 @@ Invocation = shape(
     trace_id=str | None,
     errors=many(Problem),
 )
-
-
-class Included(Shape):
-    path: str
-    kind: str
-    tokens: int
-    reason: str
-    content: str = ""
-
-
+Included = shape("Included", path=str, kind=str, tokens=int, reason=str)
 Handoff = shape(
     "Handoff",
     id=str,
@@ -190,7 +181,7 @@ ContextPacket = shape(
     specialist=str,
     token_budget=int,
     tokens_used=int,
-    included=list[Included],
+    included=many(Included),
     omitted=many(shape("Omitted", path=str, reason=str)),
 )
 Route = shape(

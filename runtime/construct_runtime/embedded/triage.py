@@ -37,9 +37,7 @@ def recommend(policy: LivePolicy, request: Document, warnings: list[str]) -> Doc
     chain = handling.chain
     if "availableRoles" in request:
         available = roles_named(policy, request["availableRoles"])
-        warnings += [
-            f"{role} would be in the chain, but is not available." for role in chain if role not in available
-        ]
+        warnings += [f"{role} is left out: it is not available." for role in chain if role not in available]
         chain = [role for role in chain if role in available]
     blocked = obstacle(policy, result.type, result.confidence, chain)
     preview = None

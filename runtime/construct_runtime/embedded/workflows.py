@@ -35,7 +35,7 @@ def invoke(policy: LivePolicy, request: Document, warnings: list[str]) -> Docume
     workflow = workflow_named(policy, request["workflowType"])
     text, ingestion = read_input(request)
     roles = _roles(policy, workflow, request, warnings)
-    mode = request.get("approvalMode", workflow["approval"])
+    mode = request.get("approvalMode") or workflow["approval"]
     planned = execution.resolve_execution(policy, request | {"chain": roles}, warnings)
     trace_id = uuid4().hex if request.get("trace", True) else None
     requirements = evidence_requirements(policy, roles)

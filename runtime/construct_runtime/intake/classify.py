@@ -147,7 +147,7 @@ class Classifier:
             Candidate(kind, round(score * probability / likelier, 2), one.terms)
             for kind, one, probability in zip(self._pair, sides, (defect, 1 - defect), strict=True)
         ]
-        # The model has seen only reports, so it is sure of itself on any text. One everyday word is no report.
+        # The model has seen only reports, so it is sure of any text. One everyday word is no report.
         support = sum(_WEIGHTS[key] * len(terms) for one in sides for key, terms in one.found.items())
         confidence = min(likelier, _CEILING) if support > _WEIGHTS["keywords"] else _DOUBTFUL
         return pair if defect >= 1 - defect else pair[::-1], round(confidence, 2)

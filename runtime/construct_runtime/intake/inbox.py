@@ -89,7 +89,7 @@ def _extracted(file: Path) -> tuple[Extraction | None, str | None]:
 
 
 def _identity(file: Path, extraction: Extraction | None) -> str:
-    """Equal for equal words, whatever the spacing, letter case or file name, if the words are all there is."""
+    """Equal for equal words, whatever the spacing, case or file name, if the words are all there is."""
     words = extraction.text.casefold().split() if extraction else []
     if (
         extraction

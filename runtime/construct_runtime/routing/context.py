@@ -39,17 +39,13 @@ def context_packets(
     specialists: Sequence[str],
     files: Sequence[str] = (),
     budget: int | None = None,
-    with_content: bool = False,
 ) -> list[Document]:
-    """Content is not redacted here: the envelope does that."""
+    """Packets hold paths and no content, so that the reading goes through the host and its rules."""
     root = policy.project.root if policy.project else Path.cwd().resolve()
     budget = budget or policy.routing["context_tokens"]
     candidates = _candidates(policy, root, text, files) if specialists else []
     world = LiveWorld(str(root), policy.bundle)
-    packets = [_packet(policy, world, one, candidates, budget) for one in dict.fromkeys(specialists)]
-    for item in (item for packet in packets if with_content for item in packet["included"]):
-        item["content"] = (root / item["path"]).read_text(encoding="utf-8-sig", errors="replace")
-    return packets
+    return [_packet(policy, world, one, candidates, budget) for one in dict.fromkeys(specialists)]
 
 
 def _packet(
@@ -99,7 +95,7 @@ def _candidates(policy: LivePolicy, root: Path, text: str, files: Sequence[str])
     named = dict.fromkeys(files, "the caller listed it")
     mentions = paths_in(text)
     endings = tuple(f"/{mention}" for mention in mentions)
-    mentioned = [path for path in mentions if (root / path).is_file()]
+    mentioned = [path for path in mentions if os.path.isfile(root / path)]
     mentioned += [path for path in known if path.endswith(endings)][:MAX_RELATED]
     named = dict.fromkeys(mentioned, "the request names it") | named
     related = {path: why for path, why in _related(known, text).items() if path not in named}
@@ -139,4 +135,6 @@ def _size(root: Path, path: str) -> tuple[int, str | None]:
             is_binary = b"\0" in stream.read(1024)
     except OSError as error:
         return 0, f"it cannot be read: {error.strerror}"
+    except ValueError:
+        return 0, "it is not a valid path"
     return -(-status.st_size // BYTES_PER_TOKEN), "it is not text" if is_binary else None
