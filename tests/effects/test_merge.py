@@ -230,6 +230,8 @@ def test_a_project_below_the_top_of_its_repository(repo, template, attest, home)
     start = starting_point(workspace.root)[1]
 
     assert not attest(head=work(workspace, start, {"vendor/x.c": "x"}), workspace=workspace)["passed"]
+    beyond = attest(head=work(workspace, start, {"../api/x.py": "x"}), workspace=workspace)
+    assert (beyond["passed"], "outside the project" in beyond["checks"][0]["output"]) == (False, True)
     head = work(workspace, start, {"src/app.py": "two = 2\n"})
     merge(workspace, attest(head=head, commands=["test -f notes.txt"], workspace=workspace))
 

@@ -91,3 +91,21 @@ def test_a_host_that_drops_the_hook_gets_no_work_in(play):
     )
 
     assert (reply["error"]["code"], reply["changed"], reply["output"]) == ("not-enforced", [], "")
+
+
+def test_the_projects_own_deny_rules_still_hold(project, play):
+    settings = json.loads(project.read(".claude/settings.json"))
+    settings.setdefault("permissions", {}).setdefault("deny", []).append("Edit(/src/**)")
+    project.write(".claude/settings.json", json.dumps(settings))
+    project.commit()
+
+    _, reply = play("claude", "builder", [Write("src/new.py", "x"), Write("new.txt", "x"), Say("done")])
+
+    assert reply["changed"] == ["new.txt"]
+
+
+def test_a_host_without_a_login_says_so(play):
+    _, reply = play("codex", "builder", [], env={"SCRIPTED_KEY": ""})
+
+    assert (reply["error"]["code"], reply["usage"]) == ("host-failed", None)
+    assert "SCRIPTED_KEY" in reply["error"]["message"]

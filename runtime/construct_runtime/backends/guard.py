@@ -12,13 +12,14 @@ from typing import Any
 
 from construct_evaluator import hook
 from construct_evaluator.bundle import load_bundle
-from construct_evaluator.checkouts import find_checkout
+from construct_evaluator.checkouts import Checkout, find_checkout
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.events import AGENT_START, AGENT_STOP, BEFORE, PROMPT, START, STOP, Event
 from construct_evaluator.hosts.answers import answer
 from construct_evaluator.hosts.payloads import Payload, read_event
 from construct_evaluator.live_world import LiveWorld
+from construct_evaluator.patterns import command_matches
 from construct_evaluator.session import judge
 from construct_evaluator.state.audit import AuditLog
 from construct_evaluator.state.entries import entry
@@ -31,6 +32,12 @@ SEAT_FILE = "seat.json"
 STARTED = "started"
 # Not a host's moment: the run asks it once the host has gone, with the last message on stdin.
 HANDOFF = "handoff"
+# What a worktree has in common with the user's checkout, these can change.
+_SHARING = [
+    *(f"git {command}" for command in ("push", "stash", "switch", "symbolic-ref", "update-ref", "worktree")),
+    *(f"git branch {option}" for option in ("-d", "-D", "-f", "-m", "-M")),
+    "git checkout -B",
+]
 
 
 def _respond(folder: Path, data: dict[str, Any], host: str, moment: str) -> tuple[dict[str, Any], str]:
@@ -77,10 +84,21 @@ def _trespasses(event: Event, seat: dict[str, Any]) -> list[Finding]:
             message, hint = "A run works only in its own worktree.", f"Stay in {seat['root']}."
         elif seat["read_only"] and effect.kind == "write" and below(seat["top"], place):
             message, hint = "This step is read-only.", "Report what should change."
+        elif effect.kind == "run" and below(seat["top"], place) and _shares_refs(effect.facts, checkout):
+            message = "Branches, remotes and the stash are the user's. A run's work leaves only by its merge."
+            hint = "Leave your changes in the worktree."
         else:
             continue
         findings.append(Finding("run-worktree", "check", "deny", message, effect, hint))
     return findings
+
+
+def _shares_refs(facts: dict[str, Any], checkout: Checkout | None) -> bool:
+    if command_matches(_SHARING, facts) is True:
+        return True
+    # With a path as well, a checkout only copies files.
+    switches = command_matches(["git checkout"], facts) is True and len(facts["operands"]) == 2
+    return bool(switches and checkout and checkout.commit(f"refs/heads/{facts['operands'][1]}"))
 
 
 def _unmet(folder: Path, host: str, text: str) -> str:

@@ -5,6 +5,13 @@ _SECTIONS = {
         "route": "Show how a request would be sized and who would work on it",
         "intake": "Turn the files in inbox/ into owned, planned work",
     },
+    "Run": {
+        "orchestrate": "Take a request through specialists, checks and approval",
+        "approvals": "Answer the runs that wait for a person",
+        "worker": "Carry out queued runs",
+        "workers": "List the workers",
+        "serve": "Serve runs over HTTP, behind a bearer token",
+    },
     "Embed": {
         "capability": "Describe the active specialists, workflows and models",
         "models": "Choose the model for a workflow or a tier",

@@ -51,7 +51,7 @@ def differing(root: Path, before: str, after: str, *options: str) -> list[str]:
 
 def make_commit(root: Path, tree: str, parents: list[str], message: str, date: str = "") -> str:
     """With a `date`, the same arguments always give the same commit."""
-    env = {}
+    env: dict[str, str] = {}
     for role in ("AUTHOR", "COMMITTER"):
         if attempt(root, "var", f"GIT_{role}_IDENT").returncode:
             env |= {f"GIT_{role}_{part}": value for part, value in _FALLBACK_IDENTITY.items()}

@@ -30,6 +30,11 @@ def _judge(policy: Sealed, base: str, commit: str, agent: str | None, message: s
     repository, bundle = Repository(os.getcwd()), Bundle(policy["bundle"], policy["user"])
     change = changes.Commit(commit, [base], message)
     change.changes = changes.own_changes(repository, change)
+    # The policy has no say beyond its project, so a run may change nothing there.
+    paths = [path for one in change.changes for path in (one.old_path, one.path)]
+    if outside := next((path for path in paths if not path.startswith(repository.prefix)), None):
+        print(f"{outside!r} lies outside the project, which is all that a run may change.")
+        return 1
     # Agents wrote all of it, so the gates that are for agents hold as well.
     report = judge_commits(repository, bundle, [change], Actor(agent, "tool"))
     decision = report.judged[0].decision

@@ -1,0 +1,36 @@
+"""The bearer token that the service demands and its clients send."""
+
+import os
+import secrets
+from pathlib import Path
+
+from construct_compiler.diagnostics import Diagnostic, Failure, read_source
+from construct_evaluator.state.store import STATE
+
+VARIABLES = ("CONSTRUCT_ORCHESTRATION_TOKEN", "CONSTRUCT_DASHBOARD_TOKEN")
+USER_FILE = "~/.config/construct/config.env"
+PROJECT_FILE = f"{STATE}/service-token"
+
+
+def configured_token() -> str:
+    """From the environment, else from the user's file. Empty when there is none."""
+    path = Path(USER_FILE).expanduser()
+    lines = read_source(path, USER_FILE).text.splitlines() if path.is_file() else []
+    pairs = (line.strip().removeprefix("export ").partition("=") for line in lines)
+    stored = {name.strip(): value.strip().strip("'\"") for name, _, value in pairs}
+    found = (place.get(name, "").strip() for place in (os.environ, stored) for name in VARIABLES)
+    token = next(filter(None, found), "")
+    if not (token.isascii() and token.isprintable()):
+        raise Failure(Diagnostic("bad-token", "the token holds characters that a header cannot carry"))
+    return token
+
+
+def project_token(root: Path) -> str:
+    """Made on first use and readable only by its owner. It is never printed, since output ends up in logs."""
+    path = root / PROJECT_FILE
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with open(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+") as file:
+        if not (token := file.read().strip()):
+            token = secrets.token_urlsafe(32)
+            file.write(token + "\n")
+    return token
