@@ -71,3 +71,9 @@ def test_a_contract_is_weighed_against_its_producers_fence(lint, fence, demand, 
         contract c from writer to user {{ output {{ files: [path] }} ensure e "Do it." {{ {demand} }} }}"""
     found = lint(CONFIG | {POLICY: policy, WRITER: agent("writer")}, "--severity", "untested-rule=off")
     assert codes(found) == ([] if is_possible else ["impossible-contract"])
+
+
+@pytest.mark.parametrize(("servers", "unknown"), [('"construct": {}', 0), ('"docs": {}', 1), ("", 1)])
+def test_constructs_own_mcp_server_is_known_and_is_no_list_of_the_projects(lint, servers, unknown):
+    files = {".claude/agents/a.md": agent(keys="tools: mcp__construct__route, mcp__mine__find")}
+    assert len(lint(files | {".mcp.json": f'{{"mcpServers": {{{servers}}}}}'})) == unknown

@@ -19,6 +19,9 @@ SEVERITY = "warning"
 KINDS = ("specialist", "skill", "command", "config")
 SHARED = True
 
+# Sync adds this server, which says nothing of whether the project keeps a list of its own.
+_OURS = "construct"
+
 
 def collect(file: File) -> list[Any]:
     """A config's servers, or the servers that another file uses and does not declare itself."""
@@ -59,7 +62,8 @@ def _declared(file: File) -> list[str]:
         data = tomllib.loads(file.text) if file.is_toml else json.loads(blank_extras(file.text))
         keys = sorted(data.keys() & {target(host).mcp.key for host in HOSTS})
         # An empty .mcp.json still says that the project keeps its own list; the empty name records that.
-        return [name for key in keys for name in (*dict(data[key]), *[""] * (file.stem == ".mcp"))]
+        names = [name for key in keys for name in dict(data[key])]
+        return [name for name in names if name != _OURS] if names else [""] * (file.stem == ".mcp")
     except (ValueError, TypeError, AttributeError, RecursionError):
         return []
 
@@ -77,6 +81,6 @@ def relate(entry: Entry, used: list[Any], corpus: Corpus) -> Iterator[Finding]:
         is_provided = server in demands(entry.role.host).mcp_servers or server.startswith(
             ("plugin_", "claude_ai_")
         )
-        if letters(server) not in configured and not is_provided:
+        if server != _OURS and letters(server) not in configured and not is_provided:
             advice = suggest(server, configured.values()) or "add it to the project's MCP file"
             yield Finding(f"the project configures no MCP server `{server}`", at, advice)
