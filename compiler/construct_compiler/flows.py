@@ -1,7 +1,6 @@
 """Checks that a flow's steps fit together, and types its conditions by what earlier steps give."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,6 +8,7 @@ from construct_compiler.diagnostics import Diagnostic, Span, suggest
 from construct_compiler.language import model
 from construct_compiler.language.expressions import Context, lower_condition
 from construct_compiler.language.lets import Lets
+from construct_compiler.language.nodes import nodes_in
 from construct_compiler.language.policy import Policy
 from construct_compiler.language.records import Filled
 from construct_compiler.language.vocabulary import ANY, STRING
@@ -40,15 +40,6 @@ def check_flow(filled: Filled, policy: Policy) -> list[Diagnostic]:
     for name, step in checker.steps.items():
         checker.check(name, step)
     return checker.context.diagnostics
-
-
-def nodes_in(condition: Any) -> Iterator[list[Any]]:
-    """Every node of a condition in the bundle's form."""
-    if isinstance(condition, list):
-        yield condition
-        kind, *parts = condition
-        for part in [*parts[1], *parts[2].values()] if kind == "call" else () if kind == "const" else parts:
-            yield from nodes_in(part)
 
 
 @dataclass

@@ -8,6 +8,7 @@ from construct_runtime.embedded import capabilities, execution, models, orchestr
 from construct_runtime.embedded.envelope import Verb
 from construct_runtime.embedded.fields import Field, unknown
 from construct_runtime.policy import Document, LivePolicy
+from construct_runtime.runs import verbs as runs
 
 
 def _get_skill(policy: LivePolicy, request: Document, warnings: list[str]) -> Document:
@@ -59,6 +60,7 @@ TOOLS = [
     models.VERB,
     execution.VERB,
     workflows.VERB,
+    *runs.VERBS,
     Verb(
         "get_skill",
         "Read a skill's instructions, or one of its files.",

@@ -14,7 +14,7 @@ class Budget(Part):
 
 
 class Step(Part):
-    """Specialists work (`by`), commands `run`, a person is asked to `approve` or `advise`, or a `merge` is made.
+    """One of: work `by` specialists, commands to `run`, asking a person to `approve` or `advise`, a `merge`.
 
     A merge may have `run` and `approve` of its own, which then concern the prepared merge commit.
     """

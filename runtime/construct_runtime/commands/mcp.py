@@ -12,5 +12,9 @@ def command() -> None:
     A host starts this itself: `construct sync` registers it.
     """
     from construct_runtime.mcp_server import serve
+    from construct_runtime.runs.verbs import close_runs
 
-    asyncio.run(serve())
+    try:
+        asyncio.run(serve())
+    finally:
+        close_runs()

@@ -1,0 +1,23 @@
+"""`construct worker`"""
+
+import signal
+import threading
+
+import click
+
+from construct_compiler.project import find_project
+from construct_runtime.commands.running import leave
+
+
+@click.command()
+def command() -> None:
+    """Carry out queued runs until stopped, and take over those of workers that have died."""
+    from construct_runtime.runs.service import Runs
+
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    with Runs(find_project()) as runs:
+        click.echo(f"{runs.serve()} is taking runs.")
+        stop.wait()
+    leave(0)

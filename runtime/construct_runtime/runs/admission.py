@@ -1,0 +1,143 @@
+"""Decides everything about a run before it starts, and seals it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from construct_compiler.compile import Compilation, compile_project
+from construct_compiler.organisation.prompts import prompt_appendices
+from construct_compiler.ownership.disk import Disk
+from construct_compiler.project import Project
+from construct_compiler.sync.stamp import hash_inputs
+from construct_runtime.backends.executor import HOSTS, pick_host
+from construct_runtime.embedded.execution import resolve_execution
+from construct_runtime.embedded.models import resolve_model
+from construct_runtime.merging.workspace import starting_point
+from construct_runtime.policy import Document, LivePolicy
+from construct_runtime.routing.route import route
+from construct_runtime.runs.errors import refusal
+from construct_runtime.runs.lowering import lower
+from construct_runtime.runs.manifest import SealedPolicy, sealed
+
+_SEATS = {
+    "inline": "The inline backend prepares each task and calls no model, so there is no output.",
+    "host": "The calling host does each task and reports it. Construct checks what is reported.",
+    "provider": "A model answers each task through its provider's API, with no tools.",
+    "executor": "A headless host does each task in a git worktree of the run, under the sealed policy.",
+}
+_ORCHESTRATED = {
+    "executionMode": "construct-orchestrated",
+    "effectiveStrategy": "orchestrated",
+    "constructCapabilitiesActive": ["personas", "skills", "workflow-routing", "prompt-envelope"],
+    "orchestrationAvailable": True,
+    "degraded": False,
+    "degradationReason": None,
+}
+
+
+@dataclass(frozen=True)
+class _Sources:
+    compilation: Compilation
+    live: LivePolicy
+    policy: SealedPolicy
+    prompts: dict[str, str]
+
+
+def admit(project: Project, request: Document, surface: str, clone: str) -> tuple[Document, SealedPolicy]:
+    """The manifest and the policy that it names. `clone` identifies this checkout to other workers."""
+    sources = _compiled(project, hash_inputs(Disk(project.root)))
+    backend = _backend(sources, request, surface)
+    request = {**request, "workerBackend": backend}
+    plan = route(sources.live, request["request"], (), request.get("fileCount"), request.get("moduleCount"))
+    flow = lower(sources.live, sources.compilation.policy.records["flow"], request, plan)
+    roles = list(dict.fromkeys(role for step in flow["steps"] for role in step["by"]))
+    host = _executor(sources, request) if backend == "executor" else None
+    runs_commands = backend == "provider" and any(step["kind"] == "run" for step in flow["steps"])
+    branch, commit = starting_point(project.root) if host or runs_commands else (None, None)
+    manifest = {
+        "request": request["request"],
+        "flow": flow,
+        "backend": backend,
+        "executor": host,
+        "specialists": {
+            role: {"prompt": sources.prompts[role], **_model(sources, request, role, host)} for role in roles
+        },
+        "policy": sources.policy.hash,
+        "branch": branch,
+        "base": commit,
+        # A run's commits exist only in the checkout that made them.
+        "clone": clone if commit else None,
+        "plan": {
+            **{key: plan[key] for key in ("intent", "workCategory", "track", "riskFlags")},
+            "specialists": roles,
+            "steps": [step["name"] for step in flow["steps"]],
+        },
+        "execution": _execution(sources, request),
+        "semantics": _SEATS[backend],
+    }
+    return sealed(manifest), sources.policy
+
+
+@lru_cache(maxsize=2)
+def _compiled(project: Project, fingerprint: str) -> _Sources:
+    """The fingerprint is part of the key, so a long-lived server sees each edit."""
+    compilation = compile_project(project).checked()
+    policy = SealedPolicy({"bundle": compilation.bundle, "user": compilation.user_bundle})
+    duties = prompt_appendices(compilation)
+    prompts = {
+        role: f"{compilation.corpus.specialists[role].body.strip()}\n\n{duties.get(role, '')}".strip()
+        for role in compilation.roster
+    }
+    return _Sources(compilation, LivePolicy(policy.bundle, project), policy, prompts)
+
+
+def _backend(sources: _Sources, request: Document, surface: str) -> str:
+    configured = sources.compilation.config.orchestration.worker_backend
+    backend: str = request.get("workerBackend") or configured or ("host" if surface == "mcp" else "inline")
+    if backend == "host" and surface != "mcp":
+        message = "the host backend needs an MCP host to do the tasks, and none is attached here"
+        raise refusal("no-host-session", message, "choose the executor, provider or inline backend")
+    return backend
+
+
+def _executor(sources: _Sources, request: Document) -> str:
+    config = sources.compilation.config
+    chosen = request["host"] if request.get("host") in HOSTS else config.orchestration.executor
+    host = pick_host([chosen] if chosen else config.hosts)
+    if host is None:
+        message = (
+            f"`{chosen}` is not installed" if chosen else "none of this project's hosts can run headless here"
+        )
+        raise refusal(
+            "host-missing", message, f"install one of {', '.join(HOSTS)}, and name it with `--host`"
+        )
+    return host
+
+
+def _execution(sources: _Sources, request: Document) -> Document:
+    execution = resolve_execution(sources.live, request, [])
+    # A host brings its own model, so that Construct knows of none takes nothing away.
+    if (
+        request["workerBackend"] in ("host", "executor")
+        and execution["degradationReason"] == "model-unresolved"
+    ):
+        execution |= _ORCHESTRATED
+    return {**execution, "workerBackend": request["workerBackend"]}
+
+
+def _model(sources: _Sources, request: Document, role: str, host: str | None) -> Document:
+    tier = sources.live.specialists[role]["tier"] or "standard"
+    if host:
+        by_host: Document = sources.compilation.config.model_dump(include={"models"})["models"]
+        # `hostModel` from another application names a model that this host may not know.
+        named = request.get("hostModel") if request.get("host", host) == host else None
+        return {"model": named or by_host.get(host, {}).get(tier)}
+    if request["workerBackend"] != "provider":
+        return {}
+    found = resolve_model(sources.live, {**request, "requestedTier": tier}, [])
+    if found["error"]:
+        raise refusal("model-unresolved", found["error"]["reason"], found["error"]["remediation"])
+    name = found["selectedProvider"]
+    if name is None:
+        message = f"no provider is known to serve `{found['selectedModel']}`"
+        raise refusal("model-unresolved", message, "write the model as PROVIDER/MODEL")
+    return {"model": found["selectedModel"], "provider": name, "api": sources.live.records["provider"][name]}

@@ -1,0 +1,53 @@
+"""A run's one record in the audit log: what ran, what was refused, who approved, what merged."""
+
+from pathlib import Path
+
+from construct_evaluator.state.audit import AuditLog
+from construct_runtime.policy import Document
+from construct_runtime.runs.interpreter import Halt
+from construct_runtime.runs.performer import Performer
+from construct_runtime.runs.tracing import trace_id
+from construct_runtime.runs.work import total_usage
+
+_KEPT = ("id", "role", "status", "executor", "commit", "approvalId", "merge")
+
+
+def record_run(run: Performer, tasks: list[Document], halt: Halt) -> None:
+    """It holds no request, prompt or output, since those may hold a secret."""
+    log = AuditLog(str(run.root))
+    # A crash may have come between the append and DBOS's note of it.
+    mark = f'"run":{{"id":"{run.run_id}","manifest":"{run.manifest["hash"]}"'.encode()
+    if any(mark in Path(log.path(segment)).read_bytes() for segment in log.kept()[-2:]):
+        return
+    summary = {
+        "id": run.run_id,
+        "manifest": run.manifest["hash"],
+        "flow": run.manifest["flow"]["name"],
+        "status": halt.status,
+        "error": halt.error and halt.error["code"],
+        "traceId": trace_id(run.run_id),
+        "usage": total_usage(tasks),
+        "tasks": [_task(task) for task in tasks],
+    }
+    log.append(
+        {
+            "bundle": run.policy.bundle.hash,
+            "host": run.manifest["executor"] or run.manifest["backend"],
+            "session": run.run_id,
+            "moment": "run",
+            "verdict": "warn" if halt.error else "pass",
+            "tool": f"{run.run_id} {halt.status}",
+            "run": summary,
+        }
+    )
+
+
+def _task(task: Document) -> Document:
+    kept = {key: task[key] for key in _KEPT if task.get(key)}
+    if task["error"]:
+        kept["error"] = task["error"]["code"]
+    if "attestation" in task:
+        kept["attestation"] = {
+            key: task["attestation"][key] for key in ("base", "commit", "passed", "signature")
+        }
+    return kept

@@ -1,0 +1,199 @@
+"""This process as a DBOS executor.
+
+Each process has a queue of its own, named as it is, so a command carries out its own run and no other. A
+worker also takes from the shared queues, and has DBOS recover what a dead worker had taken.
+"""
+
+import logging
+import os
+import re
+import secrets
+import socket
+import threading
+import time
+from collections import Counter
+from contextlib import ExitStack, suppress
+from datetime import UTC, datetime
+
+from dbos import DBOS, DBOSPortableJSONSerializer
+
+from construct_compiler.diagnostics import Failure
+from construct_compiler.project import Project
+from construct_runtime.policy import Document
+from construct_runtime.runs import tracing
+from construct_runtime.runs.database import APPLICATION
+from construct_runtime.runs.errors import refusal
+from construct_runtime.runs.leg import Leg
+from construct_runtime.runs.store import FIRST_LEG, LATER_LEG, POLICY, VERSION, Store, is_shared, shared_queue
+
+_POLL_SECONDS = 0.1
+_PATROL_SECONDS = 2
+_STOP_SECONDS = 3
+_STALE_KEPT_SECONDS = 24 * 3600
+_PROCESS = re.compile(r"(?P<kind>worker|command)-(?P<started>\d+)-(?P<pid>\d+)-\w+-(?P<host>.*)")
+
+
+class Engine:
+    """DBOS allows one to a process."""
+
+    current: "Engine | None" = None
+
+    def __init__(self, project: Project, store: Store, concurrency: int | None) -> None:
+        """With a `concurrency`, this is a worker."""
+        if Engine.current:
+            raise refusal(
+                "engine-busy", "this process already carries out runs", "use one process for each project"
+            )
+        self.project, self.store = project, store
+        host = re.sub(r"[^\w.-]", "", socket.gethostname())[:64]
+        kind = "worker" if concurrency else "command"
+        self.name = f"{kind}-{int(time.time())}-{os.getpid()}-{secrets.token_hex(3)}-{host}"
+        self.shared = [shared_queue(None), shared_queue(store.database.clone)] if concurrency else []
+        self._stopping = threading.Event()
+        self._legs: set[threading.Event] = set()
+        with store.database.reaching(), ExitStack() as undo:
+            undo.callback(store.database.presence.forget, self.name)
+            undo.enter_context(store.database.presence.hold(self.name))
+            self._launch(concurrency)
+            self._undo = undo.pop_all()
+        if concurrency:
+            threading.Thread(target=self._patrol, daemon=True).start()
+
+    def _launch(self, concurrency: int | None) -> None:
+        database = self.store.database
+        self._prune()
+        # DBOS looks for new queues once a second, so these are there before it starts.
+        database.client.register_queue(self.name)
+        for queue in self.shared:
+            database.client.register_queue(
+                queue,
+                worker_concurrency=concurrency,
+                polling_interval_sec=_POLL_SECONDS,
+                on_conflict="always_update",
+            )
+        DBOS(
+            config={
+                "name": APPLICATION,
+                "system_database_url": database.url,
+                "application_version": VERSION,
+                "executor_id": self.name,
+                "serializer": DBOSPortableJSONSerializer(),
+                "run_migrations": False,
+                "log_level": "WARNING",
+            }
+        )
+        DBOS.logger.addFilter(_without_traceback)
+        DBOS.listen_queues([self.name, *self.shared])
+        Engine.current = self
+        try:
+            DBOS.launch()
+        except BaseException:
+            Engine.current = None
+            DBOS.destroy()
+            raise
+
+    def wake(self, queue: str) -> None:
+        if queue in (self.name, *self.shared):
+            DBOS.wake_queue(queue)
+
+    def run_leg(self, answers: Document) -> Document:
+        assert DBOS.workflow_id
+        ended = threading.Event()
+        self._legs.add(ended)
+        try:
+            return Leg(self.project, self.store, self._stopping, DBOS.workflow_id, answers).run()
+        finally:
+            self._legs.discard(ended)
+            ended.set()
+
+    def _patrol(self) -> None:
+        """DBOS re-enqueues a workflow only while the dead worker has it, so two patrols cannot clash."""
+        suspects: set[str] = set()
+        while not self._stopping.is_set():
+            with suppress(Failure), self.store.database.reaching():
+                seen, suspects = suspects, set()
+                owners = {
+                    leg.executor_id
+                    for leg in self.store.active_legs(status="PENDING", queue_name=self.shared)
+                }
+                suspects = {owner for owner in owners if owner and not self.store.is_alive(owner)}
+                # After the server restarts, a live worker needs a moment to take its lock again.
+                if dead := sorted(suspects & seen):
+                    DBOS.recover_workflows(dead)
+            self._stopping.wait(_PATROL_SECONDS)
+
+    def _prune(self) -> None:
+        database = self.store.database
+        for process in _processes(self.store):
+            recent = (
+                process["kind"] == "worker" and int(process["started"]) > time.time() - _STALE_KEPT_SECONDS
+            )
+            # A lost connection frees a lock for a moment, and a queue with work on it must outlast that.
+            if not (
+                recent or self.store.is_alive(process[0]) or self.store.active_legs(queue_name=process[0])
+            ):
+                database.client.delete_queue(process[0])
+                database.presence.forget(process[0])
+
+    def close(self) -> None:
+        """Stops the hosts and commands that are running. Their runs stay, to be recovered or resumed."""
+        self._stopping.set()
+        deadline = time.monotonic() + _STOP_SECONDS
+        for ended in list(self._legs):
+            ended.wait(max(0, deadline - time.monotonic()))
+        tracing.flush()
+        with suppress(Failure), self.store.database.reaching():
+            self.store.database.client.delete_queue(self.name)
+        DBOS.destroy()
+        Engine.current = None
+        self._undo.close()
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    """The run's record has the error, with its secrets hidden."""
+    if record.exc_info and record.exc_info[0]:
+        record.msg, record.args = f"{record.getMessage()} {record.exc_info[0].__name__}", ()
+        record.exc_info = None
+    return True
+
+
+def workers(store: Store) -> list[Document]:
+    """A worker that stopped in good order has taken its queue away. One that died is stale."""
+    held = Counter(
+        leg.executor_id for leg in store.active_legs(status="PENDING") if is_shared(leg.queue_name)
+    )
+    return [
+        {
+            "id": process[0],
+            "status": "active" if store.is_alive(process[0]) else "stale",
+            "host": process["host"],
+            "pid": int(process["pid"]),
+            "startedAt": datetime.fromtimestamp(int(process["started"]), UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            "running": held[process[0]],
+        }
+        for process in _processes(store)
+        if process["kind"] == "worker"
+    ]
+
+
+def _processes(store: Store) -> list[re.Match[str]]:
+    with store.database.reaching():
+        names = sorted(queue.name for queue in store.database.client.list_queues())
+    return list(filter(None, map(_PROCESS.fullmatch, names)))
+
+
+@DBOS.workflow(name=FIRST_LEG)
+def _first_leg(manifest: Document) -> Document:
+    assert Engine.current
+    return Engine.current.run_leg({})
+
+
+@DBOS.workflow(name=LATER_LEG)
+def _later_leg(answers: Document) -> Document:
+    assert Engine.current
+    return Engine.current.run_leg(answers)
+
+
+@DBOS.workflow(name=POLICY)
+def _policy(document: Document) -> None:
+    """It exists to be stored."""

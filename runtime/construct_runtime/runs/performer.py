@@ -1,0 +1,221 @@
+"""Does one piece of work. A crash makes DBOS call this again, so whatever it does outside can be repeated."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from textwrap import shorten
+
+from construct_evaluator.packing import digest_of
+from construct_runtime.backends.executor import execute
+from construct_runtime.backends.provider import complete
+from construct_runtime.backends.tasks import Reply
+from construct_runtime.merging.commands import run_command
+from construct_runtime.merging.environment import scrub
+from construct_runtime.merging.merge import MergeRefused, install, verify
+from construct_runtime.merging.workspace import Workspace
+from construct_runtime.policy import Document
+from construct_runtime.runs import handoffs, prompts
+from construct_runtime.runs.errors import problem
+from construct_runtime.runs.manifest import SealedPolicy
+from construct_runtime.runs.work import Work
+
+_SUBJECT_WIDTH = 72
+
+
+@dataclass
+class Performer:
+    root: Path
+    run_id: str
+    manifest: Document
+    policy: SealedPolicy
+    cancelled: Callable[[], bool]
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        return Workspace(self.root, self.run_id)
+
+    @cached_property
+    def _world(self) -> handoffs.TaskWorld:
+        return handoffs.TaskWorld(
+            self.root, self.policy.bundle, self.manifest["backend"] in ("host", "executor")
+        )
+
+    def start(self, work: Work) -> Document:
+        if self.manifest["backend"] == "inline" and work.kind != "specialist":
+            return work.record("prepared", executor="inline:prepared")
+        ways = {
+            "specialist": self._specialist,
+            "command": self._command,
+            "approval": self._ask,
+            "advice": self._ask,
+            "verify": self._verify,
+            "install": self._install,
+        }
+        return ways[work.kind](work)
+
+    def settle(self, work: Work, waiting: Document, answer: Document) -> Document:
+        """Finish a task that parked the run."""
+        if work.kind == "install":
+            return self._install(work)
+        if work.kind == "specialist":
+            facts = {"executor": "host:reported", "provenanceSource": "host-reported", **answer}
+            return self._checked(work, answer["output"], facts)
+        facts = {"executor": f"person:{answer['user']}", "output": answer["text"] or None}
+        facts |= {"approvalId": waiting["approvalId"], "subject": waiting["subject"]}
+        if answer["verdict"] == "reject":
+            message = f"{answer['user']} rejected `{work.id}`" + (
+                f": {answer['text']}" if answer["text"] else ""
+            )
+            return work.record("rejected", **facts, error=problem("rejected", message))
+        return work.record("done", **facts)
+
+    def _specialist(self, work: Work) -> Document:
+        assert work.role
+        task = prompts.assignment(self.manifest, work, self.policy.bundle.contracts(work.role))
+        decision = handoffs.at_dispatch(self._world, work, task)
+        if decision.verdict in ("deny", "ask"):
+            return work.failed("dispatch-refused", decision.text())
+        prompt, backend = prompts.prompt(self.manifest, work, task), self.manifest["backend"]
+        if backend == "inline":
+            return work.record("prepared", executor="inline:prepared", prompt=prompt)
+        if backend == "host":
+            return work.record("awaiting-host", prompt=prompt)
+        reply = self._call(work, work.role, prompt)
+        if self.cancelled():
+            return work.record("cancelled", executor=reply.executor, output=reply.output, usage=reply.usage)
+        facts: Document = {
+            "executor": reply.executor,
+            "usage": reply.usage,
+            "provenanceSource": "model-output",
+        }
+        facts["warnings"] = list(filter(None, [decision.text(), *reply.notes]))
+        if reply.error:
+            cut = {"output": reply.output, "partial": True} if reply.output else {}
+            return work.failed(reply.error["code"], reply.error["message"], **facts, **cut)
+        if backend == "provider":
+            return self._checked(work, reply.output, facts)
+        facts |= {"commit": reply.commit, "changed": reply.changed}
+        return handoffs.judged(work, reply.output, reply.unmet, facts)
+
+    def _call(self, work: Work, role: str, prompt: str) -> Reply:
+        sealed = self.manifest["specialists"][role]
+        if self.manifest["backend"] == "provider":
+            return complete(
+                sealed["provider"], sealed["api"], sealed["model"], sealed["prompt"], prompt, **_timeout(work)
+            )
+        assert work.commit
+        return execute(
+            self.workspace,
+            work.commit,
+            host=self.manifest["executor"],
+            specialist=role,
+            system=sealed["prompt"],
+            prompt=prompt,
+            policy=self.policy.document,
+            model=sealed["model"],
+            read_only=work.read_only,
+            cancelled=self.cancelled,
+            **_timeout(work),
+        )
+
+    def _checked(self, work: Work, output: str, facts: Document) -> Document:
+        decision = handoffs.at_stop(self._world, work, output)
+        if decision.verdict == "warn":
+            facts = {**facts, "warnings": [*facts.get("warnings", ()), decision.text()]}
+        return handoffs.judged(work, output, decision.text() if decision.verdict == "deny" else "", facts)
+
+    def _command(self, work: Work) -> Document:
+        assert work.commit
+        check = run_command(
+            self.workspace, work.commit, work.text, cancelled=self.cancelled, **_timeout(work)
+        )
+        facts = {
+            "executor": "command",
+            "command": work.text,
+            "output": check.output,
+            "network": check.network,
+        }
+        if check.passed:
+            return work.record("done", **facts)
+        if self.cancelled():
+            return work.record("cancelled", **facts)
+        return work.failed("command-failed", f"`{work.text}` {_ending(asdict(check))}", **facts)
+
+    def _ask(self, work: Work) -> Document:
+        """The id is a hash of the subject, so an answer given to one subject cannot count for another."""
+        subject = {
+            "runId": self.run_id,
+            "task": work.id,
+            "manifest": self.manifest["hash"],
+            "question": work.text,
+            "results": digest_of({task["id"]: task["output"] for task in work.earlier}),
+        }
+        if work.attestation:
+            checks = [
+                {key: one[key] for key in ("name", "passed", "network")} for one in work.attestation["checks"]
+            ]
+            subject |= {key: work.attestation[key] for key in ("branch", "base", "commit")} | {
+                "checks": checks
+            }
+        elif work.commit != self.manifest["base"]:
+            subject |= {"base": self.manifest["base"], "commit": work.commit}
+        if "commit" in subject:
+            subject |= self.workspace.summary(subject["base"], subject["commit"])
+        return work.record(f"awaiting-{work.kind}", subject=subject, approvalId=digest_of(subject)[:12])
+
+    def _verify(self, work: Work) -> Document:
+        assert work.commit
+        try:
+            attestation = verify(
+                self.workspace,
+                branch=self.manifest["branch"],
+                head=work.commit,
+                manifest=self.manifest["hash"],
+                policy=self.policy.document,
+                commands=work.step["run"] or [],
+                message=_subject(self.manifest["request"]),
+                cancelled=self.cancelled,
+                **_timeout(work),
+            )
+        except MergeRefused as refused:
+            if refused.code == "nothing-to-merge":
+                return work.record("skipped", reason=str(refused))
+            return work.failed(refused.code, str(refused))
+        if self.cancelled():
+            return work.record("cancelled")
+        facts: Document = {"executor": "merge", "attestation": attestation}
+        if attestation["passed"]:
+            return work.record("done", **facts)
+        failed = [check for check in attestation["checks"] if not check["passed"]]
+        output = "\n\n".join(f"$ {check['name']}\n{check['output']}" for check in failed)
+        message = "; ".join(f"`{check['name']}` {_ending(check)}" for check in failed)
+        return work.failed("checks-failed", message, output=output, **facts)
+
+    def _install(self, work: Work) -> Document:
+        assert work.attestation
+        try:
+            merged = install(
+                self.workspace,
+                work.attestation,
+                manifest=self.manifest["hash"],
+                commit=work.attestation["commit"],
+            )
+        except MergeRefused as refused:
+            if refused.code == "checkout-busy":
+                return work.record("awaiting-checkout", reason=str(refused))
+            return work.failed(refused.code, str(refused))
+        return work.record("done", executor="merge", merge={key: merged[key] for key in ("branch", "commit")})
+
+
+def _subject(request: str) -> str:
+    """Secrets go before the cut, which could leave half of one."""
+    return shorten(scrub(request).replace("\0", ""), _SUBJECT_WIDTH, placeholder="...")
+
+
+def _timeout(work: Work) -> Document:
+    return {} if work.seconds is None else {"timeout": max(work.seconds, 0.001)}
+
+
+def _ending(check: Document) -> str:
+    return "did not pass" if check["status"] is None else f"exited {check['status']}"

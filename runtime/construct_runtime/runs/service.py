@@ -1,0 +1,238 @@
+"""What the command line, MCP and the HTTP service may ask of runs."""
+
+import hashlib
+import math
+import secrets
+import threading
+import time
+from collections.abc import Iterator
+from typing import Self
+
+from construct_compiler.config import load_config
+from construct_compiler.project import Project
+from construct_evaluator.packing import digest_of
+from construct_runtime.policy import Document
+from construct_runtime.runs import people
+from construct_runtime.runs.database import Database
+from construct_runtime.runs.engine import Engine, workers
+from construct_runtime.runs.errors import refusal
+from construct_runtime.runs.events import events_of
+from construct_runtime.runs.requests import checked_report, checked_request
+from construct_runtime.runs.store import Store, Stored, is_shared, shared_queue
+from construct_runtime.runs.view import OPEN, UNDER_WAY, run_record, status_of, timestamp, waiting_tasks
+from construct_runtime.runs.work import WAITING
+
+_Documents = list[Document]
+_FIRST_POLL, _SLOWEST_POLL = 0.01, 0.25
+_SUMMARY_WIDTH = 2000
+
+
+class Runs:
+    """Safe to share between threads. With `detach`, work is left on the queue for a worker."""
+
+    def __init__(self, project: Project, detach: bool = False) -> None:
+        self.project, self._detach = project, detach
+        self._settings = load_config(project).orchestration
+        self._store = Store(Database(project, needs_postgres=self._settings.store == "postgres"))
+        self._engine: Engine | None = None
+        self._launching = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._engine:
+            self._engine.close()
+            self._engine = None
+        self._store.database.close()
+
+    def serve(self) -> str:
+        """Make this process a worker, and give its id. Call it before any run is started here."""
+        self._engine = Engine(self.project, self._store, self._settings.concurrency)
+        return self._engine.name
+
+    def start(self, request: object, surface: str) -> Document:
+        asked = checked_request(request)
+        key = asked.pop("idempotencyKey", None)
+        run_id = "run-" + (hashlib.sha256(key.encode()).hexdigest()[:20] if key else secrets.token_hex(6))
+        # A repeat must find its run even if the sources no longer compile.
+        if not (key and self._store.find(run_id, output=False)) and self._begin(run_id, asked, surface):
+            return self.status(run_id)
+        run = self._store.get(run_id)
+        if run.labels["digest"] != digest_of(asked):
+            message = f"this idempotency key started {run_id}, for a different request"
+            raise refusal("idempotency-conflict", message, "repeat that request exactly, or use a new key")
+        return self.resume(run_id) if status_of(self._store, run) == "interrupted" else self.status(run_id)
+
+    def _begin(self, run_id: str, asked: Document, surface: str) -> bool:
+        from construct_runtime.runs.admission import admit
+
+        manifest, policy = admit(self.project, asked, surface, self._store.database.clone)
+        # Postgres cannot keep a NUL in a label.
+        request = manifest["request"].replace("\0", "")
+        summary = {"flow": manifest["flow"]["name"], "workerBackend": manifest["backend"]}
+        summary["request"] = (
+            request if len(request) <= _SUMMARY_WIDTH else request[:_SUMMARY_WIDTH].rpartition(" ")[0]
+        )
+        queue = self._queue(manifest)
+        begun = self._store.begin(
+            run_id, manifest, policy, queue, {"digest": digest_of(asked), "summary": summary}
+        )
+        self._wake(queue)
+        return begun
+
+    def status(self, run_id: str) -> Document:
+        return run_record(self._store, self._store.get(run_id))
+
+    def list(self, limit: int = 20) -> _Documents:
+        return [
+            {
+                "runId": leg.workflow_id,
+                "status": labels.get("ended") or status_of(self._store, self._store.get(leg.workflow_id)),
+                "createdAt": timestamp(leg.created_at),
+                **labels["summary"],
+            }
+            for leg in self._store.first_legs(min(limit, 2**31))
+            if (labels := leg.attributes)
+        ]
+
+    def watch(self, run_id: str) -> Iterator[Document | None]:
+        """The record now and after each change, until the run ends or parks. None while nothing changes."""
+        seen, pause = None, _FIRST_POLL
+        while True:
+            last = self._store.get(run_id, output=False).last
+            mark = last.workflow_id, self._store.progress(last), len(self._store.steps(last, output=False))
+            record = self.status(run_id) if mark != seen or mark[1] == "interrupted" else None
+            yield record
+            if record and record["status"] not in UNDER_WAY:
+                return
+            time.sleep(pause)
+            seen, pause = mark, min(pause * 1.2, _SLOWEST_POLL)
+
+    def wait(self, run_id: str, seconds: float = math.inf) -> Document:
+        """The record once the run has ended or parked, or when the time is up."""
+        deadline = time.monotonic() + seconds
+        last: Document = {}
+        for record in self.watch(run_id):
+            last = record or last
+            if time.monotonic() > deadline:
+                break
+        return last
+
+    def events(self, run_id: str) -> Iterator[Document | None]:
+        return events_of(self.watch(run_id))
+
+    def resume(self, run_id: str) -> Document:
+        """Carry on a run that nobody is working on. One that waits for an answer goes on waiting."""
+        # Under the lock, the second of two callers sees that the first has taken the run.
+        self._store.get(run_id, output=False)
+        with self._store.database.reaching(), self._store.database.presence.hold("resume"):
+            run = self._store.get(run_id)
+            status = status_of(self._store, run)
+            if status in ("interrupted", "awaiting-checkout") or (
+                status == "queued" and is_shared(run.last.queue_name)
+            ):
+                self._push(run)
+        return self.status(run_id)
+
+    def _push(self, run: Stored) -> None:
+        if outcome := run.last.output:
+            records = self._store.records(run.legs)
+            waiting = [name for name in outcome["order"] if records[name]["status"] in WAITING]
+            self._carry_on(run, {name: {"cancel": "cancel" in run.labels} for name in waiting})
+        elif run.last.status == "ERROR":
+            # DBOS does not run a workflow again once it has raised, so the next leg takes its place.
+            self._carry_on(run, self._store.input_of(run.last.workflow_id) if run.legs[1:] else {})
+        else:
+            queue = self._queue(self._store.manifest(run.run_id))
+            if not (is_shared(queue) and self._store.progress(run.last) == "queued"):
+                self._store.requeue(run.last, queue)
+                self._wake(queue)
+
+    def cancel(self, run_id: str) -> Document:
+        """A running host or command is stopped. A call to a provider, and an install, are finished first."""
+        if status_of(self._store, self._store.get(run_id)) not in OPEN:
+            return self.status(run_id)
+        self._store.label(run_id, cancel=True)
+        return self.resume(run_id)
+
+    def approvals(self) -> _Documents:
+        """What waits for a person, oldest first."""
+        unfinished = [leg for leg in self._store.first_legs() if "ended" not in (leg.attributes or {})]
+        runs = (self._store.get(leg.workflow_id) for leg in reversed(unfinished))
+        parked = (run_record(self._store, run) for run in runs if run.last.output)
+        return [
+            {"id": task["approvalId"], "kind": task["kind"], "request": record["request"], **task["subject"]}
+            for record in parked
+            for task in waiting_tasks(record)
+            if "approvalId" in task
+        ]
+
+    def decide(self, approval_id: str, approve: bool, reason: str = "") -> Document:
+        return self._reply(approval_id, "approval", "approve" if approve else "reject", reason)
+
+    def advise(self, approval_id: str, text: str) -> Document:
+        return self._reply(approval_id, "advice", "answer", text)
+
+    def _reply(self, approval_id: str, kind: str, verdict: str, text: str) -> Document:
+        answer = people.reply(verdict, text)
+        asked = people.request_named(self.approvals(), approval_id, kind)
+        run = self._store.get(asked["runId"])
+        still = asked["task"] in run_record(self._store, run)["waiting"]
+        if not (still and self._carry_on(run, {asked["task"]: answer})):
+            raise refusal("already-decided", f"someone else has just answered `{approval_id}`")
+        return self.status(run.run_id)
+
+    def report_task(
+        self, run_id: str, task_id: str, output: str, model: str | None = None, usage: Document | None = None
+    ) -> Document:
+        """Tasks of a fan-out may be reported at once, so a report that comes second waits its turn."""
+        report = checked_report(output, model, usage)
+        while True:
+            record = self.wait(run_id)
+            run = self._store.get(run_id)
+            task: Document = next((one for one in record["tasks"] if one["id"] == task_id), {})
+            if task.get("provenanceSource") == "host-reported" and task["output"] == report["output"]:
+                return record
+            if record["status"] == "interrupted" and not record["error"]:
+                self.resume(run_id)
+            elif task.get("status") != "awaiting-host" or task_id not in record["waiting"]:
+                awaited = [one["id"] for one in waiting_tasks(record) if one["status"] == "awaiting-host"]
+                advice = f"report {' or '.join(awaited)}" if awaited else f"the run is {record['status']}"
+                raise refusal(
+                    "task-not-awaited", f"{run_id} does not wait for a task `{task_id[:80]}`", advice
+                )
+            elif run_record(self._store, run) == record and self._carry_on(run, {task_id: report}):
+                return self.status(run_id)
+
+    def workers(self) -> Document:
+        queued = [leg for leg in self._store.active_legs(status="ENQUEUED") if is_shared(leg.queue_name)]
+        store = "postgres" if self._store.database.shared else "sqlite"
+        return {"store": store, "queued": len(queued), "workers": workers(self._store)}
+
+    def is_carried_here(self, run_id: str) -> bool:
+        """Whether this process has to stay for the run to go on."""
+        return bool(
+            self._engine and self._store.get(run_id, output=False).last.queue_name == self._engine.name
+        )
+
+    def _carry_on(self, run: Stored, answers: Document) -> bool:
+        queue = self._queue(self._store.manifest(run.run_id))
+        first = self._store.carry_on(run, queue, answers)
+        self._wake(queue)
+        return first
+
+    def _queue(self, manifest: Document) -> str:
+        elsewhere = manifest["clone"] not in (None, self._store.database.clone)
+        if self._detach or elsewhere or (self._engine and self._engine.shared):
+            return shared_queue(manifest["clone"])
+        with self._launching:
+            self._engine = self._engine or Engine(self.project, self._store, None)
+        return self._engine.name
+
+    def _wake(self, queue: str) -> None:
+        if self._engine:
+            self._engine.wake(queue)

@@ -1,0 +1,98 @@
+"""The run record that every surface shows, made from what DBOS has stored."""
+
+from datetime import UTC, datetime
+
+from construct_runtime.policy import Document
+from construct_runtime.runs.errors import problem
+from construct_runtime.runs.interpreter import Halt, Interpreter
+from construct_runtime.runs.store import Store, Stored
+from construct_runtime.runs.tracing import trace_id
+from construct_runtime.runs.work import WAITING, Work, planned, task_name, total_usage
+
+UNDER_WAY = ("queued", "running")
+OPEN = (*UNDER_WAY, *WAITING, "interrupted")
+
+
+def status_of(store: Store, run: Stored) -> str:
+    if not run.last.output:
+        return store.progress(run.last)
+    status: str = run.last.output["status"]
+    # It parked at the very moment when it was cancelled, and has yet to be closed.
+    return "interrupted" if status in WAITING and "cancel" in run.labels else status
+
+
+def run_record(store: Store, run: Stored) -> Document:
+    manifest, status = store.manifest(run.run_id), status_of(store, run)
+    records, outcome = store.records(run.legs), run.last.output or {}
+    tasks = (
+        [records[name] for name in outcome["order"]] if outcome else _so_far(store, manifest, records, status)
+    )
+    tasks = [_with_system_prompt(task, manifest) for task in tasks] + _to_come(manifest, tasks, status)
+    error = outcome.get("error")
+    if run.last.error:
+        error = problem(
+            "interrupted", str(run.last.error), f"run `construct orchestrate resume {run.run_id}`"
+        )
+    return {
+        "runId": run.run_id,
+        "status": status,
+        "request": manifest["request"],
+        "flow": manifest["flow"]["name"],
+        "workerBackend": manifest["backend"],
+        "semantics": manifest["semantics"],
+        "manifest": manifest["hash"],
+        "createdAt": timestamp(run.legs[0].created_at),
+        "cancelRequested": "cancel" in run.labels,
+        "execution": manifest["execution"],
+        "plan": manifest["plan"],
+        "tasks": tasks,
+        "waiting": [task["id"] for task in tasks if status in WAITING and task["status"] in WAITING],
+        "usage": total_usage(tasks),
+        "merge": next((task["merge"] for task in tasks if "merge" in task), None),
+        "keptBranch": outcome.get("keptBranch"),
+        "error": error,
+        "traceId": trace_id(run.run_id),
+    }
+
+
+def waiting_tasks(record: Document) -> list[Document]:
+    return [task for task in record["tasks"] if task["id"] in record["waiting"]]
+
+
+def timestamp(milliseconds: int | None) -> str:
+    return datetime.fromtimestamp((milliseconds or 0) / 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _so_far(store: Store, manifest: Document, records: dict[str, Document], status: str) -> list[Document]:
+    """Nothing is written when a task starts. A walk over the records shows which are under way."""
+
+    def look_up(works: list[Work]) -> list[Document]:
+        tasks = [records.get(work.id) or work.record(status) for work in works]
+        if all(work.id in records for work in works):
+            return tasks
+        interpreter.tasks += tasks
+        raise Halt(status)
+
+    interpreter = Interpreter(manifest, store.policy(manifest["policy"]).bundle, look_up)
+    interpreter.walk()
+    return interpreter.tasks
+
+
+def _to_come(manifest: Document, tasks: list[Document], status: str) -> list[Document]:
+    reached = {task["step"] for task in tasks}
+    facts = (
+        {"status": "queued"} if status in OPEN else {"status": "skipped", "reason": "the run ended before it"}
+    )
+    return [
+        Work(task_name(step, role, kind), kind, step, None, (), role).record(**facts)
+        for step in manifest["flow"]["steps"]
+        if step["name"] not in reached
+        for role, kind in planned(step)
+    ]
+
+
+def _with_system_prompt(task: Document, manifest: Document) -> Document:
+    """A host needs both prompts to do a task."""
+    if task["status"] != "awaiting-host":
+        return task
+    return {**task, "system": manifest["specialists"][task["role"]]["prompt"]}

@@ -1,0 +1,71 @@
+"""What the interpreter asks to have done, and the record of a task that it gets back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from construct_runtime.policy import Document
+from construct_runtime.runs.errors import problem
+
+# A task that stands at one of these parks its run, which then has the same status.
+WAITING = ("awaiting-approval", "awaiting-advice", "awaiting-host", "awaiting-checkout")
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    id: str
+    # specialist, command, approval, advice, verify or install
+    kind: str
+    step: Document
+    commit: str | None
+    # The tasks of the run so far.
+    earlier: Sequence[Document]
+    role: str | None = None
+    # A command, a question, or why a specialist has the work back.
+    text: str = ""
+    attestation: Document | None = None
+    seconds: float | None = None
+    # What the step needs of a specialist's message, beyond its contracts.
+    objections: Callable[[str], list[str]] = field(default=lambda text: [])
+
+    @property
+    def read_only(self) -> bool:
+        return self.step["read_only"] or len(self.step["by"]) > 1
+
+    def record(self, status: str, **facts: Any) -> Document:
+        return {
+            "id": self.id,
+            "step": self.step["name"],
+            "kind": self.kind,
+            "role": self.role,
+            "status": status,
+            "executor": None,
+            "output": None,
+            "error": None,
+            "usage": None,
+            **facts,
+        }
+
+    def failed(self, code: str, message: str, **facts: Any) -> Document:
+        return self.record("failed", **{**facts, "error": problem(code, message)})
+
+
+def planned(step: Document) -> list[tuple[str | None, str]]:
+    """Each role and kind of work that a step starts with."""
+    kinds = {"run": "command", "approve": "approval", "advise": "advice", "merge": "verify"}
+    return [(role, "specialist") for role in step["by"]] or [(None, kinds[step["kind"]])]
+
+
+def task_name(step: Document, role: str | None, kind: str) -> str:
+    part = role if len(step["by"]) > 1 else kind if step["merge"] or (step["by"] and not role) else None
+    return f"{step['name']}.{part}" if part else step["name"]
+
+
+def total_usage(tasks: Sequence[Document]) -> Document | None:
+    """Only what backends reported. `unreported` counts the specialists' tasks that reported nothing."""
+    worked = [task for task in tasks if task["kind"] == "specialist" and task["executor"]]
+    totals: Document = {}
+    for task in worked:
+        for key, amount in (task["usage"] or {}).items():
+            totals[key] = totals.get(key, 0) + amount
+    return {**totals, "unreported": sum(not task["usage"] for task in worked)} if totals else None
