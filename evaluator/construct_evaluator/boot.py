@@ -14,7 +14,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 _PACKAGE = os.path.dirname(os.path.abspath(__file__))
-_CACHE = f"{_PACKAGE}/../../state/code.{sys.implementation.cache_tag}"
+_STATE = _PACKAGE + "/../../state"
+if not os.access(_PACKAGE + "/../..", os.W_OK):
+    _STATE = os.path.expanduser(f"~/.cache/construct/{os.stat(_PACKAGE).st_ino}")
+_CACHE = f"{_STATE}/code.{sys.implementation.cache_tag}/"
+_compiling: "Any" = {}
 _Spec: "Any" = type(sys.__spec__)
 
 
@@ -34,21 +38,17 @@ class _Importer:
         module.__file__ = path = module.__spec__.origin
         status = os.stat(path)
         stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        cache = f"{_CACHE}/{module.__name__}"
+        cache = _CACHE + module.__name__
         try:
             with open(cache, "rb", 0) as file:
                 cached_stamp, code = marshal.loads(file.readall())
         except (OSError, EOFError, ValueError, TypeError):
             cached_stamp = None
         if cached_stamp != stamp:
-            with open(path, "rb") as source:
-                code = compile(source.read(), path, "exec", dont_inherit=True)
-            try:
-                os.makedirs(_CACHE, exist_ok=True)
-                with open(cache, "wb") as copy:
-                    copy.write(marshal.dumps((stamp, code)))
-            except OSError:
-                pass  # A full or read-only disk costs speed and nothing else.
+            if not _compiling:
+                with open(_PACKAGE + "/compiling.py", "rb") as source:
+                    exec(source.read(), _compiling)
+            code = _compiling["compiled"](path, stamp, cache)
         exec(code, module.__dict__)
 
 

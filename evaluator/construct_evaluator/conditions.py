@@ -14,7 +14,7 @@ from construct_evaluator.truth import Unknown, all_of, any_of, negate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
     from typing import Any
 
     from construct_evaluator.bundle import Bundle
@@ -62,7 +62,7 @@ def _provider(name: str, declared: dict[str, Any]) -> Callable[..., Any]:
 def holds(condition: list[Any] | None, scope: Scope) -> Truth:
     if condition is None:
         return True
-    value = evaluate(condition, scope)
+    value = _OPERATIONS[condition[0]](condition, scope)
     return value if isinstance(value, Unknown) else value is True
 
 
@@ -97,13 +97,15 @@ def _call(node: list[Any], scope: Scope) -> Any:
     fixed = declared["params"]
     for argument, kind in zip(positional, fixed):
         arguments.append(_as_type(evaluate(argument, scope), kind))
-    rest = _as_type([evaluate(argument, scope) for argument in positional[len(fixed) :]], "strings")
-    options = {key: _as_type(evaluate(value, scope), declared["named"][key]) for key, value in named.items()}
-    options = {key: [] if value is _MISSING else value for key, value in options.items()}
-    checked = [*arguments, *options.values(), rest if len(positional) > len(fixed) else []]
-    unknown = next((value for value in checked if isinstance(value, Unknown)), None)
-    if unknown is not None:
-        return unknown
+    rest = [evaluate(argument, scope) for argument in positional[len(fixed) :]]
+    options: dict[str, Any] = {}
+    for key, argument in named.items():
+        value = _as_type(evaluate(argument, scope), declared["named"][key])
+        options[key] = [] if value is _MISSING else value
+    checked: list[Any] = [*arguments, *options.values(), _as_type(rest, "strings") if rest else []]
+    for value in checked:
+        if isinstance(value, Unknown):
+            return value
     if _MISSING in checked or not scope.has(declared):
         return declared["empty"]
     value = _provider(name, declared)(scope, *arguments, *checked[-1], **options)
@@ -119,14 +121,22 @@ def _as_type(value: Any, kind: str) -> Any:
         return value
     if kind == "string":
         return value if isinstance(value, str) else _MISSING
-    strings = _flattened(value)
-    return next((one for one in strings if isinstance(one, Unknown)), strings or _MISSING)
+    strings: list[str] = []
+    unknown = _flatten([value], strings)
+    return (strings or _MISSING) if unknown is None else unknown
 
 
-def _flattened(value: Any) -> list[Any]:
-    if isinstance(value, (list, tuple)):
-        return [one for item in value for one in _flattened(item)]
-    return [value] if isinstance(value, Unknown) or (isinstance(value, str) and value) else []
+def _flatten(values: Sequence[Any], strings: list[str]) -> Unknown | None:
+    """Add the texts in nested lists to `strings`, up to the first unknown."""
+    for value in values:
+        if isinstance(value, str):
+            if value:
+                strings.append(value)
+        elif isinstance(value, Unknown):
+            return value
+        elif isinstance(value, (list, tuple)) and (unknown := _flatten(value, strings)) is not None:
+            return unknown
+    return None
 
 
 def _get(node: list[Any], scope: Scope) -> Any:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from construct_evaluator.effects import Effect
 
 START = "start"
@@ -38,7 +40,7 @@ class Event:
     """
 
     __slots__ = (
-        "action",
+        "_action",
         "agent",
         "agent_id",
         "call_id",
@@ -66,7 +68,7 @@ class Event:
         agent: str = "",
         agent_id: str = "",
         tool: str = "",
-        action: str = "",
+        action: str | Callable[[], str] = "",
         call_id: str = "",
         delivery: str = "",
         status: int | None = None,
@@ -82,10 +84,21 @@ class Event:
         self.agent = agent
         self.agent_id = agent_id
         self.tool = tool
-        self.action = action
+        self._action = action
         self.call_id = call_id
         self.delivery = delivery
         self.status = status
         self.running = running
         self.can_ask = can_ask
         self.retry = retry
+
+    @property
+    def action(self) -> str:
+        """Worded on first use: most calls never need it, and it may hold a whole file."""
+        if callable(self._action):
+            self._action = self._action()
+        return self._action
+
+    @action.setter
+    def action(self, action: str | Callable[[], str]) -> None:
+        self._action = action

@@ -35,6 +35,8 @@ def prohibited(
         before, inner.used, inner.evidence = inner.used, {}, []
         truth = all_of([matched, holds(line.get("when"), inner)])
         used, inner.used = inner.used, {**before, **inner.used}
+        if truth is False:
+            continue
         verdict = verdict_for(rule, line["verdict"], truth, scope.effect.kind, scope.actor.layer)
         if verdict == "pass" or (truth is not True and doubtful >= _MAX_FINDINGS):
             continue
@@ -65,7 +67,7 @@ def verdict_for(rule: dict[str, Any], verdict: str, truth: Truth, kind: str, lay
     if isinstance(truth, Unknown):
         chosen = rule.get("unknown", "ask")
         if chosen == "pass" or (kind == "commit" and layer == "tool" and not rule.get("agents")):
-            return "pass"  # The git hook will judge a commit knowing everything.
+            return "pass"  # The git hook, or `hosts/commits.py` in its place, will know everything.
         # A stop that an unknown blocks could never go through.
         verdict = "warn" if kind == "stop" or (chosen, verdict) == ("ask", "warn") else chosen
     elif not truth:

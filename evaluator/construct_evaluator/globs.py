@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 MAX_ALTERNATIVES = 4096
+_MAX_SORTED = 4096
 _compiled: dict[str, list[list[str]]] = {}
+_sorted: dict[tuple[str, ...], tuple[set[str], list[str]]] = {}
 _sieved: dict[str, list[tuple[str, list[str]]]] = {}
 
 
@@ -21,6 +23,8 @@ def is_literal(text: str) -> bool:
 
 def expand_braces(text: str) -> list[str]:
     """Every spelling of `a{b,c}`. Raises ValueError past MAX_ALTERNATIVES."""
+    if "{" not in text:
+        return [text]
     done: list[str] = []
     pending = [text]
     while pending:
@@ -129,7 +133,16 @@ def _stars_match(pattern: str, name: str) -> bool:
 
 def text_matches(patterns: Iterable[str], text: str) -> bool:
     """Match something that is not a path, such as a URL, a branch or a specialist's name."""
-    return any(name_matches(one, text) for pattern in patterns for one in expand_braces(pattern))
+    key = tuple(patterns)
+    found = _sorted.get(key)
+    if found is None:
+        if len(_sorted) > _MAX_SORTED:
+            _sorted.clear()  # Patterns may come from a packet, and a server runs for long.
+        spellings = [one for pattern in key for one in expand_braces(pattern)]
+        plain = set(filter(is_literal, spellings))
+        found = _sorted[key] = plain, [one for one in spellings if one not in plain]
+    plain, wild = found
+    return text in plain or any(name_matches(one, text) for one in wild)
 
 
 def remainders(globs: Iterable[str], path: str, ignore_case: bool = False) -> list[list[str]]:
@@ -185,22 +198,10 @@ def _sieves(glob: str) -> list[tuple[str, list[str]]]:
     """Each alternative of a glob, with the longest text that whatever it matches must contain."""
     found = _sieved.get(glob)
     if found is None:
-        found = _sieved[glob] = [
-            (
-                max(
-                    [
-                        "",
-                        *(
-                            piece
-                            for one in segments
-                            if "[" not in one
-                            for piece in one.replace("?", "*").split("*")
-                        ),
-                    ],
-                    key=len,
-                ),
-                segments,
-            )
-            for segments in alternatives(glob)
-        ]
+        found = _sieved[glob] = [(_longest_piece(segments), segments) for segments in alternatives(glob)]
     return found
+
+
+def _longest_piece(segments: list[str]) -> str:
+    plain = "*".join(segment for segment in segments if "[" not in segment)
+    return max(plain.replace("?", "*").split("*"), key=len)

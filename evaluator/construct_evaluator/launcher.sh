@@ -3,6 +3,7 @@
 #
 case $0 in *launcher.sh) here=${0%launcher.sh}. ;; *) here=.construct/generated/construct_evaluator ;; esac #
 state=$here/../../state #
+[ -w "$here/../.." ] || state=~/.cache/construct #
 #
 # Comes back only if the evaluator did not run to its end.
 evaluate() { #

@@ -7,10 +7,8 @@ from __future__ import annotations
 
 import os
 
-from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.events import AFTER, AGENT_START, AGENT_STOP, BEFORE, PROMPT, START, STOP
-from construct_evaluator.state.audit import AuditLog
 from construct_evaluator.state.history import History, is_opaque
 from construct_evaluator.state.store import STATE, SnapshotError, load, remove, state_path, sweep
 from construct_evaluator.verdicts import Decision, Finding
@@ -30,6 +28,13 @@ GATES_HEARD = 20
 def judge(event: Event, bundle: Bundle, world: LiveWorld) -> Decision:
     """The answer to a host's event. A finding of kind "notice" is for the person."""
     world.work_in(event.cwd)
+    if event.moment == AGENT_STOP and not event.agent:
+        from construct_evaluator.state.dispatches import only_agent
+
+        event.agent = only_agent(world.project, event.session)
+        event.agent_id = event.agent_id or event.agent
+        if not event.agent_id:
+            return Decision()  # Its report is still judged when it reaches the caller.
     history = world.history = History(event, world)
     if event.moment in (START, PROMPT, AGENT_START, BEFORE):
         try:
@@ -38,15 +43,24 @@ def judge(event: Event, bundle: Bundle, world: LiveWorld) -> Decision:
             pass  # `changed` is then unknown, and the audit log's notice names the cause.
     if event.moment == START:
         world.links()  # A resumed session looks again.
-    if event.moment in (AFTER, AGENT_START):
-        decision = Decision()
-    else:
-        decision = decide(bundle, event.effects, world, Actor(event.agent or None), enough=GATES_HEARD)
+    decision = Decision() if event.moment in (AFTER, AGENT_START) else _decide(history, bundle)
     if not event.delivery:
         return _conclude(history, decision)
     from construct_evaluator.state.deliveries import once
 
     return once(world.project, event, decision.verdict, lambda: _conclude(history, decision))
+
+
+def _decide(history: History, bundle: Bundle) -> Decision:
+    from construct_evaluator.decide import decide
+
+    event, world = history.event, history.world
+    decision = decide(bundle, event.effects, world, Actor(event.agent or None), enough=GATES_HEARD)
+    if history.host.get("skips_git_hooks") and any(effect.kind == "commit" for effect in event.effects):
+        from construct_evaluator.hosts.commits import judge_commit
+
+        decision.findings += judge_commit(event.effects, world)
+    return decision
 
 
 def _conclude(history: History, decision: Decision) -> Decision:
@@ -59,6 +73,10 @@ def _conclude(history: History, decision: Decision) -> Decision:
             _after_call(history, decision)
         elif moment in (STOP, AGENT_STOP):
             _at_stop(history, decision)
+        if history.host.get("unnamed_reports") and _opens_or_closes(history.event, decision):
+            from construct_evaluator.state.dispatches import follow
+
+            follow(history.world.project, history.event)
         if moment in (START, STOP):
             _tidy(history)
     except OSError as error:
@@ -167,6 +185,7 @@ def _tidy(history: History) -> None:
 
 
 def _log(history: History, decision: Decision) -> None:
+    from construct_evaluator.state.audit import AuditLog
     from construct_evaluator.state.entries import entry
 
     event, world = history.event, history.world
@@ -192,6 +211,13 @@ def _may_hide_writes(effect: Effect) -> bool:
     if effect.kind == "write":
         return not isinstance(effect.subject, str) or effect.facts["extent"] != "file"
     return effect.kind == "call" or (effect.kind == "run" and is_opaque(effect.facts))
+
+
+def _opens_or_closes(event: Event, decision: Decision) -> bool:
+    """Whether the event may change which subagents are at work."""
+    if event.moment == BEFORE:
+        return decision.verdict != "deny" and any(effect.kind == "dispatch" for effect in event.effects)
+    return event.moment != AFTER
 
 
 def _goes_on(event: Event) -> bool:

@@ -49,4 +49,10 @@ def any_of(values: Iterable[Truth]) -> Truth:
 
 def all_of(values: Iterable[Truth]) -> Truth:
     """False if one is false, else unknown if one is unknown. Stops at the first false."""
-    return negate(any_of(negate(value) for value in values))
+    result: Truth = True
+    for value in values:
+        if value is False:
+            return False
+        if result is True:
+            result = value
+    return result

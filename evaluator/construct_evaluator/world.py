@@ -47,7 +47,7 @@ class World:
         return normalise(path)
 
     def links(self) -> Sequence[Sequence[str]]:
-        """Each symlink that a prohibition names, or names a path through, with the real path of its target."""
+        """Each symlink on a path that a prohibition names, with the real path of its target."""
         return ()
 
     def text(self, path: str) -> str | None:

@@ -7,6 +7,8 @@ wiring:
   handler: {type: command, name: construct, timeout: 30000}
 
 shell_markers: [GEMINI_CLI]
+skips_git_hooks: true
+unnamed_reports: true
 
 events:
   SessionStart: {moment: start}
@@ -29,10 +31,11 @@ tools:
   write_file: {write: file_path, content: content}
   replace: {write: file_path, old: old_string, new: new_string, all: allow_multiple}
   web_fetch: {fetch: [url, prompt]}
-  # Only the end of this call says which subagent has finished, so its report is judged there.
+  # Only the end of this call says which subagent has finished, so its report is judged there too.
   invoke_agent: {dispatch: agent_name, prompt: prompt, report: tool_response.llmContent.0.text}
+  complete_task: {finish: result}
 inert: [
-  activate_skill, ask_user, complete_task, enter_plan_mode, exit_plan_mode, get_internal_docs, glob,
+  activate_skill, ask_user, enter_plan_mode, exit_plan_mode, get_internal_docs, glob,
   google_web_search, list_background_processes, list_directory, read_background_output, save_memory,
   update_topic, write_todos,
 ]

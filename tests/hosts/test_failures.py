@@ -131,6 +131,6 @@ def test_damaged_caches_are_rebuilt(project):
     data = calls.shell("claude", project.root, "touch vendor/x")
     assert "vendored-code" in fire("claude", project.root, data).stdout
     state = project.root / ".construct/state"
-    for file in (*state.glob("code.*/*"), next(state.glob("bundle.*.cache"))):
+    for file in (*state.glob("code.*/*"), state / "bundle.cache"):
         os.truncate(file, file.stat().st_size // 2)
     assert "vendored-code" in fire("claude", project.root, data).stdout

@@ -17,7 +17,12 @@ from tests.hosts import calls
 from tests.hosts.calls import HOSTS
 
 ROOT = "/repo"
-NOTES_GATE = {"id": "notes", "source": "", "on": [{"effect": "call", "patterns": ["my_own-notes/get-note"]}]}
+NOTES_GATE = {
+    "verdict": "deny",
+    "id": "notes",
+    "source": "",
+    "on": [{"effect": "call", "patterns": ["my_own-notes/get-note"]}],
+}
 TABLES = {"hosts": {host: hook_table(host) for host in HOSTS}, "commands": builtin_table("commands")}
 BUNDLE = Bundle({"format": FORMAT, "gates": [NOTES_GATE], "fences": [], "contracts": [], "tables": TABLES})
 
@@ -265,4 +270,4 @@ def test_a_reworded_description_is_the_same_action():
 @pytest.mark.parametrize("host", HOSTS)
 def test_no_tool_that_passes_in_a_failure_can_change_anything(host):
     for name, form in hook_table(host)["tools"].items():
-        assert name not in HARMLESS_TOOLS or form.keys() <= {"read", "search", "names"}
+        assert name not in HARMLESS_TOOLS or form.keys() <= {"read", "search", "names", "finish"}

@@ -62,11 +62,8 @@ def test_a_report_is_held_to_its_contract(project, host):
     reporter = Dispatch("reporter", [Say("All good."), Say(PACKET)])
     run = run_host(host, project.root, [reporter])
     assert "You are the reporter." in run.seen(reporter)
-    if host == "gemini":
-        assert "BLOCKED_CONTRACT" in run.result(reporter)
-    else:
-        assert "BLOCKED_CONTRACT" in run.seen(reporter)
-        assert "All good." not in run.seen()
+    assert "BLOCKED_CONTRACT" in run.seen(reporter)
+    assert "All good." not in run.seen()
 
 
 @pytest.mark.parametrize(("host", "model"), [("opencode", "gpt-5"), ("codex", None), ("copilot", "gpt-5.4")])

@@ -93,3 +93,12 @@ def test_approvals_expire_and_do_not_pile_up(tmp_path, monkeypatch):
     approvals.grant(root, waiting[0])
     monkeypatch.setattr(approvals, "GRANTED_SECONDS", 0)
     assert not approvals.spend(root, waiting[0]["id"])
+
+
+def test_an_approval_is_spent_once_on_a_host_that_names_no_call(project, agent):
+    main = agent("copilot")
+    call = {"tool_name": "Bash", "tool_input": {"command": "deploy prod"}}
+    project.construct("approve", asked(agent("codex")))
+    assert main.send("PreToolUse", **call).verdict == "pass"
+    main.send("PostToolUse", **call)
+    assert main.send("PreToolUse", **call).verdict == "ask"

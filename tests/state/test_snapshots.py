@@ -90,6 +90,13 @@ def test_past_the_hashing_limit_no_change_is_missed(work, monkeypatch):
     assert changes(work, "echo old > untracked.py") == ["untracked.py"]
 
 
+def test_among_very_many_dirty_files_the_newest_are_known_by_content(work, monkeypatch):
+    monkeypatch.setattr(snapshots, "MAX_HASHED_FILES", 2)
+    monkeypatch.setattr(snapshots, "NEWEST_HASHED", 1)
+    work.run("sh", "-ec", "touch -t 200101010000 a b c; echo x > z; touch -t 203501010000 z")
+    assert changes(work, "touch z; echo x > b") == ["b"]
+
+
 def test_the_index_is_left_alone(work):
     os.utime(work.root / "clean.py", (1, 1))
     index = (work.root / ".git/index").read_bytes()

@@ -7,7 +7,7 @@ line applies the same two lists when the evaluator cannot start at all.
 
 from __future__ import annotations
 
-from construct_evaluator.events import BEFORE, PROMPT, START, STOP
+from construct_evaluator.events import AGENT_STOP, BEFORE, PROMPT, START, STOP
 from construct_evaluator.hosts.fields import pick_text
 
 TYPE_CHECKING = False
@@ -20,7 +20,10 @@ HARMLESS_TOOLS = (
     "AskUserQuestion",
     "Glob",
     "Grep",
+    "LS",
+    "List",
     "Read",
+    "ask_user",
     "complete_task",
     "file_search",
     "glob",
@@ -31,6 +34,10 @@ HARMLESS_TOOLS = (
     "question",
     "read",
     "read_file",
+    "read_many_files",
+    "search_file_content",
+    "task_complete",
+    "view_image",
 )
 # An extended regular expression for a whole command. Some hosts read only through the shell.
 HARMLESS_COMMAND = (
@@ -38,7 +45,7 @@ HARMLESS_COMMAND = (
     "|(cat|head|tail|ls|pwd|wc|grep|git status)( [A-Za-z0-9_./ -]*)?"
 )
 # The moments at which a person is told that nothing is being enforced.
-TOLD = (START, PROMPT, STOP)
+TOLD = (START, PROMPT, AGENT_STOP, STOP)
 
 
 def failure_text(cause: str, repair: str) -> str:

@@ -123,8 +123,11 @@ def _read_call(event: Event, payload: Payload, bundle: Bundle, world: World) -> 
     call = Call(payload, event, arguments, bundle, world)
     event.cwd = call.cwd
     event.effects = call.effects()
-    event.action = call.action()
-    if event.moment == AFTER and "report" in call.form:
+    event.action = call.action
+    if event.moment == BEFORE and "finish" in call.form:
+        event.moment = AGENT_STOP  # `session.judge` works out whose.
+        event.effects = [_stop(pick(arguments, call.form["finish"]), True)]
+    elif event.moment == AFTER and "report" in call.form:
         event.moment = AGENT_STOP
         event.agent = pick_text(arguments, call.form["dispatch"])
         event.effects = [_stop(pick(payload.data, call.form["report"]), True)]

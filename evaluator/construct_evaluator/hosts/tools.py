@@ -5,6 +5,7 @@ from __future__ import annotations
 from construct_evaluator import jsonio
 from construct_evaluator.effects import Effect
 from construct_evaluator.events import BEFORE
+from construct_evaluator.globs import expand_braces
 from construct_evaluator.hosts.fields import PayloadError, listed, pick, pick_text
 from construct_evaluator.paths import file_effect, resolve
 from construct_evaluator.truth import Unknown
@@ -100,7 +101,8 @@ def _read(call: Call) -> list[Effect]:
 
 def _search(call: Call) -> list[Effect]:
     """A search shows the text of whichever files match."""
-    globs = [glob for glob in listed(pick(call.arguments, call.form["names"])) if glob and glob[0] != "!"]
+    given = [glob for glob in listed(pick(call.arguments, call.form["names"])) if glob and glob[0] != "!"]
+    globs = [one for glob in given for one in expand_braces(glob)]
     effects = []
     for place in listed(pick(call.arguments, call.form["search"]) or "."):
         path = call.absolute(place)

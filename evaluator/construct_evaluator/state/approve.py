@@ -62,7 +62,7 @@ def _grant(waiting: list[tuple[str, dict[str, Any]]], identity: str) -> dict[str
     for root, approval in waiting:
         if approval["id"] == identity:
             bundle = load_bundle(root)
-            _require_person(bundle)
+            require_person(bundle)
             record = {"bundle": bundle.hash, "moment": "approve", "user": _user(), "approval": approval}
             AuditLog(root).append(record)
             approvals.grant(root, approval)
@@ -73,7 +73,7 @@ def _grant(waiting: list[tuple[str, dict[str, Any]]], identity: str) -> dict[str
     )
 
 
-def _require_person(bundle: Bundle) -> None:
+def require_person(bundle: Bundle) -> None:
     """The policy denies an agent this command. This also stops one that runs it from a script."""
     for host in bundle.table("hosts").values():
         for marker in host.get("shell_markers", ()):

@@ -7,7 +7,8 @@ import time
 
 from construct_evaluator import jsonio
 from construct_evaluator.effects import Effect
-from construct_evaluator.state.store import Lock, key_of, state_path, sweep
+from construct_evaluator.events import AFTER, BEFORE
+from construct_evaluator.state.store import Lock, key_of, remove, state_path, sweep
 from construct_evaluator.verdicts import Decision, Finding
 
 TYPE_CHECKING = False
@@ -25,36 +26,46 @@ KEPT = 1000
 def once(root: str, event: Event, verdict: str, conclude: Callable[[], Decision]) -> Decision:
     """Call `conclude` for the first arrival, and give its copies the same answer."""
     folder = state_path(root, "deliveries")
-    key = key_of(event.session, event.moment, event.delivery, event.agent.lower(), verdict)
+    if event.moment == AFTER and not event.call_id:
+        # The call is over, so its like is no copy, and must not share its approval.
+        remove(f"{folder}/{_key(event, BEFORE, 'ask')}")
+    key, delivery = _key(event, event.moment, verdict), key_of(event.delivery)
     try:
         lock = Lock(f"{folder}/{key}")
     except OSError:
         return conclude()
     with lock as memo:
-        earlier = _recall(memo, WINDOW_SECONDS if event.call_id else UNNAMED_WINDOW_SECONDS)
+        earlier = _recall(memo, delivery, WINDOW_SECONDS if event.call_id else UNNAMED_WINDOW_SECONDS)
         if earlier is not None:
             return earlier
         decision = conclude()
-        _leave(memo, decision)
+        _leave(memo, delivery, decision)
     if key.endswith("0"):
         sweep(folder, WINDOW_SECONDS, KEPT)
     return decision
 
 
-def _recall(memo: int, seconds: float) -> Decision | None:
+def _key(event: Event, moment: str, verdict: str) -> str:
+    """An ask is kept under its action, where the end of the call can find it."""
+    what = event.action if verdict == "ask" and not event.call_id else event.delivery
+    return key_of(event.session, moment, what, event.agent.lower(), verdict)
+
+
+def _recall(memo: int, delivery: str, seconds: float) -> Decision | None:
     status = os.fstat(memo)
     if not status.st_size or time.time() - status.st_mtime > seconds:
         return None
     stored = os.pread(memo, status.st_size, 0)
     try:
-        return Decision(
-            [Finding(effect=Effect("start"), **fields) for fields in jsonio.loads(stored.decode())]
-        )
+        answered, findings = jsonio.loads(stored.decode())
+        if answered != delivery:
+            return None
+        return Decision([Finding(effect=Effect("start"), **fields) for fields in findings])
     except (ValueError, TypeError):
         return None
 
 
-def _leave(memo: int, decision: Decision) -> None:
+def _leave(memo: int, delivery: str, decision: Decision) -> None:
     names = ("rule", "kind", "verdict", "message", "hint", "source")
     findings = [
         {**{name: getattr(finding, name) for name in names}, "details": [finding.action, *finding.details]}
@@ -62,6 +73,6 @@ def _leave(memo: int, decision: Decision) -> None:
     ]
     try:
         os.ftruncate(memo, 0)
-        os.pwrite(memo, jsonio.dumps(findings).encode(), 0)
+        os.pwrite(memo, jsonio.dumps([delivery, findings]).encode(), 0)
     except OSError:
         pass  # The second arrival is then judged afresh, which is never looser.

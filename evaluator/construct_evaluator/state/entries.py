@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from construct_evaluator.truth import Unknown
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable
     from typing import Any
 
     from construct_evaluator.effects import Effect
@@ -78,9 +80,11 @@ class Cleaner:
             return True
         return name in self._declared and not self._declared[name].get("private")
 
-    def holds_secret(self, value: Any) -> bool:
+    def holds_secret(self, *values: Any) -> bool:
         """One search of all the texts together, since nearly every call has none."""
-        joined = " ".join(_texts(value, MAX_DEPTH + 1))
+        texts: list[str] = []
+        _gather(values, MAX_DEPTH, texts)
+        joined = " ".join(texts)
         return self.redact(joined) != joined
 
     def redact(self, text: str) -> str:
@@ -98,8 +102,7 @@ class Cleaner:
             self._left -= min(len(text), room) + 4
             return text if len(text) <= room else text[:room] + self._cut()
         if not isinstance(value, (dict, list, tuple)):
-            what = getattr(value, "what", None)
-            return value if what is None else {"unknown": self.copy(what, hide)}
+            return {"unknown": self.copy(value.what, hide)} if isinstance(value, Unknown) else value
         if not depth or self._left <= 0:
             return self._cut()
         if len(value) > MAX_ITEMS:
@@ -117,7 +120,7 @@ class Cleaner:
 def _effect(effect: Effect, used: dict[str, Any], cleaner: Cleaner) -> dict[str, Any]:
     facts = {name: value for name, value in effect.facts.items() if cleaner.may_keep(name, value)}
     computed = {name: value for name, value in used.items() if name not in facts}
-    hide = cleaner.holds_secret([facts, computed])
+    hide = cleaner.holds_secret(*facts.values(), *computed.values())
     if hide:
         facts = {name: value for name, value in facts.items() if name not in _PIECES}
     kept = {"kind": effect.kind, "facts": cleaner.copy(facts, hide)}
@@ -128,19 +131,21 @@ def _effect(effect: Effect, used: dict[str, Any], cleaner: Cleaner) -> dict[str,
 
 def _finding(finding: Finding, cleaner: Cleaner) -> dict[str, Any]:
     said = {name: value for name, value in finding.as_json().items() if value and name != "hint"}
-    if "facts" in said:
+    if "facts" in said:  # The effect has the pieces, unless they hold a secret.
         said["facts"] = {name: value for name, value in finding.facts.items() if name not in _PIECES}
     named = {name: said.pop(name) for name in ("rule", "kind", "verdict")}
     copied = cleaner.copy(said, cleaner.holds_secret(said))
     return {**named, **copied} if isinstance(copied, dict) else named
 
 
-def _texts(value: Any, depth: int) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value[: MAX_TEXT + _MARGIN]
-    elif isinstance(value, (dict, list, tuple)) and depth:
-        for items in (value, value.values()) if isinstance(value, dict) else (value,):
-            for item in list(items)[:MAX_ITEMS]:
-                yield from _texts(item, depth - 1)
-    elif hasattr(value, "what"):
-        yield value.what
+def _gather(values: Iterable[Any], depth: int, texts: list[str]) -> None:
+    """Add to `texts` at least every text that `Cleaner.copy` would keep."""
+    for value in values:
+        if isinstance(value, str):
+            texts.append(value[: MAX_TEXT + _MARGIN])
+        elif isinstance(value, Unknown):
+            texts.append(value.what[: MAX_TEXT + _MARGIN])
+        elif isinstance(value, dict) and depth:
+            _gather(list(value.items())[:MAX_ITEMS], depth, texts)
+        elif isinstance(value, (list, tuple)) and depth:
+            _gather(value[:MAX_ITEMS], depth - 1, texts)

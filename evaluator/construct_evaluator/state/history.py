@@ -18,6 +18,7 @@ from construct_evaluator.state.store import (
     key_of,
     load,
     save,
+    session_path,
     state_path,
 )
 from construct_evaluator.truth import Unknown
@@ -52,6 +53,7 @@ class History:
         "actor",
         "event",
         "folder",
+        "host",
         "patterns",
         "uses",
         "world",
@@ -60,7 +62,8 @@ class History:
     def __init__(self, event: Event, world: LiveWorld) -> None:
         self.event = event
         self.world = world
-        self.folder = state_path(world.project, "sessions", key_of(event.session))
+        self.host: dict[str, Any] = world.bundle.table("hosts").get(event.host, {})
+        self.folder = session_path(world.project, event.session)
         self.actor = key_of(event.agent_id) if event.agent_id else MAIN
         needs = world.bundle.section("history") or {}
         self._notes_writes = any(name in needs.get("uses", ()) for name in _NEED_START)
@@ -216,8 +219,7 @@ class History:
 
     def _host_names_agents(self) -> bool:
         """A host that does not report a subagent's start does not say whose each call is either."""
-        events = self.world.bundle.table("hosts").get(self.event.host, {}).get("events", {})
-        return any(event["moment"] == AGENT_START for event in events.values())
+        return any(event["moment"] == AGENT_START for event in self.host.get("events", {}).values())
 
     def _start_path(self, actor: str) -> str:
         return f"{self.folder}/start.{key_of(actor, self.world.root)}"

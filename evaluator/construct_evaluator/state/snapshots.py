@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 GIT_SECONDS = 4.0
 # Past these, a file is known by its signature alone, so touching it counts as changing it.
 MAX_HASHED_FILES = 2000
+NEWEST_HASHED = 200
 MAX_HASHED_BYTES = 32 * 1024 * 1024
 
 # What merely running tests leaves behind is nobody's work, even where no one has ignored it.
@@ -55,7 +56,19 @@ class WorkTree:
         self._read_status()
 
     def snapshot(self) -> Snapshot:
-        return {"head": self._head, "files": {path: self._entry(path) for path in self._committed}}
+        if len(self._committed) <= MAX_HASHED_FILES:
+            return {"head": self._head, "files": {path: self._entry(path) for path in self._committed}}
+        # So many are a data set or a build. Whatever is being worked on is among the newest.
+        files, aged = {}, []
+        for path in self._committed:
+            status = self._stat(path)
+            if status and stat.S_ISREG(status.st_mode):
+                files[path] = [_signature(status), _UNHASHED]
+                aged.append((status.st_mtime_ns, path))
+            else:
+                files[path] = self._entry(path)
+        files.update((path, self._entry(path)) for _, path in sorted(aged)[-NEWEST_HASHED:])
+        return {"head": self._head, "files": files}
 
     def changed_since(self, earlier: Snapshot) -> list[str]:
         """The files whose content, mode or existence differs from `earlier`, sorted."""
@@ -154,7 +167,7 @@ class WorkTree:
 
 def _counts(path: str) -> bool:
     enclosed = f"/{path}/"
-    return not any(name in enclosed for name in _BY_PRODUCTS)
+    return not any(map(enclosed.__contains__, _BY_PRODUCTS))
 
 
 def _signature(status: os.stat_result | None) -> str:

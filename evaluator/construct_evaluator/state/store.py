@@ -25,6 +25,10 @@ def state_path(root: str, *names: str) -> str:
     return "/".join((root, STATE, *names))
 
 
+def session_path(root: str, session: str, *names: str) -> str:
+    return state_path(root, "sessions", key_of(session), *names)
+
+
 def digest(data: bytes) -> str:
     """BLAKE2b-256, the one hash that every Python offers without loading OpenSSL."""
     return blake2b(data, digest_size=32).hexdigest()
