@@ -1,33 +1,116 @@
 """One hook call as a host runs it: the installed line in a shell, from payload to answer."""
 
 import json
+import os
+import shlex
+import shutil
+import subprocess
+from dataclasses import replace
+from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measure import CONSTRUCT, PYTHON, Bench, Command
+from benchmarks.measure import CONSTRUCT, PYTHON, TOOLS, Bench, Command
 from construct_compiler.emit.targets import HOSTS
 from construct_compiler.probe import event_at, installed_line, shell_call
 from construct_evaluator.state.audit import AuditLog
 
 GOAL = 3
+LARGE_GOAL = 4
 RUNS = 21
 # These hosts hand the line to bash, which starts more slowly than sh.
 BASH_HOSTS = ("codex", "copilot", "gemini")
 COMMAND = "cd src && grep -n 'def ' app.py | head -20"
 SOURCE = "".join(f"def step_{n}(value):\n    return value + {n}\n\n\n" for n in range(100))
+PEER = TOOLS / "cc-safety-net/node_modules/cc-safety-net/dist/bin/cc-safety-net.js"
 ALL_PACKS = "profile everything extends rnd { use discipline }\n"
 
 
 def run(bench: Bench) -> None:
-    root = _project(bench, "default", "rnd")
+    root = project(bench, "default", "rnd")
     for host in HOSTS:
         _time(bench, f"{host}: before a command", root, host, shell_call(host, str(root), COMMAND))
     for name, payload in _claude_events(root).items():
         _time(bench, f"claude: {name}", root, "claude", payload)
+    _against_peer(bench, root)
+    _large_calls(bench, root)
+    _cold_calls(bench, root)
+    _untracked_files(bench, root)
+    _long_log(bench, project(bench, "everything", "everything"))
 
-    root = _project(bench, "everything", "everything")
+
+def _against_peer(bench: Bench, root: Path) -> None:
+    """Both are started through a shell, and each must refuse the harmful command."""
+    if not PEER.exists():
+        print("cc-safety-net is not installed: run scripts/install-hosts")
+        return
+    path = {"PATH": os.pathsep.join((str(TOOLS / "bin"), os.environ["PATH"]))}
+    for name, text, answer in (("a command", COMMAND, "! "), ("a denied command", "git reset --hard", "")):
+        ours = hook_command(root, "claude", shell_call("claude", str(root), text))
+        line = f"node {shlex.quote(str(PEER))} hook --claude-code"
+        peer = replace(ours, argv=["/bin/sh", "-c", line], env=path)
+        bench.run(replace(peer, argv=["/bin/sh", "-c", f"{answer}{line} | grep -q deny"]))
+        bench.compare(f"claude: {name}", ours, peer, "cc-safety-net 2.4.5", goal=0.25)
+
+
+def _large_calls(bench: Bench, root: Path) -> None:
+    text = "".join(f"def step_{n}(value):\n    return value + {n}\n\n\n" for n in range(23_000))
+    (root / "src/large.py").write_text(text)
+    edit = {"old_string": "value + 7\n", "new_string": "value - 7\n"}
+    for name, payload in {
+        "a 1 MB write": tool_call(root, "Write", file_path=f"{root}/src/new.py", content=text),
+        "an edit of a 1 MB file": tool_call(root, "Edit", file_path=f"{root}/src/large.py", **edit),
+    }.items():
+        bench.compare(f"claude: {name}", hook_command(root, "claude", payload), goal=LARGE_GOAL)
+
+
+def _cold_calls(bench: Bench, root: Path) -> None:
+    call = hook_command(root, "claude", shell_call("claude", str(root), COMMAND))
+    changes = count()
+
+    def sync() -> None:
+        gate = f'gate changing {{ on run "task{next(changes)}" deny "No." }}\n'
+        (root / ".construct/org/policy/changing.cx").write_text(gate)
+        bench.run(Command([CONSTRUCT, "sync"], root))
+
+    def forget() -> None:
+        shutil.rmtree(root / ".construct/state")
+        (root / ".construct/state").mkdir()
+        (root / ".construct/state/python").write_text(PYTHON + "\n")
+
+    bench.compare("claude: the first call after a sync", replace(call, prepare=sync), goal=GOAL, runs=3)
+    bench.compare("claude: the first call in a clone", replace(call, prepare=forget), runs=3)
+    # Permissions do not bind root, so the folder is mounted read-only in a namespace of its own.
+    mount = ["unshare", "-rm", "sh", "-c", 'mount -o bind,ro "$0" "$0" && cd "$0" && exec "$@"', root]
+    if subprocess.run([*mount, "true"], capture_output=True).returncode == 0:
+        forget()
+        locked = replace(
+            call, argv=[*mount, *call.argv], env={"PATH": f"{Path(PYTHON).parent}:/usr/bin:/bin"}
+        )
+        usual = replace(call, argv=[*mount[:4], mount[4].replace(",ro", ""), root, *call.argv])
+        bench.compare("claude: a call in a read-only clone", locked, usual, "a writable clone", goal=1.5)
+
+
+def _untracked_files(bench: Bench, root: Path) -> None:
+    """A specialist under contract starts with a snapshot, for which git must list the dirty files."""
+    for number in range(9000):
+        file = root / f"data/part{number // 100}/row{number}.txt"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"{number}\n")
+    dispatch = tool_call(root, "Agent", subagent_type="cx-engineer", prompt="Add a step.")
+    _time(bench, "claude, 9,000 untracked files: a dispatch", root, "claude", dispatch)
+    agent = {"agent_type": "cx-engineer", "agent_id": "2", "cwd": str(root)}
+    start = hook_command(root, "claude", {"hook_event_name": event_at("claude", "agent-start"), **agent})
+    sessions = root / ".construct/state/sessions"
+    start = replace(start, prepare=lambda: shutil.rmtree(sessions, ignore_errors=True))
+    bench.compare("claude, 9,000 untracked files: a specialist's start", start)
+    bench.compare("`git status` of the same", Command(["git", "status", "--porcelain", "-uall"], root))
+
+
+def _long_log(bench: Bench, root: Path) -> None:
     call = shell_call("claude", str(root), COMMAND)
-    bench.run(_command(root, "claude", call))
+    bench.run(hook_command(root, "claude", call))
     log = AuditLog(str(root))
     record = {key: value for key, value in next(iter(log.records())).items() if key not in ("hash", "prev")}
     for _ in range(100_000):
@@ -39,12 +122,15 @@ def run(bench: Bench) -> None:
         _time(bench, f"claude, all packs, 100,000 records: {name}", root, "claude", payload)
 
 
-def _project(bench: Bench, name: str, profile: str) -> Path:
+def project(bench: Bench, name: str, profile: str, files: dict[str, str] | None = None) -> Path:
     root = bench.repository(name)
-    for path, text in {"src/app.py": SOURCE, ".construct/org/policy/profile.cx": ALL_PACKS}.items():
-        (root / path).parent.mkdir(parents=True)
+    usual = {"src/app.py": SOURCE, ".construct/org/policy/profile.cx": ALL_PACKS}
+    for path, text in (usual | (files or {})).items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_text(text)
-    bench.run(Command([CONSTRUCT, "init", "--hosts", "all", "--profile", profile], root))
+    bench.run(
+        Command([CONSTRUCT, "init", "--hosts", "claude" if files else "all", "--profile", profile], root)
+    )
     # The hook must run on the interpreter that it is compared with.
     (root / ".construct/state/python").write_text(PYTHON + "\n")
     bench.run(Command(["git", "add", "-A"], root))
@@ -52,13 +138,16 @@ def _project(bench: Bench, name: str, profile: str) -> Path:
     return root
 
 
+def tool_call(root: Path, name: str, moment: str = "before", **arguments: str) -> dict[str, Any]:
+    event = {"hook_event_name": event_at("claude", moment), "cwd": str(root), "tool_use_id": "call"}
+    return {**event, "tool_name": name, "tool_input": arguments}
+
+
 def _claude_events(root: Path) -> dict[str, dict[str, Any]]:
     def at(moment: str, **fields: Any) -> dict[str, Any]:
         return {"hook_event_name": event_at("claude", moment), "cwd": str(root), **fields}
 
-    def tool(name: str, moment: str = "before", **arguments: str) -> dict[str, Any]:
-        return at(moment, tool_name=name, tool_input=arguments)
-
+    tool = partial(tool_call, root)
     file = f"{root}/src/app.py"
     edit = {"file_path": file, "old_string": "value + 7\n", "new_string": "value - 7\n"}
     return {
@@ -78,7 +167,7 @@ def _claude_events(root: Path) -> dict[str, dict[str, Any]]:
     }
 
 
-def _command(root: Path, host: str, payload: dict[str, Any]) -> Command:
+def hook_command(root: Path, host: str, payload: dict[str, Any]) -> Command:
     line = installed_line(host, root, payload["hook_event_name"])
     assert line is not None
     shell = "bash" if host in BASH_HOSTS else "/bin/sh"
@@ -87,4 +176,4 @@ def _command(root: Path, host: str, payload: dict[str, Any]) -> Command:
 
 def _time(bench: Bench, name: str, root: Path, host: str, payload: dict[str, Any]) -> None:
     goal = None if payload["hook_event_name"] == event_at(host, "start") else GOAL
-    bench.compare(name, _command(root, host, payload), goal=goal, runs=RUNS)
+    bench.compare(name, hook_command(root, host, payload), goal=goal, runs=RUNS)
