@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 
 from construct_compiler.diagnostics import Diagnostic, Failure, Source, read_source, suggest
-from construct_compiler.emit.targets import HOSTS, Host
+from construct_compiler.emit.targets import HOSTS
 from construct_compiler.ownership.disk import write_atomically
 from construct_compiler.ownership.json_document import JsonDocument
 from construct_compiler.ownership.text import DocumentError, decode, encode, value_at
@@ -18,6 +18,11 @@ CONFIG_VERSION = 1
 SCHEMA_PATH = ".construct/generated/config.schema.json"
 DEFAULT_PROFILE = "rnd"
 DEFAULT_HOSTS = HOSTS[:2]
+
+if TYPE_CHECKING:
+    Host = str
+else:
+    Host = Literal[HOSTS]
 
 
 class _Strict(BaseModel):

@@ -42,6 +42,8 @@ class Entry:
     local: bool = False
     default: bool = False
     """A value that the user has set there wins, instead of being in the way."""
+    ordered: bool = False
+    """It must stand among our other entries there in the order given, as where the last match wins."""
 
 
 @dataclass(frozen=True, slots=True)

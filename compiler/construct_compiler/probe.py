@@ -14,6 +14,7 @@ from construct_evaluator.processes import ProcessError, run
 
 # Too deeply nested to be checked, so its verdict needs the bundle and the shell parser but no rule.
 _COMMAND = "echo construct doctor " + "$(echo " * 200 + ")" * 200
+PROBE_SESSION = "construct-doctor"
 _RULE = b"unparsed-command"
 
 
@@ -27,7 +28,7 @@ def probe(host: str, root: Path | str) -> str | None:
     # Never run a line that someone else wrote.
     if line != hook_line(host, event):
         return f"the Construct hook for {event} in {path} is not the one that sync writes"
-    payload = json.dumps(shell_call(host, str(root), _COMMAND) | {"session_id": "construct-doctor"})
+    payload = json.dumps(shell_call(host, str(root), _COMMAND) | {"session_id": PROBE_SESSION})
     environment = os.environ | {"CLAUDE_PROJECT_DIR": str(root)}
     try:
         finished = run(["/bin/sh", "-c", line], str(root), stdin=payload.encode(), env=environment)

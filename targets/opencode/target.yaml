@@ -50,7 +50,7 @@ command:
 tools:
   form: permission
   mcp: "{server}_{tool}"
-  # Nothing but the underscore marks an MCP tool, and these two settings have one too: keep their defaults.
+  # Nothing but the underscore marks an MCP tool, and these two settings have one too. Their defaults:
   any_mcp: "*_*"
   not_mcp: {external_directory: ask, doom_loop: ask}
   names:

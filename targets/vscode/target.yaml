@@ -18,6 +18,7 @@ places:
   command: [{path: .github/prompts, suffix: .prompt.md}]
 reads:
   specialist: [.claude/agents]
+  rule: [.claude/rules]
   skill: [.agents/skills, .claude/skills]
 merges: [specialist, skill]
 

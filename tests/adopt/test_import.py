@@ -1,4 +1,5 @@
 import json
+import shutil
 import tomllib
 
 import pytest
@@ -127,6 +128,27 @@ def test_a_monorepo_keeps_each_scope_and_its_server(repo):
     assert emitted.holding("THEIRS") == []
     assert repo.read("pkg/api/AGENTS.md").count("NESTED") == 1
     assert tomllib.loads(repo.read(".codex/config.toml"))["mcp_servers"] == {"db": {"command": "db"}}
+
+
+def test_a_packages_own_host_folders(repo):
+    rules = {
+        "web/.cursor/rules/style.mdc": "---\nglobs: src/*.tsx\nalwaysApply: false\n---\nWEB\n",
+        "api/.claude/rules/style.md": "API\n",
+    }
+    others = {"api/.claude/skills/pg/SKILL.md": agent("pg"), "own/.claude/rules/a.md": "OWN\n"}
+    write_all(repo, rules | others | {"own/construct.config.json": "{}"})
+    configure(repo, ["claude", "cursor"])
+    report = run(repo)
+    assert sorted(row.id for row in report.imported) == ["api-style", "web-style"]
+    assert [note.span.path for note in report.diagnostics] == ["api/.claude/skills"]
+    sync(repo)
+    assert {path: repo.read(path) for path in rules} == rules
+    assert split(repo.read(".claude/rules/web-style.md"))[0] == {"paths": ["web/src/*.tsx"]}
+    assert len(Emitted(repo).holding("API")) == 2
+    repo.commit()
+    shutil.rmtree(repo.root / ".construct/state")
+    assert not repo.construct("uninstall").stderr
+    assert {path: repo.read(path) for path in rules | others} == rules | others
 
 
 def test_copies_in_several_hosts_become_one_source(repo):

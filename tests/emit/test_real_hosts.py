@@ -109,6 +109,18 @@ def test_a_command_gets_its_arguments_and_a_folders_rule_comes_with_its_files(re
     assert [text in seen for text in ("FOLDER-RULE", "GLOB-RULE", "OTHER-RULE")] == [True, True, False]
 
 
+def test_a_tool_list_does_not_undo_opencodes_own_denial(repo, tmp_path):
+    outside = tmp_path / "outside.txt"
+    outside.write_text("PRIVATE")
+    repo.write("opencode.json", '{"permission": {"external_directory": "deny"}}')
+    repo.write(f"{ORG}/specialists/look.md", agent("look", "tools: Read"))
+    configure(repo, ["opencode"])
+    sync(repo)
+    read = Read(str(outside))
+    run = run_host("opencode", repo.root, [Dispatch("look", [read, Say("REPORT")]), Say("done")])
+    assert "specified a rule" in run.result(read)
+
+
 def test_gemini_obeys_the_denial_of_a_whole_tool(repo):
     configure(repo, ["gemini"], permissions={"deny": ["Bash"]})
     sync(repo)

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from construct_compiler.emit.targets import HOSTS, target
@@ -66,6 +68,22 @@ def test_one_denied_mcp_tool_is_not_granted_by_a_wildcard(repo):
     assert emitted.fields(PATHS["opencode"])["permission"] == {"db_drop": "deny"}
     assert [word for word in emitted.fields(PATHS["gemini"])["tools"] if "mcp" in word] == ["mcp_docs_*"]
     assert [word for word in emitted.fields(PATHS["copilot"])["tools"] if "/" in word] == ["docs/*"]
+
+
+@pytest.mark.parametrize(
+    ("permission", "outside", "loop"),
+    [
+        ({}, "ask", "ask"),
+        ("deny", "deny", "deny"),
+        ({"*": "allow", "doom_loop": "deny"}, "allow", "deny"),
+        ({"external_directory": {"/srv/*": "deny"}}, {"*": "ask", "/srv/*": "deny"}, "ask"),
+    ],
+)
+def test_denying_mcp_tools_keeps_the_projects_other_settings(repo, permission, outside, loop):
+    repo.write("opencode.jsonc", json.dumps({"permission": permission}))
+    emitted = emit(repo, ["opencode"], {"specialists/a.md": agent("a", "tools: Read")})
+    rules = list(emitted.fields(".opencode/agents/a.md")["permission"].items())
+    assert rules[-3:] == [("*_*", "deny"), ("external_directory", outside), ("doom_loop", loop)]
 
 
 def test_unmodelled_keys_and_model_names_stay_with_their_host(repo):

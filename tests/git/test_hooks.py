@@ -69,6 +69,14 @@ def test_an_ordinary_commit_is_silent(hooked):
     assert hooked.commit().stderr == ""
 
 
+def test_a_commit_of_policy_that_was_not_synced_says_so(hooked):
+    hooked.write(".construct/org/policy/more.cx", 'gate more { on write "more/**" deny "No." }')
+    assert "construct sync" in hooked.commit().stderr
+    hooked.write(".construct/org/policy/more.cx", 'gate more { on write "most/**" deny "No." }')
+    hooked.construct("sync")
+    assert hooked.commit().stderr == ""
+
+
 def test_the_diff_in_a_verbose_message_waives_nothing(hooked):
     hooked.write("notes.txt", WAIVER + "\n")
     hooked.commit()
@@ -216,8 +224,9 @@ def test_husky(project, version, order):
         own_hook(project, f".husky/{name}")
     if order != "fresh clone":
         set_up_husky(project, version)
-        assert problem(str(project.root))
-    install(str(project.root))
+        assert bool(problem(str(project.root))) == (order == "husky first")
+    if order != "adopted later":
+        install(str(project.root))
     set_up_husky(project, version)
     assert_enforced(project)
     assert ran(project) == ["pre-commit", "commit-msg"]

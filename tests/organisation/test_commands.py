@@ -133,3 +133,13 @@ def test_a_custom_profile_has_its_own_intake(project):
 
     project.write(".construct/org/policy/ours.cx", policy.replace("stage localise", "stage localize"))
     assert "`localize`, which is not in `stages`" in project.construct("sync", expect=2).stderr
+
+
+def test_a_specialist_that_the_policy_names_already_can_be_created(repo):
+    repo.write("construct.config.json", '{"profile": "minimal"}')
+    fences = [f'fence {name} for {name} {{ allow write "docs/**" }}' for name in ("writer", "editor")]
+    repo.write(".construct/org/policy/main.cx", "\n".join(fences))
+    for name in ("writer", "editor"):
+        repo.construct("specialist", "create", name)
+    repo.construct("explain", "--as", "writer", "write", "docs/a.md")
+    assert "Edit" in repo.read(".construct/org/specialists/writer.md")

@@ -245,3 +245,18 @@ def test_uninstall_in_a_clone_removes_what_the_evaluators_setup_added(session, t
         assert clone.sync().changes == []
     clone.uninstall()
     assert clone.repo.files().keys() == {CONFIG}
+
+
+def test_json_is_given_for_a_failure_too_and_after_a_subject(repo):
+    failure = json.loads(repo.construct("explain", "--json", "run", "ls", expect=2).stdout)
+    assert [one["code"] for one in failure["diagnostics"]] == ["no-project"]
+    changes = json.loads(repo.construct("init", "--json", "--profile", "minimal").stdout)["changes"]
+    assert "construct.config.json" in [change["path"] for change in changes]
+    assert json.loads(repo.construct("explain", "run", "ls", "--json").stdout)["verdict"] == "pass"
+
+
+def test_doctors_probe_is_not_counted_as_a_denial(session, repo):
+    session.configure("claude")
+    session.sync()
+    repo.construct("doctor")
+    assert json.loads(repo.construct("status", "--json").stdout)["denials"] == []

@@ -103,7 +103,10 @@ def test_reformatting_and_line_endings_are_not_edits(session, repo):
 
 def test_entries_keep_the_order_given(session):
     def rules(*patterns):
-        return [Entry("opencode.json", ("permission", "bash", pattern), "deny") for pattern in patterns]
+        return [
+            Entry("opencode.json", ("permission", "bash", pattern), "deny", ordered=True)
+            for pattern in patterns
+        ]
 
     session.put(*rules("b", "d"))
     session.put(*rules("a", "b", "c", "d"))

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from construct_compiler.adopt.report import Report
@@ -12,10 +12,11 @@ from construct_compiler.corpus.model import SkillFile
 from construct_compiler.corpus.names import is_document, is_skill_file
 from construct_compiler.diagnostics import Failure, read_source
 from construct_compiler.emit.instructions import SHARED_FILE, includes_shared, instruction_files
-from construct_compiler.emit.targets import HOSTS, KINDS, Kind, Place, all_places, target
+from construct_compiler.emit.targets import HOSTS, KINDS, Kind, Place, all_places, nested_place, target
 from construct_compiler.lint.roles import Roles, settle, top_of
 from construct_compiler.lint.tree import Tree
 from construct_compiler.ownership.tracking import ignored
+from construct_compiler.project import CONFIG_NAME
 from construct_evaluator.git.repository import GitError, git
 
 
@@ -29,7 +30,7 @@ class Found:
     """The host or the plugin that it comes from, to tell it from a namesake."""
     place: Place | None = None
     folder: str = ""
-    """The folder that a nested instruction file governs."""
+    """The folder that a nested instruction file, or a rule in a package's own host folder, governs."""
     files: tuple[SkillFile, ...] = ()
 
 
@@ -46,16 +47,31 @@ class Finder:
         for place in all_places():
             yield from self.under(self.root / place.path)
         try:
-            listing = git(str(self.root), "ls-files", "-zco", "--exclude-standard", "--", "*.md")
+            listing = git(str(self.root), "ls-files", "-zco", "--exclude-standard", "--", "*.md", "*.mdc")
             names = os.fsdecode(listing).split("\0")
         except GitError:
             names = Walker(self.root).files(self.root)
+        yield from self._in_packages(names)
         nested = {target(host).instructions.file for host in HOSTS}
         names = sorted(name for name in names if name.rpartition("/")[2] in nested and name[0] != ".")
         for name in dict.fromkeys([*instruction_files(), *names]):
             file = self.root / name
             if file.is_file() and file.resolve().is_relative_to(self.root):
                 yield from filter(None, [_instructions(file, self.root)])
+
+    def _in_packages(self, names: list[str]) -> Iterator[Found]:
+        """Only a rule can keep to its folder. A package's other items would spread to the project."""
+        found = (nested_place(name) for name in names if not name.startswith("."))
+        for package, place in dict.fromkeys(filter(None, found)):
+            folder = f"{package}/{place.path}"
+            if (self.root / package / CONFIG_NAME).exists():
+                continue
+            if place.kind == "rule":
+                yield from self.under(self.root / folder)
+            else:
+                message = f"left out: each {place.kind} here is for `{package}` alone, and stays as it is"
+                advice = f"to give them to the whole project, run `construct import {folder}`"
+                self.report.say("note", "not-imported", folder, message, advice)
 
     def under(self, path: Path) -> Iterator[Found]:
         inside = path.is_relative_to(self.root)
@@ -96,7 +112,10 @@ class Finder:
         found = {name: _classify(folder / name, base, roles) for name in names}
         is_collection = base != self.root and any(one and not one.place for one in found.values())
         for name, one in found.items():
-            if one and not (is_collection and one.place and one.place.kind == "instructions"):
+            nested = nested_place(self.shown(folder / name)) if base == self.root else None
+            if one and nested and one.kind == "rule":
+                yield replace(one, name=f"{nested[0].replace('/', '-')}-{one.name}", folder=nested[0])
+            elif one and not (is_collection and one.place and one.place.kind == "instructions"):
                 yield one
             elif one or is_document(name.rpartition("/")[2]) or named:
                 cause = (

@@ -88,6 +88,9 @@ def draft(found: Found, shown: str) -> Draft | None:
     item, problems = read_item(found.kind, Source(shown, text), found.name, "project", host)
     if item is None:
         raise Failure(*errors_in(problems))
+    if isinstance(item, Rule) and found.folder and not item.folder:
+        added["folder"] = found.folder
+        item = replace(item, folder=found.folder)
     if item.written_for != "claude" and "written-for" not in document.fields:
         added["written-for"] = item.written_for
     if found.kind == "specialist" and not document.string("name") and place and "/" in found.name:

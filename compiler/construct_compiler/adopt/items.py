@@ -82,7 +82,7 @@ def _drafts(finder: Finder, found: Iterable[Found], ours: Records, disk: Disk) -
             continue
         if made is None:
             continue
-        if inside and (_is_instructions(made) or place_holding(shown)):
+        if inside and (_is_instructions(made) or one.folder or place_holding(shown)):
             made.originals.append(shown)
         yield made
 

@@ -8,18 +8,21 @@ from construct_compiler.adopt.discover import Finder, Found
 from construct_compiler.adopt.items import plan_items
 from construct_compiler.adopt.report import Report
 from construct_compiler.adopt.settings import SettingsPlan
-from construct_compiler.config import DEFAULT_HOSTS, Config, edit_config, load_config, new_config
-from construct_compiler.emit.targets import HOSTS, target
+from construct_compiler.config import Config, edit_config, load_config
 from construct_compiler.ownership.adoption import adopt
-from construct_compiler.ownership.claims import owned
-from construct_compiler.ownership.disk import write_atomically
+from construct_compiler.ownership.claims import Claims
+from construct_compiler.ownership.disk import Disk, write_atomically
 from construct_compiler.project import Project
+from construct_compiler.sync.setup import write_first_config
 
 
 def import_into(project: Project, paths: Sequence[Path], write: bool = True) -> Report:
     """Without paths, import what the project's own hosts load."""
     config = load_config(project) if project.config.exists() else Config()
-    report, ours = Report(), owned(project)
+    claims = Claims(Disk(project.root))
+    # With a manifest that it cannot read, import would take generated files for the user's.
+    claims.check_release(force=True)
+    report, ours = Report(), claims.records
     finder = Finder(project.root, report)
     # A link in a path's last part is kept: `.claude/skills` says more than where it leads.
     paths = [
@@ -32,7 +35,7 @@ def import_into(project: Project, paths: Sequence[Path], write: bool = True) -> 
     if not write or not (report.imported or report.unchanged):
         return report
     if not project.config.exists():
-        write_atomically(project.config, new_config(hosts=_hosts_in_use(project)).encode())
+        write_first_config(project)
     for path, content in items.files.items():
         write_atomically(project.root / path, content.data, content.executable)
     for name, server in settings.servers.items():
@@ -44,8 +47,3 @@ def import_into(project: Project, paths: Sequence[Path], write: bool = True) -> 
     # Last: until the sources are safe on disk, the originals must stay the user's.
     adopt(project, items.originals, settings.entries)
     return report
-
-
-def _hosts_in_use(project: Project) -> tuple[str, ...]:
-    used = (host for host in HOSTS if any((project.root / path).exists() for path in target(host).markers))
-    return tuple(used) or DEFAULT_HOSTS

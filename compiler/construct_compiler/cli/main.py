@@ -3,10 +3,14 @@
 import os
 import sys
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import click
 
 from construct_evaluator import __version__
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 # Summaries stand here so that `--help` imports no command.
 SECTIONS = {
@@ -78,6 +82,16 @@ class LazyCommands(click.Group):
         command.name, command.short_help = cmd_name, row[1]
         return command
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        """From the table, since click's own way would import every command."""
+        from click.shell_completion import CompletionItem
+
+        rows = {**_own_commands(), **_plugin_commands()}
+        names = [
+            CompletionItem(name, help=row[1]) for name, row in rows.items() if name.startswith(incomplete)
+        ]
+        return names + click.Command.shell_complete(self, ctx, incomplete)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {}
         for name, (section, summary, _) in {**_own_commands(), **_plugin_commands()}.items():
@@ -108,6 +122,10 @@ def _explain(error: Exception) -> str:
     from construct_evaluator.bundle import BundleError
 
     if isinstance(error, Failure):
+        if "--json" in sys.argv:
+            import json
+
+            click.echo(json.dumps({"diagnostics": [one.as_json() for one in error.diagnostics]}, indent=2))
         return "\n\n".join(map(render, error.diagnostics))
     if isinstance(error, BundleError):
         return f"error[bad-bundle]: {error}\n  help: run `construct sync`"

@@ -1,11 +1,12 @@
 """The state of one run of the emitter, and the steps that every kind of item shares."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from construct_compiler.corpus.model import Item
+from construct_compiler.corpus.model import Item, Rule
 from construct_compiler.emit.gaps import Gap, Gaps
 from construct_compiler.emit.layout import render
 from construct_compiler.emit.placement import Placement
@@ -25,6 +26,7 @@ class Emission:
     """Paths that are spoken for; at first, those that imported items go back to."""
     outputs: list[Output] = field(default_factory=list)
     gaps: Gaps = field(default_factory=Gaps)
+    _settings: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def hosts_for(self, item: Item) -> tuple[Target, ...]:
         if not item.skipped_hosts:
@@ -65,10 +67,12 @@ class Emission:
 
     def settings(self, path: str) -> dict[str, Any]:
         """What a JSON file of the project holds now."""
-        try:
-            return dict(JsonDocument((self.root / path).read_text(encoding="utf-8-sig")).data)
-        except (OSError, UnicodeDecodeError, DocumentError):
-            return {}  # absent, or in a state that sync will name
+        if path not in self._settings:
+            self._settings[path] = {}
+            # It may be absent, or in a state that sync will name.
+            with suppress(OSError, UnicodeDecodeError, DocumentError):
+                self._settings[path] |= JsonDocument((self.root / path).read_text(encoding="utf-8-sig")).data
+        return self._settings[path]
 
     def settings_file(self, host: Target, path: str, local: bool = False) -> str:
         """The name under which the project keeps a settings file that is about to get an entry."""
@@ -83,7 +87,8 @@ class Emission:
 
 def adopted_places(item: Item) -> dict[Place, str]:
     """The files that an imported item goes back to, whichever hosts are in use: they were the user's."""
-    places = ((place_holding(path), path) for path in item.adopted_from)
+    package = f"{item.folder}/" if isinstance(item, Rule) else ""
+    places = ((place_holding(path.removeprefix(package)), path) for path in item.adopted_from)
     return {place: path for place, path in places if place and place.kind == item.kind}
 
 

@@ -125,9 +125,11 @@ def _as_map(emission: Emission, host: Target, rules: list[Permission]) -> list[P
                 by_word[word][pattern] = rule.verdict
     for word, verdicts in by_word.items():
         if list(verdicts) == ["*"] and not isinstance(present.get(word), dict):
-            emission.outputs.append(Entry(path, ("permission", word), verdicts["*"]))
+            emission.outputs.append(Entry(path, ("permission", word), verdicts["*"], ordered=True))
         else:
-            emission.outputs += [Entry(path, ("permission", word, one), verdicts[one]) for one in verdicts]
+            emission.outputs += [
+                Entry(path, ("permission", word, one), verdicts[one], ordered=True) for one in verdicts
+            ]
     return left
 
 

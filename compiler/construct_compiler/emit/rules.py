@@ -17,7 +17,7 @@ from construct_compiler.emit.instructions import (
 )
 from construct_compiler.emit.layout import render
 from construct_compiler.emit.placement import choose
-from construct_compiler.emit.targets import Place, Target, target
+from construct_compiler.emit.targets import Place, Target, nested_place, target
 from construct_compiler.outputs import Block, Item
 from construct_evaluator.globs import expand_braces
 
@@ -112,7 +112,8 @@ def _condition(rule: Rule) -> str:
 
 def _write_file(emission: Emission, rule: Rule, place: Place, path: str, body: str) -> None:
     host = target(place.host)
-    form, globs = host.rule, _globs(rule)
+    # In a package's own host folder, globs start at the package.
+    form, globs = host.rule, list(rule.globs) if nested_place(path) else _globs(rule)
     fields: dict[str, Any] = {"description": rule.description} if "description" in host.keys["rule"] else {}
     if globs and form.joined:
         # The host splits at every comma, also inside braces.

@@ -11,7 +11,7 @@ from construct_compiler.emit.emission import Emission, adopted_places, first_pla
 from construct_compiler.emit.gaps import Gap
 from construct_compiler.emit.placement import choose
 from construct_compiler.emit.targets import Target, target
-from construct_compiler.emit.tools import Limits, tool_fields
+from construct_compiler.emit.tools import Limits, project_verdict, tool_fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ def emit_specialist(
     emission.report_twice(item, placement)
     body = item.body
     if member.appendix:
-        body += ("\n" if body.endswith("\n") else "\n\n") + member.appendix.lstrip("\n")
+        body += ("\n" if body.endswith("\n") else "\n\n") + member.appendix.strip("\n") + "\n"
     for place in placement.places:
         owner = target(place.host)
         if item.id in owner.specialist.reserved and item.written_for != owner.dialect:
@@ -45,6 +45,7 @@ def emit_specialist(
         readers = [host for host in hosts if host.dialect == owner.dialect]
         chosen = next((models[host.id] for host in readers if host.id in models), {})
         fields, gaps = _fields(member, owner, servers)
+        _keep_project_settings(emission, owner, fields, item)
         gaps += _add_model(fields, item, owner, chosen)
         for host in readers:
             emission.report_limits(item, host)
@@ -108,6 +109,22 @@ def _without_writing(
         return tool_fields(host, limits.without_edits(), servers)[0]
     editing = {word for word, names in host.tools.names.items() if set(names) & set(EDIT_TOOLS)}
     return {"tools": [word for word in words if word not in editing]}
+
+
+def _keep_project_settings(
+    emission: Emission, host: Target, fields: dict[str, Any], item: Specialist
+) -> None:
+    """Denying every MCP tool also matches a few settings, which must get the project's values back."""
+    rules = fields.get("permission")
+    if not (host.tools.not_mcp and isinstance(rules, dict)):
+        return
+    by_hand = item.native.get(host.dialect, {}).get("permission") or {}
+    project = [emission.settings(path).get("permission") for path in host.settings.files]
+    fields["permission"] = rules | {
+        name: project_verdict(name, default, project)
+        for name, default in host.tools.not_mcp.items()
+        if name in rules and name not in by_hand
+    }
 
 
 def _add_model(

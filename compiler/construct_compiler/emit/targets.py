@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 import yaml
 
 from construct_compiler.resources import TARGETS
 
-Host = Literal["claude", "opencode", "codex", "copilot", "vscode", "cursor", "gemini"]
-HOSTS: tuple[Host, ...] = get_args(Host)
+# Where hosts share a folder, it has the format of the first. Any other host comes after these.
+_PRECEDENCE = ("claude", "opencode", "codex", "copilot", "vscode", "cursor", "gemini")
+HOSTS = tuple(
+    dict.fromkeys([*_PRECEDENCE, *sorted(file.parent.name for file in TARGETS.glob("*/target.yaml"))])
+)
 Kind = Literal["specialist", "rule", "skill", "command"]
 KINDS: tuple[Kind, ...] = ("specialist", "rule", "skill", "command")
 Keys = dict[str, Any]
@@ -225,3 +228,9 @@ def all_places() -> tuple[Place, ...]:
 def place_holding(path: str) -> Place | None:
     """The host folder that a project-relative path lies in."""
     return next((place for place in all_places() if path.startswith(place.path + "/")), None)
+
+
+def nested_place(path: str) -> tuple[str, Place] | None:
+    """For a path in a package's own host folder, such as `web/.cursor/rules`: the package and that folder."""
+    found = ((path.partition(f"/{place.path}/"), place) for place in all_places())
+    return next(((package, place) for (package, inside, _), place in found if inside), None)

@@ -1,5 +1,6 @@
 """Writes a specialist's tool limits in a host's own form, and finds what that form cannot hold."""
 
+from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -70,6 +71,18 @@ def _list(host: Target, limits: Limits, servers: tuple[str, ...]) -> list[str]:
         for server, tool in granted
         if not any(other in (server, "*") and (one == tool or "*" in (one, tool)) for other, one in denied)
     ]
+
+
+def project_verdict(name: str, default: str, permissions: list[Any]) -> str | dict[str, Any]:
+    """What a project's permission maps say of one setting. The last match wins."""
+    rules: dict[str, Any] = {"*": default}
+    for permission in permissions:
+        words = permission if isinstance(permission, dict) else {"*": permission}
+        for setting in (value for word, value in words.items() if value and fnmatchcase(name, word)):
+            for pattern, verdict in (setting if isinstance(setting, dict) else {"*": setting}).items():
+                rules = {} if pattern == "*" else {key: rules[key] for key in rules if key != pattern}
+                rules[pattern] = verdict
+    return rules if len(rules) > 1 else str(rules["*"])
 
 
 def _permission(host: Target, limits: Limits) -> dict[str, str]:

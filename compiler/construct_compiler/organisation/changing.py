@@ -1,17 +1,14 @@
-"""Changes to sources and to the config that are kept only if the result compiles."""
+"""New sources, which are kept only if the result compiles."""
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
 from construct_compiler.compile import Compilation, compile_project
-from construct_compiler.config import Config, edit_config
+from construct_compiler.config import Config
 from construct_compiler.corpus.names import safe_id
 from construct_compiler.diagnostics import Diagnostic, Failure, errors_in, file_span
 from construct_compiler.ownership.disk import write_atomically
 from construct_compiler.project import Project, find_project, nearest_project
-from construct_compiler.sync.report import Report
-from construct_compiler.sync.run import sync_project
 from construct_compiler.tiers import project_tier, user_tier
 
 _ID = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
@@ -31,17 +28,6 @@ def compile_here(tolerate: str = "") -> Compilation:
     return compilation
 
 
-def reconfigure(project: Project, keys: tuple[str, ...], value: Any) -> Report:
-    """Set one value in the config and sync. If the sync fails, the config is as it was."""
-    before = project.config.read_bytes()
-    edit_config(project, keys, value)
-    try:
-        return sync_project(project)
-    except Failure:
-        write_atomically(project.config.resolve(), before)
-        raise
-
-
 def check_new_id(kind: str, id: str, taken: Mapping[str, str]) -> None:
     """`taken` has the place where each existing id is declared."""
     if not _ID.fullmatch(id) or len(id) > _MAX_ID_LENGTH:
@@ -53,7 +39,7 @@ def check_new_id(kind: str, id: str, taken: Mapping[str, str]) -> None:
         raise Failure(Diagnostic("already-exists", message, help="choose another id"))
 
 
-def add_sources(texts: Mapping[str, str], user: bool) -> tuple[list[str], Compilation]:
+def add_sources(texts: Mapping[str, str], user: bool, tolerate: str = "") -> tuple[list[str], Compilation]:
     """Create files, never replacing one. Returns their paths as messages show them, and the result."""
     tier = user_tier() if user else project_tier(find_project())
     files = {tier.root / path: text for path, text in texts.items()}
@@ -67,7 +53,7 @@ def add_sources(texts: Mapping[str, str], user: bool) -> tuple[list[str], Compil
         file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(file, text.encode())
     try:
-        return [tier.shown(file) for file in files], compile_here()
+        return [tier.shown(file) for file in files], compile_here(tolerate)
     except Failure as failure:
         for file in files:
             file.unlink()

@@ -18,6 +18,8 @@ from construct_compiler.ownership.disk import (
     BACKUPS,
     GENERATED,
     MANIFEST,
+    PRETTIER_FILE,
+    SKIP_PRETTIER,
     STAGED,
     STATE,
     Content,
@@ -34,6 +36,7 @@ from construct_compiler.ownership.records import dump_manifest, join
 def apply_plan(plan: Plan, disk: Disk, claims: Claims, originals: Originals) -> str | None:
     """Returns the folder of backups, if any were made. The caller holds the lock."""
     write_own(disk, f"{STATE}/.gitignore", b"*\n")
+    write_own(disk, f"{STATE}/{PRETTIER_FILE}", SKIP_PRETTIER)
     _clear_staged(disk, claims)
     backups = None
     if plan.changes:

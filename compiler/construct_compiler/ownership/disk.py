@@ -19,6 +19,8 @@ MANIFEST = f"{GENERATED}/manifest.json"
 BACKUPS = f"{STATE}/backups"
 SYNC_STATE = f"{STATE}/sync"
 STAGED = ".construct-tmp"
+# Prettier reads no nested ignore file. With this it skips each file that lacks its YAML pragma, JSON too.
+PRETTIER_FILE, SKIP_PRETTIER = ".prettierrc", b'{ "parser": "yaml", "requirePragma": true }\n'
 
 
 class Content(NamedTuple):

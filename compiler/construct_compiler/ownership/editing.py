@@ -15,6 +15,7 @@ from construct_compiler.ownership.conflicts import conflict_offset, sides
 from construct_compiler.ownership.disk import GENERATED, Content
 from construct_compiler.ownership.records import Record, digest
 from construct_compiler.ownership.text import BOM, DocumentError, Keys, decode, encode
+from construct_compiler.ownership.wording import wording
 
 _FORCE = "`construct sync --force` backs it up and replaces it"
 _SIGNATURE = b"construct sync"
@@ -58,7 +59,8 @@ class Edit:
     def hand_edited(self, what: str, origin: str = "", span: Span | None = None) -> None:
         self.backup = True
         if not self.claims.was_merged(self.path):
-            advice = f"make the change in {origin or 'its source'} instead; {_FORCE}"
+            source = "a copy under .construct/org/" if origin.startswith("builtin:") else origin
+            advice = f"make the change in {source or 'its source'} instead; {_FORCE}"
             self._object("hand-edited", f"{what} was edited by hand", advice, span)
 
     def in_the_way(self, what: str, original: Original, span: Span | None = None) -> None:
@@ -85,12 +87,8 @@ def rebuild(edit: Edit, output: File) -> None:
     """For Construct's own folders, where whatever is found may be replaced."""
     wanted = Content(encode(output.content), output.executable)
     current = edit.current
-    if (
-        current
-        and current != wanted
-        and edit.path.endswith(".json")
-        and _same_json(current.data, wanted.data)
-    ):
+    is_json = edit.path.endswith(".json")
+    if is_json and current and current != wanted and _say_the_same(edit.path, current, wanted):
         return
     _put(edit, wanted, current is not None and digest(current.data) == digest(wanted.data))
 
@@ -98,11 +96,16 @@ def rebuild(edit: Edit, output: File) -> None:
 def write_file(edit: Edit, output: File) -> None:
     wanted = Content(encode(output.content), output.executable)
     mark = digest(wanted.data)
-    edit.record = Record(frozenset((mark,)), local=edit.local)
-    current = edit.current
+    claim, current = edit.claim, edit.current
+    unchanged = claim.whole == {mark}
+    words = claim.wording if unchanged and claim.wording else wording(edit.path, wanted.data)
+    edit.record = Record(frozenset((mark,)), local=edit.local, wording=words)
     found = current and (mark if current.data == wanted.data else digest(current.data))
-    if current and found not in edit.claim.whole and not edit.is_adopted(current.data):
-        _explain_stranger(edit, current, wanted, output.origin)
+    if current and found not in claim.whole and not edit.is_adopted(current.data):
+        if not (claim.whole and claim.says(edit.path, current.data)):
+            _explain_stranger(edit, current, wanted, output.origin)
+        elif unchanged:
+            found = mark
     _put(edit, wanted, found == mark)
 
 
@@ -133,7 +136,8 @@ def _put(edit: Edit, wanted: Content, same_text: bool) -> None:
 def remove_file(edit: Edit) -> None:
     if edit.current is None:
         return
-    if digest(edit.current.data) in edit.claim.whole or edit.is_adopted(edit.current.data):
+    data = edit.current.data
+    if (edit.claim.whole and edit.claim.says(edit.path, data)) or edit.is_adopted(data):
         edit.content = None
     elif any(digest(side) in edit.claim.whole for side in sides(edit.text)):
         edit.content, edit.backup = None, True
@@ -149,7 +153,10 @@ def edit_block(edit: Edit, blocks: list[Block]) -> None:
     body = body_of(_joined(edit.path, blocks), markers)
     own_text = without_block(text, markers)
     created = edit.content is None or () in edit.claim.before
-    if found and found.body != body and not _is_our_block(edit, found.body, body):
+    marks, words = frozenset((digest(body),)), wording(edit.path, body)
+    if found and edit.claim.says(edit.path, found.body):
+        body = found.body if edit.claim.block == marks else body
+    elif found and found.body != body and not _is_our_block(edit, found.body, body):
         if not blocks:
             return edit.left_behind(f"Construct's block in `{edit.path}`")
         edit.hand_edited(
@@ -160,7 +167,7 @@ def edit_block(edit: Edit, blocks: list[Block]) -> None:
     if blocks:
         edit.set_text(with_block(text, body, markers))
         edit.record = Record(
-            block=frozenset((digest(body),)), before={(): None} if created else {}, local=edit.local
+            block=marks, before={(): None} if created else {}, local=edit.local, wording=words
         )
     elif found and created and own_text in ("", BOM):
         edit.content = None
@@ -170,7 +177,7 @@ def edit_block(edit: Edit, blocks: list[Block]) -> None:
 
 
 def _is_our_block(edit: Edit, body: str, wanted: str) -> bool:
-    if digest(body) in edit.claim.block or digest(body) in edit.claims.ever_wrote(edit.path).block:
+    if digest(body) in edit.claims.ever_wrote(edit.path).block:
         return True
     edit.backup = True
     return _is_conflicted(body, wanted)
@@ -213,12 +220,8 @@ def _joined(path: str, blocks: list[Block]) -> str:
     return "\n\n".join(dict.fromkeys(filter(None, (text.strip("\r\n") for text in texts))))
 
 
-def _same_json(one: bytes, other: bytes) -> bool:
-    """A formatter's pass over a generated JSON file is not drift."""
-    try:
-        return json.dumps(json.loads(one)) == json.dumps(json.loads(other))
-    except (ValueError, RecursionError):
-        return False
+def _say_the_same(path: str, one: Content, other: Content) -> bool:
+    return wording(path, one.data) == wording(path, other.data)
 
 
 def runs_our_evaluator(value: object) -> bool:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from construct_compiler.emit.targets import HOSTS, all_places, target
+from construct_compiler.emit.targets import HOSTS, all_places, nested_place, target
 
 
 @cache
@@ -21,4 +21,5 @@ def host_places() -> frozenset[str]:
 
 
 def is_host_file(path: str) -> bool:
-    return any(path == place or path.startswith(place + "/") for place in host_places())
+    at_top = any(path == place or path.startswith(place + "/") for place in host_places())
+    return at_top or bool((nested := nested_place(path)) and nested[1].kind == "rule")

@@ -32,7 +32,9 @@ from construct_evaluator.bundle import USER_BUNDLE_PATH
 
 _OWN_FOLDERS = (f"{GENERATED}/", f"{STATE}/")
 # What a release or a policy once generated. Anything else found there is backed up before it goes.
-_REBUILT_NAMES = "construct_evaluator/ contracts/ bundle.json config.schema.json .gitattributes .ignore"
+_REBUILT_NAMES = (
+    "construct_evaluator/ contracts/ bundle.json config.schema.json .gitattributes .ignore .prettierrc"
+)
 _REBUILT = (MANIFEST, USER_BUNDLE_PATH, *(f"{GENERATED}/{name}" for name in _REBUILT_NAMES.split()))
 
 

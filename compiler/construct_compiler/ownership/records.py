@@ -9,6 +9,7 @@ from typing import Any
 
 from construct_compiler.ownership.disk import is_ownable
 from construct_compiler.ownership.text import Keys, encode
+from construct_compiler.ownership.wording import wording
 from construct_evaluator import __version__
 from construct_evaluator.content.jsonc import blank_extras
 
@@ -44,6 +45,8 @@ class Record:
     The empty key path stands for the file itself.
     """
     local: bool = False
+    wording: frozenset[str] = frozenset()
+    """Of the text in `whole` or `block`, to know it again after a formatter's pass."""
 
     @property
     def has_block(self) -> bool:
@@ -56,6 +59,11 @@ class Record:
     @property
     def entry_keys(self) -> set[Keys]:
         return {keys for keys, _ in self.entries}
+
+    def says(self, path: str, content: str | bytes) -> bool:
+        """Whether this is the whole file or the block that we wrote, be it after a formatter's pass."""
+        exact = digest(content) in self.whole | self.block
+        return exact or bool(self.wording and self.wording & wording(path, content))
 
     def holds_item(self, keys: Keys, value: Any) -> bool:
         return (keys, value_digest(value)) in self.items
@@ -71,6 +79,7 @@ class Record:
             self.items | other.items,
             other.before | self.before,
             self.local,
+            self.wording | other.wording,
         )
 
 
@@ -118,7 +127,7 @@ def dump_manifest(records: Mapping[str, Record]) -> bytes:
 
 def _line(record: Record) -> str:
     if len(record.whole) == 1 and not record.has_parts and not record.local:
-        return json.dumps(next(iter(record.whole)))
+        return json.dumps(" ".join([*record.whole, *sorted(record.wording)]))
     fields = {
         "whole": sorted(record.whole),
         "block": sorted(record.block),
@@ -126,13 +135,15 @@ def _line(record: Record) -> str:
         "items": sorted(record.items),
         "before": sorted(record.before.items()),
         "local": record.local,
+        "wording": sorted(record.wording),
     }
     return json.dumps({name: value for name, value in fields.items() if value})
 
 
 def _record(fields: Any) -> Record:
     if isinstance(fields, str):
-        return Record(frozenset((fields,)))
+        whole, *words = fields.split(" ")
+        return Record(frozenset((whole,)), wording=frozenset(words))
     return Record(
         frozenset(map(str, fields.get("whole", ()))),
         frozenset(map(str, fields.get("block", ()))),
@@ -144,6 +155,7 @@ def _record(fields: Any) -> Record:
             if spelling is None or _EMPTY.fullmatch(spelling)
         },
         bool(fields.get("local")),
+        frozenset(map(str, fields.get("wording", ()))),
     )
 
 

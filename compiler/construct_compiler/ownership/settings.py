@@ -1,6 +1,5 @@
 """Our entries and array items in a settings file that the user also writes in."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -146,7 +145,7 @@ class _Editor:
             self._note_containers(keys[:-1])
         elif not self._may_take(entry, value):
             return
-        if value is MISSING or _spelling(value) != _spelling(entry.value):
+        if value is MISSING or value_digest(value) != mark:
             self.document.set(keys, entry.value)
         self.entries.add((keys, mark))
 
@@ -174,10 +173,9 @@ class _Editor:
         return all(parent is MISSING or isinstance(parent, dict) for parent in parents)
 
     def _keep_order(self, entries: dict[Keys, Entry]) -> None:
-        """OpenCode lets the last matching rule win, so our entries must stand in the order given."""
         if not isinstance(self.document, JsonDocument):
             return
-        ours = {keys for keys, _ in self.entries} - self.edit.originals.keys()
+        ours = {keys for keys, _ in self.entries if entries[keys].ordered} - self.edit.originals.keys()
         for parent in dict.fromkeys(keys[:-1] for keys in entries if keys in ours and keys[1:]):
             wanted = [keys for keys in entries if keys in ours and keys[:-1] == parent]
             found = [(*parent, key) for key in self._value(parent) if (*parent, key) in ours]
@@ -238,7 +236,3 @@ def _distinct(entries: list[Entry]) -> dict[Keys, Entry]:
                 f"two hosts share this file and need different values for `{dotted(entry.keys)}`"
             )
     return distinct
-
-
-def _spelling(value: Any) -> str:
-    return json.dumps(value, default=str)

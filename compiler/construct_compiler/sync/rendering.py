@@ -12,7 +12,7 @@ from construct_compiler.diagnostics import Diagnostic, Failure, errors_in
 from construct_compiler.emit.hosts import emit_hosts
 from construct_compiler.organisation.schemas import schema_outputs
 from construct_compiler.outputs import Block, File, Output
-from construct_compiler.ownership.disk import GENERATED, IGNORE_FILE, Disk
+from construct_compiler.ownership.disk import GENERATED, IGNORE_FILE, PRETTIER_FILE, SKIP_PRETTIER, Disk
 from construct_compiler.project import Project
 from construct_compiler.wiring import wire_hooks
 from construct_evaluator.bundle import BUNDLE_PATH, USER_BUNDLE_PATH
@@ -61,6 +61,7 @@ def enforcement_files(compilation: Compilation) -> list[Output]:
         IGNORE_STATE,
         # Search tools and ruff read this, so an agent's grep does not wade through the evaluator.
         File(f"{GENERATED}/.ignore", "*\n"),
+        File(f"{GENERATED}/{PRETTIER_FILE}", SKIP_PRETTIER),
         File(f"{GENERATED}/.gitattributes", "* text eol=lf\nconstruct_evaluator/** linguist-generated\n"),
         File(BUNDLE_PATH, _json(compilation.bundle)),
     ]

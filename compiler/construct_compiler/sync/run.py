@@ -6,6 +6,7 @@ from construct_compiler.ownership.disk import Disk, locked
 from construct_compiler.project import Project
 from construct_compiler.sync.report import Mode, Report
 from construct_compiler.sync.stamp import hash_inputs, thaw, valid_stamp
+from construct_evaluator.bundle import load_bundle
 from construct_evaluator.git import install as git_hooks
 from construct_evaluator.git.repository import GitError
 
@@ -25,6 +26,9 @@ def sync_project(project: Project, mode: Mode = Mode.WRITE, force: bool = False)
             from construct_compiler.sync.full import sync_fully
 
             report = sync_fully(project, mode, force, inputs)
+            if mode is Mode.WRITE:
+                # This builds the evaluator's cache, which would otherwise delay the next tool call.
+                load_bundle(disk.root)
         if mode is Mode.WRITE:
             _install_git_hooks(disk.root, report)
         return report

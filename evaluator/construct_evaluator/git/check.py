@@ -15,17 +15,18 @@ from construct_evaluator.git.report import Report
 from construct_evaluator.git.repository import CONFIG, GitError, Repository, answer, git, project_root
 
 _NO_RULES = {"format": FORMAT, "gates": [], "fences": [], "contracts": []}
+_OR_UPGRADE = "or upgrade construct-policy if a newer release wrote it."
 
 
 def main(argv: list[str]) -> int:
-    options = _parser().parse_args(argv)
+    options = parser().parse_args(argv)
     try:
         if options.staged:
             report = _check_staged(options.agent)
         else:
             report = _check_range(options.range, options.agent)
     except (GitError, BundleError) as error:
-        repair = ". Run `construct sync`." if isinstance(error, BundleError) else ""
+        repair = f". Run `construct sync`, {_OR_UPGRADE}" if isinstance(error, BundleError) else ""
         print(f"construct check: {error}{repair}", file=sys.stderr)
         return 2
     if options.json:
@@ -35,18 +36,18 @@ def main(argv: list[str]) -> int:
     return report.exit_status
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def parser() -> argparse.ArgumentParser:
+    options = argparse.ArgumentParser(
         prog="construct check",
         description="Enforce the policy on a git change.",
         epilog="Exit status: 0 passed, 1 denied, 2 could not be checked.",
     )
-    subject = parser.add_mutually_exclusive_group(required=True)
+    subject = options.add_mutually_exclusive_group(required=True)
     subject.add_argument("--staged", action="store_true", help="judge what is staged for the next commit")
     subject.add_argument("--range", metavar="BASE..HEAD", help="judge each commit, by the policy at BASE")
-    parser.add_argument("--as", dest="agent", metavar="ID", help="also hold it to this specialist's fences")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    return parser
+    options.add_argument("--as", dest="agent", metavar="ID", help="also hold it to this specialist's fences")
+    options.add_argument("--json", action="store_true", help="print the result as JSON")
+    return options
 
 
 def _check_staged(agent: str | None) -> Report:
@@ -91,7 +92,7 @@ def _policy_at(here: Repository, base: str) -> tuple[Repository, Bundle] | None:
             except (GitError, BundleError, ValueError) as error:
                 raise GitError(
                     f"the policy at {base[:12]} cannot be read ({error}). "
-                    "Run `construct sync` on the base branch and commit .construct/generated."
+                    "Run `construct sync` on the base branch and commit .construct/generated, " + _OR_UPGRADE
                 ) from None
     return None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from construct_evaluator.bundle import BundleError, load_bundle
+from construct_evaluator.bundle import BUNDLE_PATH, BundleError, load_bundle
 from construct_evaluator.effects import Actor
 from construct_evaluator.git import changes
 from construct_evaluator.git.judge import judge_commits, judge_push
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _SCISSORS = " ------------------------ >8 ------------------------"
 _MAX_ANCESTORS = 12
+_POLICY = ".construct/org/policy/"
 
 
 def main(argv: list[str]) -> int:
@@ -45,10 +46,17 @@ def main(argv: list[str]) -> int:
 
 def _judge_commit(repository: Repository, message: str) -> Report:
     bundle, actor = load_bundle(repository.root), Actor(None, "commit")
-    report = judge_commits(repository, bundle, [changes.staged(repository, message)], actor)
+    commit = changes.staged(repository, message)
+    report = judge_commits(repository, bundle, [commit], actor)
     # An amendment may undo a change, or lean on the rest of its commit.
     if report.exit_status and _is_amending():
         return judge_commits(repository, bundle, [changes.staged(repository, message, amending=True)], actor)
+    paths = [change.path.removeprefix(repository.prefix) for change in commit.changes]
+    if BUNDLE_PATH not in paths and any(path.startswith(_POLICY) for path in paths):
+        report.notes.append(
+            "this commit changes the policy's sources but not its bundle. "
+            "A change is in force only once you run `construct sync` and commit the result."
+        )
     return report
 
 

@@ -3,7 +3,8 @@
 Where git reads `.git/hooks`, ours go there and call the ones that they displace. Where it reads another
 folder, that folder is someone else's: tracked, rewritten by husky, or shared by every repository. Then an
 included config file points git at a folder of ours, whose hooks call theirs. The user's `core.hooksPath`
-keeps its value, and setting it again does not switch ours off.
+keeps its value, and setting it again does not switch ours off. That file also stands by for a husky that is
+installed later.
 """
 
 from __future__ import annotations
@@ -15,6 +16,9 @@ from construct_evaluator.git import scripts
 from construct_evaluator.git.repository import GitError, Repository, answer, git
 
 _INCLUDE = "includeIf.gitdir:**/**"
+_INCLUDED = "construct/config"
+# Git skips an include that it cannot open, and this path leads nowhere until husky makes its folder.
+_INCLUDED_WITH_HUSKY = "../.husky/_/../../.git/" + _INCLUDED
 _ALWAYS_FORWARDED = (
     *("applypatch-msg", "pre-applypatch", "post-applypatch", "pre-commit", "pre-merge-commit"),
     *("prepare-commit-msg", "post-commit", "pre-rebase", "post-checkout", "post-merge", "post-rewrite"),
@@ -95,10 +99,17 @@ class _Hooks:
         # husky sets its folder at the next `npm install`, which in a fresh clone may still be to come.
         if theirs or os.path.islink(self.default) or os.path.isdir(self.top + "/.husky"):
             self._leave_default_folder()
-            self._redirect(os.path.join(self.top, theirs[-1]) if theirs else self.default)
-        else:
+            self._write_forwarders(os.path.join(self.top, theirs[-1]) if theirs else self.default)
+            if self._active_folder() != self.ours + "/hooks" or self._included() != _INCLUDED:
+                self._include(_INCLUDED)
+            return
+        self._join_default_folder()
+        # With `core.hooksPath` set from the start, pre-commit and lefthook would refuse to install.
+        if not self.common.endswith("/.git"):
             self._undo_redirect()
-            self._join_default_folder()
+        elif self._included() != _INCLUDED_WITH_HUSKY:
+            self._write_forwarders(self.top + "/.husky/_")
+            self._include(_INCLUDED_WITH_HUSKY)
 
     def uninstall(self) -> None:
         others = set(self._projects()) - {self.project}
@@ -168,7 +179,7 @@ class _Hooks:
                 os.replace(kept, slot)
         _remove_if_empty(self.kept)
 
-    def _redirect(self, their_folder: str) -> None:
+    def _write_forwarders(self, their_folder: str) -> None:
         used = [name for name in _FORWARDED_IF_USED if os.path.exists(f"{their_folder}/{name}")]
         for name in (*scripts.CHECKED, *_ALWAYS_FORWARDED, *used):
             path = f"{self.ours}/hooks/{name}"
@@ -182,10 +193,14 @@ class _Hooks:
             config = _hooks_path_setting(".git/construct/hooks")
             config += '[includeIf "gitdir:**/worktrees/*"]\n\tpath = linked.config\n'
         self._write(self.ours + "/config", config)
-        if self._active_folder() != self.ours + "/hooks":
-            # The last setting wins, so the section goes to the end of the file.
-            self._configure("--remove-section", _INCLUDE, accept=(0, 128))
-            self._configure(_INCLUDE + ".path", "construct/config")
+
+    def _included(self) -> str:
+        return answer(self.top, "config", "--file", self.common + "/config", _INCLUDE + ".path")
+
+    def _include(self, path: str) -> None:
+        # The last setting wins, so the section goes to the end of the file.
+        self._configure("--remove-section", _INCLUDE, accept=(0, 128))
+        self._configure(_INCLUDE + ".path", path)
 
     def _undo_redirect(self) -> None:
         if os.path.exists(self.ours + "/config"):

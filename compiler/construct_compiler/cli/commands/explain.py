@@ -30,7 +30,7 @@ def command(
     EFFECT is run, read, write, fetch, call, dispatch, commit, push, prompt, start or stop.
     Exits 1 if the action would be denied or asked about.
     """
-    if (len(subject) > 1 and " " in subject[0]) or (effect != "run" and len(subject) > 1):
+    if len(subject) > 1 and (effect != "run" or " " in subject[0] or subject[1] in ("--json", "--as")):
         # The subject is one word here, so what follows it can only be this command's own options.
         options = command.make_context("construct explain", [*subject[1:], effect, subject[0]]).params
         agent, text, as_json = (

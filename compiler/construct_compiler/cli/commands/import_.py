@@ -9,8 +9,7 @@ import click
 from construct_compiler.adopt.report import Report
 from construct_compiler.adopt.run import import_into
 from construct_compiler.diagnostics import errors_in, render
-from construct_compiler.project import Project, nearest_project
-from construct_evaluator.git.repository import GitError, git
+from construct_compiler.sync.setup import project_to_set_up
 
 
 @click.command()
@@ -23,7 +22,7 @@ def command(paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None:
     Without PATH, takes them from this project's host folders. A PATH is a file, a host folder, another
     project or a plain collection. Nothing is overwritten; exit status 1 means that something was left out.
     """
-    report = import_into(nearest_project() or Project(_top()), paths, write=not dry_run)
+    report = import_into(project_to_set_up(), paths, write=not dry_run)
     if as_json:
         document = {
             "imported": [row._asdict() for row in report.imported],
@@ -34,13 +33,6 @@ def command(paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None:
     else:
         _print(report, dry_run)
     raise SystemExit(1 if errors_in(report.diagnostics) else 0)
-
-
-def _top() -> Path:
-    try:
-        return Path(git(".", "rev-parse", "--show-toplevel").decode().rstrip("\n"))
-    except GitError:
-        return Path.cwd().resolve()
 
 
 def _print(report: Report, dry_run: bool) -> None:

@@ -1,23 +1,26 @@
 """`construct init`"""
 
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from construct_compiler.config import DEFAULT_HOSTS, DEFAULT_PROFILE, edit_config, load_config, new_config
+from construct_compiler.config import DEFAULT_PROFILE, load_config
 from construct_compiler.diagnostics import Diagnostic, Failure, suggest
-from construct_compiler.doctor.parity import hosts_in_use, own_files
+from construct_compiler.doctor.parity import own_files
 from construct_compiler.doctor.trust import first_use_steps
 from construct_compiler.emit.targets import HOSTS, target
-from construct_compiler.organisation.defaults import default_profile
 from construct_compiler.ownership.claims import owned
-from construct_compiler.ownership.disk import Disk, write_atomically
-from construct_compiler.project import CONFIG_NAME, Project, nearest_project
+from construct_compiler.ownership.disk import Disk
+from construct_compiler.project import Project
 from construct_compiler.sync.report import Report, print_json, print_report
-from construct_compiler.sync.run import sync_project
+from construct_compiler.sync.setup import project_to_set_up, set_up
 from construct_evaluator.checkouts import find_checkout
+
+
+def _complete_hosts(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    start = typed[: typed.rfind(",") + 1]
+    return [start + host for host in (*HOSTS, "all") if (start + host).startswith(typed)]
 
 
 @click.command()
@@ -25,7 +28,10 @@ from construct_evaluator.checkouts import find_checkout
     "directory", metavar="[DIR]", required=False, type=click.Path(file_okay=False, path_type=Path)
 )
 @click.option(
-    "--hosts", metavar="A,B|all", help=f"Any of {', '.join(HOSTS)}. By default, those already in use."
+    "--hosts",
+    metavar="A,B|all",
+    shell_complete=_complete_hosts,
+    help=f"Any of {', '.join(HOSTS)}. By default, those already in use.",
 )
 @click.option(
     "--profile",
@@ -42,18 +48,15 @@ def command(
     Without DIR, that is the top of the repository you are in. Running it again is safe.
     """
     chosen = None if hosts is None else _parse_hosts(hosts)
-    project = Project(_root(directory))
-    before = project.config.read_bytes() if project.config.exists() else None
+    project = project_to_set_up(directory)
     try:
-        _configure(project, chosen, profile)
-        report = sync_project(project, force=force)
+        report = set_up(project, chosen, profile, force)
     except Failure as failure:
-        _undo(project, before)
         raise Failure(*(_for_init(diagnostic) for diagnostic in failure.diagnostics)) from None
     if as_json:
         print_json(report)
     else:
-        _welcome(project, report, first=before is None)
+        _welcome(project, report)
 
 
 def _parse_hosts(text: str) -> list[str]:
@@ -70,53 +73,14 @@ def _parse_hosts(text: str) -> list[str]:
     return [host for host in HOSTS if host in names or "all" in names]
 
 
-def _root(directory: Path | None) -> Path:
-    if directory:
-        root = directory.resolve()
-    else:
-        here, project = Path.cwd().resolve(), nearest_project()
-        checkout = find_checkout(str(here))
-        # A home folder that is a repository of dotfiles is not the project of everything below it.
-        top = Path(checkout.top) if checkout and checkout.top != str(Path.home().resolve()) else None
-        root = project.root if project and (top is None or project.root.is_relative_to(top)) else top or here
-    if root == Path.home().resolve():
-        advice = "run it in a project, or use `construct install --footprint=user` for your own settings"
-        raise Failure(Diagnostic("home-folder", "your home folder cannot be a project", help=advice))
-    root.mkdir(parents=True, exist_ok=True)
-    return root
-
-
-def _configure(project: Project, hosts: list[str] | None, profile: str | None) -> None:
-    if not project.config.exists():
-        text = new_config(
-            profile or default_profile() or DEFAULT_PROFILE,
-            hosts or hosts_in_use(Disk(project.root)) or DEFAULT_HOSTS,
-        )
-        return write_atomically(project.config, text.encode())
-    for key, value in (("hosts", hosts), ("profile", profile)):
-        if value is not None:
-            edit_config(project, (key,), value)
-    return None
-
-
-def _undo(project: Project, config: bytes | None) -> None:
-    if config is None:
-        with suppress(FileNotFoundError):
-            project.config.unlink()
-    elif project.config.read_bytes() != config:
-        write_atomically(project.config.resolve(), config)
-
-
 def _for_init(diagnostic: Diagnostic) -> Diagnostic:
     return replace(
         diagnostic, help=diagnostic.help and diagnostic.help.replace("sync --force", "init --force")
     )
 
 
-def _welcome(project: Project, report: Report, first: bool) -> None:
+def _welcome(project: Project, report: Report) -> None:
     config = load_config(project)
-    if first:
-        click.echo(f"  created {CONFIG_NAME}")
     print_report(report)
     titles = ", ".join(target(host).title for host in config.hosts) or "no host"
     place = "" if project.root == Path.cwd().resolve() else f" in {project.root}"

@@ -10,9 +10,10 @@ from construct_compiler import packs
 from construct_compiler.config import PackPin, load_config
 from construct_compiler.corpus.names import safe_id
 from construct_compiler.diagnostics import Diagnostic, Failure, suggest
-from construct_compiler.organisation.changing import compile_here, reconfigure
+from construct_compiler.organisation.changing import compile_here
 from construct_compiler.project import Project, find_project
 from construct_compiler.sync.report import print_report
+from construct_compiler.sync.setup import reconfigure
 
 _REVISION = click.option(
     "--ref", default="HEAD", help="A branch, tag or commit. The default branch otherwise."
@@ -64,7 +65,7 @@ def remove(name: str) -> None:
     """Stop using a pack and sync."""
     project = find_project()
     _existing(project, name)
-    print_report(reconfigure(project, ("packs", name), None))
+    print_report(reconfigure(project, {("packs", name): None}))
     click.echo(f"Removed the pack `{name}`.")
 
 
@@ -89,7 +90,7 @@ def list_packs(as_json: bool) -> None:
 def _pin(project: Project, name: str, url: str, revision: str, path: str) -> None:
     commit = packs.fetch(project, name, url, revision, path)
     pin = PackPin(git=url, commit=commit, path=path)
-    print_report(reconfigure(project, ("packs", name), pin.model_dump(exclude_defaults=True)))
+    print_report(reconfigure(project, {("packs", name): pin.model_dump(exclude_defaults=True)}))
     click.echo(f"The pack `{name}` is pinned to {commit[:12]}. Read the diff before you commit it.")
     for id, fact in compile_here().policy.filled.get("fact", {}).items():
         if fact.span_at().path.startswith(f"{name}:"):

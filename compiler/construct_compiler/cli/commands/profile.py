@@ -7,10 +7,11 @@ import click
 from construct_compiler.config import DEFAULT_PROFILE
 from construct_compiler.diagnostics import Diagnostic, Failure, suggest
 from construct_compiler.language.model import Record
-from construct_compiler.organisation.changing import compile_here, reconfigure
+from construct_compiler.organisation.changing import compile_here
 from construct_compiler.organisation.defaults import default_profile, set_default_profile
 from construct_compiler.project import find_project, nearest_project
 from construct_compiler.sync.report import print_report
+from construct_compiler.sync.setup import reconfigure
 
 
 @click.group()
@@ -52,5 +53,5 @@ def use(id: str, user: bool) -> None:
         set_default_profile(id)
         click.echo(f"`construct init` now starts new projects with the profile `{id}`.")
     else:
-        print_report(reconfigure(find_project(), ("profile",), id))
+        print_report(reconfigure(find_project(), {("profile",): id}))
         click.echo(f"This project now uses the profile `{id}`.")

@@ -10,6 +10,7 @@ from construct_compiler.corpus.frontmatter import split_list
 from construct_compiler.corpus.model import MODEL_TIERS
 from construct_compiler.diagnostics import Diagnostic, Failure, suggest
 from construct_compiler.emit.targets import target
+from construct_compiler.language.model import Fence
 from construct_compiler.organisation import scaffolds
 from construct_compiler.organisation.changing import add_sources, check_new_id, compile_here
 from construct_compiler.organisation.duties import duties_in
@@ -36,9 +37,14 @@ def create(
     id: str, description: str, tier: str, tools: str, skills: str, allow_write: tuple[str, ...], user: bool
 ) -> None:
     """Write a new specialist's prompt and its fence."""
-    corpus = compile_here().corpus
+    # The policy may name it already.
+    before = compile_here(tolerate="unknown-specialist")
+    corpus = before.corpus
     check_new_id("specialist", id, {name: one.span.path for name, one in corpus.specialists.items()})
-    granted = split_list(tools, ",") or _READING_TOOLS + ["Edit", "Write"] * bool(allow_write)
+    has_fence = any(
+        id == name.text for fence in before.policy.merged.in_force(Fence) for name in fence.specialists
+    )
+    granted = split_list(tools, ",") or _READING_TOOLS + ["Edit", "Write"] * bool(allow_write or has_fence)
     wanted = split_list(skills, ",")
     _check_known(
         "tool", [tool for tool in granted if not tool.startswith("mcp__")], {*target("claude").tools.known}
@@ -47,11 +53,10 @@ def create(
     description = (
         " ".join(description.split()) or f"Handles {id.removeprefix('cx-').replace('-', ' ')} tasks."
     )
-    texts = {
-        f"specialists/{id}.md": scaffolds.specialist_file(id, description, tier, granted, wanted),
-        f"policy/{id}.cx": scaffolds.fence_file(id, allow_write),
-    }
-    paths, compilation = add_sources(texts, user)
+    texts = {f"specialists/{id}.md": scaffolds.specialist_file(id, description, tier, granted, wanted)}
+    if allow_write or not has_fence:
+        texts[f"policy/{id}.cx"] = scaffolds.fence_file(id, allow_write)
+    paths, compilation = add_sources(texts, user, tolerate="unknown-specialist")
     click.echo("".join(f"  created {path}\n" for path in paths), nl=False)
     if id not in compilation.roster:
         click.echo(f"The profile `{compilation.config.profile}` lists its specialists: add `{id}` there.")
