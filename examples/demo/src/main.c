@@ -1,0 +1,3 @@
+int is_number(const char *text);
+
+int main(int count, char **words) { return !(count == 2 && is_number(words[1])); }

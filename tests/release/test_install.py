@@ -1,0 +1,68 @@
+"""The main job, with Construct installed outside the checkout in each way that it is distributed."""
+
+import json
+import os
+import shutil
+import sys
+import venv
+
+import pytest
+
+from construct_compiler.probe import installed_line, shell_call
+from tests.support.repo import CHECKOUT, Repo
+
+# pip finds its index and its cache through the real home folder.
+REAL_ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+EVERY_COMMAND = """
+import click
+from construct_compiler.cli.main import cli
+context = click.Context(cli)
+assert all(cli.get_command(context, name) for name in cli.list_commands(context))
+"""
+
+
+def copy_of_the_checkout(folder):
+    source = Repo.create(folder)
+    listing = Repo(CHECKOUT).git("ls-files", "-zco", "--exclude-standard", env=REAL_ENVIRONMENT).stdout
+    for path in listing.split("\0"):
+        if (CHECKOUT / path).is_file():
+            source.write(path, (CHECKOUT / path).read_bytes())
+    source.commit()
+    return source
+
+
+def do_the_main_job(programs, repo):
+    shutil.copytree(CHECKOUT / "examples/demo", repo.root, dirs_exist_ok=True)
+    repo.commit()
+    construct = programs / "construct"
+    repo.run(construct, "init", "--hosts", "all", "--profile", "rnd")
+    repo.commit()
+    for command in (["test", "vendored-code", "writer"], ["lint"], ["diff"], ["sync", "--check"]):
+        repo.run(construct, *command)
+    call = json.dumps(shell_call("claude", str(repo.root), "rm vendor/parser.c"))
+    answer = repo.run("sh", "-c", installed_line("claude", repo.root, "PreToolUse"), input=call)
+    assert json.loads(answer.stdout)["hookSpecificOutput"]["permissionDecision"] == "deny"
+    repo.write("vendor/parser.c", "patched")
+    assert "vendored-code" in repo.commit(expect=1).stderr
+    repo.run(programs / "python", "-c", EVERY_COMMAND)
+    found = repo.run(programs / "python", "-c", "from construct_compiler.resources import DATA; print(DATA)")
+    assert found.stdout.startswith(str(programs.parent))
+
+
+@pytest.mark.install
+@pytest.mark.skipif(not (CHECKOUT / ".git").exists(), reason="this is not a git checkout")
+def test_a_wheel_an_sdist_and_a_git_url_each_do_the_main_job(tmp_path):
+    """One test, so that the three share one installation of the dependencies."""
+    source = copy_of_the_checkout(tmp_path / "source")
+    source.run(sys.executable, "-m", "build", "--outdir", tmp_path, env=REAL_ENVIRONMENT)
+    venv.create(tmp_path / "venv", symlinks=True)
+    programs = (tmp_path / "venv/bin").resolve()
+    pip = (sys.executable, "-m", "pip", "--python", programs / "python")
+    distributions = [*tmp_path.glob("*.whl"), *tmp_path.glob("*.tar.gz"), f"git+{source.root.as_uri()}"]
+    assert len(distributions) == 3
+    for number, distribution in enumerate(distributions):
+        repo = Repo.create(tmp_path / f"project {number}")
+        repo.run(*pip, "install", "--no-compile", distribution, env=REAL_ENVIRONMENT)
+        do_the_main_job(programs, repo)
+        repo.run(*pip, "uninstall", "--yes", "construct-policy", env=REAL_ENVIRONMENT)
+        assert not (programs / "construct").exists()
