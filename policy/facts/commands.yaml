@@ -56,6 +56,14 @@ deleted-elsewhere:
   effects: [run]
   type: [string]
   doc: The folders that the command deletes on another machine or in a container.
+read-elsewhere:
+  effects: [run]
+  type: [string]
+  doc: The names of the files that the command reads on another machine or in a container.
+in-temp:
+  effects: [run]
+  type: bool
+  doc: The command line takes git to a throw-away repository in the temp folder.
 settings:
   effects: [run]
   type: [string]
@@ -76,7 +84,11 @@ deleted-branches:
 loaded:
   effects: [read]
   type: bool
-  doc: The file is run, as by `source`, and not shown.
+  doc: The file is run, as by `source`, or taken into the environment, and not shown.
+copied-to:
+  effects: [read]
+  type: string
+  doc: The name of the copy, where the read only copies the file to a place in the project.
 keyless:
   effects: [read]
   type: bool
@@ -99,6 +111,24 @@ only-empty:
   effects: [write]
   type: bool
   doc: A delete takes only empty files and folders, as `find -empty` does.
+holds-home:
+  effects: [write]
+  type: bool
+  computed: true
+  doc: The path is the user's home, or a folder that the home lies in.
+fresh:
+  effects: [write]
+  type: bool
+  doc: A delete is in a folder that the same command line made.
+superseded:
+  effects: [write]
+  type: bool
+  doc: A later command of the same line writes the file again.
+unchanged:
+  effects: [write]
+  type: bool
+  computed: true
+  doc: An edit of many files, as by `find -exec sed -i`, is known to find nothing to change in this one.
 generated:
   effects: [write]
   type: bool

@@ -92,7 +92,7 @@ def test_predicts_exactly_where_a_command_writes(command, root):
         ("yq -i '.a = 1' src/config.json", ["src/config.json"]),
         ("rsync -a src/util/ docs", ["docs/helpers.py"]),
         ("scp web:/etc/app.conf docs", ["docs/app.conf"]),
-        ("npx prettier --write src/config.json docs", ["src/config.json"]),
+        ("npx prettier --write src/config.json docs .", ["src/config.json", "docs"]),
         ("node -e \"require('fs').writeFileSync('docs/n.md', 'a')\"", ["docs/n.md"]),
         ("docker run -v \"$PWD\":/w img sh -c 'touch /w/docs/a /etc/b'", ["docs/a"]),
         ("ssh web 'touch docs/a'", []),

@@ -36,8 +36,9 @@ class Behaviour(BaseModel):
 
     operands: list[Annotated[str, _one_of(ROLES, suffix="...")]] = []
     stdin: Annotated[str, _one_of(("", "script", "code", "sql", "diff", "patch"))] = ""
-    prints: Annotated[str, _one_of(("", "input", "lines"))] = ""
+    prints: Annotated[str, _one_of(("", "input", "lines", "download"))] = ""
     analysis: Annotated[str, _one_of(["", *(name for names in ANALYSES.values() for name in names)])] = ""
+    defaults: dict[Annotated[str, _one_of(ROLES)], str] = {}
     recursive: bool | list[Spellings] = False
     opaque: bool = False
     dry_run: bool = False
@@ -64,5 +65,6 @@ class Entry(Behaviour):
     succeeds: bool = False
     pathspecs: bool = False
     suffix: str = ""
+    worked_out: list[str] = []
     language: Annotated[str, _one_of(("sed", "awk", "javascript", "mysql"))] = ""
     functions: dict[str, list[Annotated[str, _one_of(FUNCTION_ROLES)]]] = {}

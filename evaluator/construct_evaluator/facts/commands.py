@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from construct_evaluator.patterns import has_option
 from construct_evaluator.truth import Unknown, any_of
+from construct_evaluator.world import below
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,3 +46,18 @@ def keyless(scope: Scope) -> bool:
     path = scope.effect.facts["absolute"]
     text = None if isinstance(path, Unknown) else scope.world.text(path)
     return text is not None and "PRIVATE KEY" not in text
+
+
+def unchanged(scope: Scope) -> bool:
+    facts = scope.effect.facts
+    if "edit" not in facts or facts["extent"] != "file" or isinstance(facts["absolute"], Unknown):
+        return False
+    from construct_evaluator.shell.editing import edited
+
+    text = scope.world.text(facts["absolute"])
+    return text is not None and edited(text, *facts["edit"]) == text
+
+
+def holds_home(scope: Scope) -> Truth:
+    path = scope.effect.facts["absolute"]
+    return path if isinstance(path, Unknown) else below(path, scope.world.home) is not None

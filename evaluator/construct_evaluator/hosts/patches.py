@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 _HEADERS = {"*** Add File:": "add", "*** Update File:": "update", "*** Delete File:": "delete"}
 _MOVE = "*** Move to:"
 _AT_END = "*** End of File"
+# Each further section for one file reads all of it again. Past this much, only the added lines are known.
+_MOST_CHARACTERS = 1_000_000
 
 
 class _Section:
@@ -32,6 +34,7 @@ def patch_effects(patch: str, cwd: str | Unknown, world: World) -> list[Effect]:
     effects = []
     # A later section sees what an earlier one made of a file.
     texts: dict[str | Unknown, str | None] = {}
+    budget = _MOST_CHARACTERS
     for section in _sections(patch):
         path = resolve(section.path, cwd, world)
         if section.operation == "delete":
@@ -42,7 +45,8 @@ def patch_effects(patch: str, cwd: str | Unknown, world: World) -> list[Effect]:
         text: str | None = added
         if section.operation == "update":
             before = texts[path] if path in texts else world.text(path) if isinstance(path, str) else None
-            text = None if before is None else _updated(before, section.lines)
+            budget -= len(before or "") if path in texts else 0
+            text = None if before is None or budget < 0 else _updated(before, section.lines)
         facts: dict[str, Any] = {"added": added} if text is None or section.destination else {}
         if text is not None:
             facts["content"] = text
@@ -73,14 +77,14 @@ def _sections(patch: str) -> list[_Section]:
 def _updated(text: str, patch_lines: list[str]) -> str | None:
     """The text with every hunk applied, or None if one does not fit."""
     lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
-    bare = [line.strip() for line in lines]
+    typed, bare = _Lines(lines), _Lines([line.strip() for line in lines])
     result: list[str] = []
     appended: list[str] = []
     done = 0
     for anchors, body, at_end in _hunks(patch_lines):
         start: int | None = done
         for anchor in anchors:
-            found = None if start is None else _find(bare, [anchor], start)
+            found = None if start is None else bare.find([anchor], start)
             start = None if found is None else found + 1
         old = [line[1:] for line in body if not line.startswith("+")]
         new = [line[1:] for line in body if not line.startswith("-")]
@@ -89,8 +93,8 @@ def _updated(text: str, patch_lines: list[str]) -> str | None:
             continue
         if start is not None:
             start = max(start, len(lines) - len(old)) if at_end else start
-            exact = _find(lines, old, start)
-            start = _find(bare, [line.strip() for line in old], start) if exact is None else exact
+            exact = typed.find(old, start)
+            start = bare.find([line.strip() for line in old], start) if exact is None else exact
         if start is None:
             return None
         result += lines[done:start] + new
@@ -116,12 +120,15 @@ def _hunks(patch_lines: list[str]) -> list[tuple[list[str], list[str], bool]]:
     return hunks
 
 
-def _find(lines: list[str], wanted: list[str], start: int) -> int | None:
-    try:
-        while True:
-            start = lines.index(wanted[0], start)
-            if lines[start : start + len(wanted)] == wanted:
-                return start
-            start += 1
-    except ValueError:
-        return None
+class _Lines:
+    """Lines as one string, in which a search is quick however alike they are."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self._text = "\n".join(["", *lines, ""])
+        self._starts = [0]
+        for line in lines:
+            self._starts.append(self._starts[-1] + len(line) + 1)
+
+    def find(self, wanted: list[str], start: int) -> int | None:
+        found = self._text.find("\n".join(["", *wanted, ""]), self._starts[start])
+        return None if found < 0 else start + self._text.count("\n", self._starts[start], found)

@@ -47,6 +47,8 @@ class Call(Arguments):
                 self.cwd = absolute(value, self.cwd)
         self.printed: str | None = None
         self.outcome: Outcome | None = None
+        # The facts of each edit in place, with the text that the line had put in that file.
+        self.edits: list[tuple[dict[str, Any], str | None]] = []
         self.downloads = any(map(is_downloaded, words[1:])) or is_downloaded(line.stdin or "")
         self.run = self.facts()
         self.run["decisive"] = False
@@ -73,6 +75,7 @@ def run_call(line: Line, words: list[str], state: State, listed: bool = True) ->
     """`listed` is false for a script, whose name says nothing about what it does."""
     line.spend(0.5, 100 * len(state.exported))
     listed &= "/" not in words[0] or words[0][0] in ("/", MARK) or "bin/" in words[0]
+    listed |= words[0].endswith(".py")  # An entry with a file ending is meant for a script.
     call = Call(line, words, state, line.table if listed else {})
     line.run = call.run
     bit = 1 << len(line.effects)

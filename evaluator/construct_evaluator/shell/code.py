@@ -7,16 +7,21 @@ from construct_evaluator.shell.holes import DOWNLOAD, MARK, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from construct_evaluator.shell.calls import Call
+    from construct_evaluator.shell.line import Line
 
 
 def apply(call: Call, given: dict[str, list[str]]) -> None:
     language = call.entry.get("language")
     code = "\n".join(given.get("code", []) + given.get("stdin", []))
     call.run["code"] = shown(code)
+    if language == "sed" or call.entry.get("in_place"):
+        _edit_in_place(call, code, language == "sed")
     if language == "sed":
-        _sed(call, code)
-    elif language == "awk":
+        return
+    if language == "awk":
         _awk(call, code)
     else:
         call.run["downloaded"] = code.lstrip().startswith(MARK + DOWNLOAD)
@@ -31,23 +36,46 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
 _FORK_LOOPS = ("forkwhile", "whileTrue:os.fork(", "while1:os.fork(", "loop{fork")
 
 
-def _sed(call: Call, script: str) -> None:
-    """`w FILE` writes. The script holds whatever text an edit in place adds."""
-    for command in script.split("\n"):
-        head, found, path = command.rpartition("w ")
-        is_substitution = head[:1] == "s" and head.count(head[1:2] or "s") >= 3
-        is_addressed = head.count("/") == 2 and head[0] == head.rstrip()[-1] == "/"
-        if found and (is_substitution or is_addressed or not head.strip("0123456789,$ ")):
-            files.write(call.line, path.strip(), call.cwd)
-    if call.entry.get("in_place") and script[:1] == "s" and script.count(script[1:2] or "s") == 3:
-        for effect in reversed(call.line.effects):
-            if effect.facts is call.run:
-                break
-            if effect.facts.get("action") == "change":
-                effect.facts["added"] = shown(script.split(script[1])[2])
+def _edit_in_place(call: Call, script: str, is_sed: bool) -> None:
+    """sed's `w FILE` writes. The script holds whatever text an edit in place adds."""
+    line = call.line
+    if not call.entry.get("in_place") and "w" not in script.lower():
+        return
+    from construct_evaluator.shell.sed import commands_of
+
+    line.spend(len(script) / 200)
+    commands = commands_of(script)
+    if not is_sed and any(command.letter != "s" or command.addresses for command in commands):
+        return
+    added = [each.texts[each.letter == "s"] for each in commands if each.letter in ("s", "a", "i", "c")]
+    dialect = "perl" if not is_sed else "extended" if call.has("-E") else "basic"
+    is_plain = MARK not in script and not call.has("-n", "-z", "-0", "-f") and (is_sed or call.has("-p"))
+    for facts, before in call.edits:
+        facts["added"] = shown("\n".join(added))
+        if is_plain and facts["extent"] != "file":
+            facts["edit"] = [dialect, script]
+        elif is_plain and str(facts["absolute"]).endswith(tuple(call.entry.get("worked_out", ()))):
+            _work_out(line, facts, before, dialect, script)
+    for command in commands:
+        for path in command.texts[0 if command.letter in "wW" else 3 :]:
+            files.write(line, path, call.cwd)
+
+
+def _work_out(line: Line, facts: dict[str, Any], before: str | None, dialect: str, script: str) -> None:
+    from construct_evaluator.shell.editing import edited
+
+    path = str(facts["absolute"])
+    before = line.world.text(path) if before is None else before
+    if before is not None and MARK not in before:
+        line.spend(before.count("\n") / 20)
+        after = edited(before, dialect, script)
+        if after is not None:
+            facts["content"] = line.texts[path] = after
+            del facts["added"]
 
 
 def _awk(call: Call, program: str) -> None:
+    variables = dict(each.partition("=")[::2] for each in call.values("-v"))
     for statement in program.replace("}", ";").replace("\n", ";").split(";"):
         # Between the quotes are strings, where `>` and `|` are only text.
         pieces = statement.partition("print")[2].split('"')
@@ -55,6 +83,8 @@ def _awk(call: Call, program: str) -> None:
             code = pieces[index].rstrip()
             if code.endswith(">") and index + 2 == len(pieces) - 1 and not pieces[-1].strip():
                 files.write(call.line, pieces[index + 1], call.cwd)
+            elif ">" in code and (name := code.rpartition(">")[2].strip()) in variables and "(" not in code:
+                files.write(call.line, variables[name], call.cwd)
             elif ">" in code or "|" in code:
                 call.run["opaque"] = True
     call.run["opaque"] |= "system" in program

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.shell import files
-from construct_evaluator.shell.holes import FILES, MARK, NAME, hole, is_downloaded
+from construct_evaluator.shell.holes import FILES, MARK, NAME, hole, is_downloaded, shown
 from construct_evaluator.shell.line import absolute
 from construct_evaluator.shell.roles import is_recursive
 from construct_evaluator.world import normalise
@@ -60,7 +60,9 @@ def _transfer(call: Call, role: str, source: str, destination: str) -> None:
     )
     text = files.written_text(line, source, cwd)
     if role != "move" and not remote:
-        files.emit(line, "read", source, cwd, extent="tree" if tree else "file")
+        stays = role == "copy" and line.world.relative(normalise(absolute(destination, cwd)))
+        copied_to = shown(_base_name(destination)) if stays else ""
+        files.emit(line, "read", source, cwd, extent="tree" if tree else "file", copied_to=copied_to)
     if not (role == "sync" and _is_elsewhere(destination)):
         if role == "sync" and call.has("--delete"):
             files.emit(line, "write", destination, cwd, action="delete", extent="some")

@@ -27,8 +27,10 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
             by_folder.setdefault(folder or "/", set()).add(name)
         own_file = line.kind(full) == "file" and world.relative(world.real(full)) is not None
         extent = "tree" if recursive and not own_file else "file"
+        parent = full.rstrip("/").rpartition("/")[0]
+        fresh = line.kinds.get(parent) == "folder" and world.kind(parent) is None
         if full:
-            files.write(line, full, "/", follow=False, action="delete", extent=extent)
+            files.write(line, full, "/", follow=False, action="delete", extent=extent, fresh=fresh)
     for folder, names in by_folder.items():
         real = world.real(folder)
         if world.relative(real) == ".":

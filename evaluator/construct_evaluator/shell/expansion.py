@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _ACTIVE = frozenset("{~*?[")
 _PLAIN_NAMES = ("$", "!", "?", "#", "RANDOM", "PPID", "UID", "EUID", "SECONDS", "BASHPID", "USER", "LOGNAME")
+# By convention these name a program that runs whatever it is given.
+_PROGRAMS = {"SHELL": "/bin/sh", "SUDO": "sudo"}
 # Joins the items of an array that is passed to `local` or `declare` as one word.
 ITEM_SEPARATOR = "\2"
 
@@ -124,7 +126,7 @@ def variable(name: str, state: State) -> str:
     if name.isdecimal() and name != "0" and "@" in state.variables:
         given = state.items("@")
         return "".join(given[int(name[:9]) - 1 :][:1])
-    return hole(name, NAME if name in _PLAIN_NAMES else VARIABLE)
+    return _PROGRAMS.get(name) or hole(name, NAME if name in _PLAIN_NAMES else VARIABLE)
 
 
 def _value(line: Line, part: Part, state: State) -> Value:

@@ -16,6 +16,7 @@ from construct_evaluator.shell.printing import unescape
 from construct_evaluator.shell.roles import fetch
 from construct_evaluator.shell.sql import note_statements
 from construct_evaluator.shell.syntax import MAX_DEPTH
+from construct_evaluator.shell.wildcards import selection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,9 +51,11 @@ def follow_calls(call: Call, code: str, functions: dict[str, list[str]]) -> None
         reader.aliases[alias] = module
     for module, names in re.findall(r"\bfrom (\w+) import ([\w, ]+)", code):
         reader.aliases.update((name, f"{module}.{name}") for name in names.replace(",", " ").split())
-    reader.tokens = _tokens(call, code)
-    while reader.tokens:
-        reader.expression()
+    # A comprehension uses its variable before it says what that holds.
+    for text in [*re.findall(r"\bfor \w+ in [\[(][^\[\]()]*[\])]", code), code]:
+        reader.tokens = _tokens(call, text)
+        while reader.tokens:
+            reader.expression()
     call.outcome = None
 
 
@@ -83,7 +86,7 @@ class _Reader:
             return None
         self.depth += 1
         value = self._term()
-        while self.tokens[1:] and (operator := self._take("+", "/", "%")):
+        while len(self.tokens) > 1 and (operator := self._take("+", "/", "%")):
             right = self._term()
             both = isinstance(value, str) and isinstance(right, str) and operator != "%"
             value = f"{value}{operator.strip('+')}{right}"[:_LONGEST_CODE] if both else None
@@ -96,13 +99,12 @@ class _Reader:
         value: Value = None
         if token[-1] in "'\"`":
             value = self._string(token)
-        elif token == "(":
-            value = next(iter(self._items(")")), None)
-        elif token == "[":
-            items = self._items("]")
+        elif token in ("(", "["):
+            items = self._items(")" if token == "(" else "]")
             value = [item for item in items if isinstance(item, str)] if None not in items else None
+            value = items[0] if token == "(" and len(items) == 1 else value
         elif token[0].isalpha() or token[0] in "_$":
-            if self.tokens[1:] and self._take("="):
+            if len(self.tokens) > 1 and self._take("=", "in", "of"):
                 self.variables[token] = self.expression()
                 return self.variables[token]
             name, value = self.aliases.get(token, token), self.variables.get(token)
@@ -111,12 +113,15 @@ class _Reader:
     def _suffixes(self, name: str, value: Value) -> Value:
         receiver: Value = None
         while self.tokens:
-            if self.tokens[1:] and self._take("."):
+            if len(self.tokens) > 1 and self._take("."):
                 name = f"{name[-80:]}.{self.tokens.pop()}"
                 receiver, value = value, self._attribute(name, value)
             elif opener := self._take("(", "[", *"{" * (name == "$ENV")):
                 closer = {"(": ")", "[": "]", "{": "}"}[opener]
-                name, value = "", self._called(name, receiver, self._items(closer))
+                index = self.tokens[-1] if opener == "[" and self.tokens else ""
+                called = self._called(name, receiver, self._items(closer))
+                is_item = isinstance(value, list) and index.isdecimal() and int(index[:9]) < len(value)
+                name, value = "", value[int(index[:9])] if value and is_item else called
             elif name in self.functions and self.tokens[-1][-1] in "'\"":  # Perl and Ruby need no brackets.
                 name, value = "", self._called(name, None, [self.expression()])
             else:
@@ -126,6 +131,8 @@ class _Reader:
     def _attribute(self, name: str, owner: Value) -> Value:
         if isinstance(owner, str) and is_downloaded(owner):
             return owner
+        if name == "sys.argv":
+            return ["-c", *self.call.operands] if self.call.has("-c") else None
         return self.call.state.text("HOME") if name.endswith(_HOME) else None
 
     def _string(self, token: str) -> str | None:
@@ -173,6 +180,10 @@ class _Reader:
             return home + path[1:] if last.startswith("expand") and path[:1] == "~" else path
         if isinstance(receiver, str) and is_downloaded(receiver):
             return receiver
+        if isinstance(receiver, str) and last == "split" and not arguments:
+            return receiver.split()
+        if isinstance(receiver, str) and last in ("glob", "rglob") and arguments:
+            return selection(self.call.line, receiver, [str(arguments[0]).rpartition("/")[2]], certain=False)
         if receiver is not None and f".{last}" in self.functions:
             self._apply(self.functions[f".{last}"], with_receiver)
         elif receiver is None:
@@ -197,13 +208,16 @@ class _Reader:
                 call.run["downloaded"] = call.run.get("downloaded") or is_downloaded(value)
             elif isinstance(value, str) and role in ("sql", "url"):
                 (note_statements if role == "sql" else fetch)(call, value)
-            elif isinstance(value, str):
-                self._file(role, value, given)
+            elif value is not None:  # A list is a loop's variable.
+                for path in [value] if isinstance(value, str) else value:
+                    self._file(role, path, given)
 
     def _file(self, role: str, path: str, given: dict[str, Value]) -> None:
         line, cwd = self.call.line, self.cwd
         content, mode = given.get("content"), given.get("mode")
-        if role == "open":
+        if role == "mode" and path[:1] == ">" and "open" not in given:  # Perl's `open(F, ">FILE")`
+            role, path = "write", path.lstrip("> ")
+        elif role == "open":
             role = "write" if isinstance(mode, str) and len(mode) < 4 and set(mode) & set("wax+>") else "read"
         elif role == "target":
             source = given.get("read") or given.get("move")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from construct_evaluator.paths import file_effect, is_stream
+from construct_evaluator.paths import file_effect, is_stream, location
 from construct_evaluator.shell.holes import FILES, MARK, NAME, hole, shown
 from construct_evaluator.shell.line import LONGEST_PATH, absolute
 from construct_evaluator.shell.syntax import LimitError
@@ -40,6 +40,14 @@ def text_of(line: Line, path: str, cwd: str) -> str | None:
     )
 
 
+def recalled(line: Line, text: str) -> str:
+    """`text` with what was last read from a file, as by `< FILE` or `$(cat FILE)`, taken from the disk."""
+    reads = [effect.facts["absolute"] for effect in line.effects[-4:] if effect.kind == "read"]
+    if text.count(hole("cat")) == 1 and reads and isinstance(reads[-1], str):
+        return text.replace(hole("cat"), line.world.text(reads[-1]) or hole("cat"))
+    return text
+
+
 def save(line: Line, path: str, cwd: str, text: str, appends: bool = False) -> None:
     """Give a write of `text`. Where it has holes, gates still see the known stretches as `added`."""
     if is_stream(path):
@@ -48,7 +56,9 @@ def save(line: Line, path: str, cwd: str, text: str, appends: bool = False) -> N
     if text.split(MARK)[::2] != ["", ""] and (appends or MARK in text):
         facts["added"] = shown(text)
     if appends and line.kind(absolute(path, cwd)):
-        before = None if MARK in text else text_of(line, path, cwd)
+        # Both sides of an `if` are followed, so there the pieces do not add up to the file.
+        in_doubt = line.depth > 1 and written_text(line, path, cwd) is not None
+        before = None if MARK in text or in_doubt else text_of(line, path, cwd)
         text = (hole("cat") if before is None else before) + text
     if MARK not in text:
         facts["content"] = text
@@ -60,10 +70,14 @@ def save(line: Line, path: str, cwd: str, text: str, appends: bool = False) -> N
 def write(line: Line, path: str, cwd: str, **facts: Any) -> None:
     gone = facts.get("action") in ("delete", "rename")
     full = absolute(path, cwd)
+    first = len(line.effects)
     emit(line, "write", path, cwd, **facts)
     if facts.get("action") == "mode" or not path:
         return
     key = _key(line, path, cwd)
+    for earlier in line.latest.get(key, ()):
+        earlier.facts["superseded"] = True
+    line.latest[key] = line.effects[first:]
     if key in line.texts:
         line.texts[key] = hole("cat")
     if gone:
@@ -76,7 +90,7 @@ def write(line: Line, path: str, cwd: str, **facts: Any) -> None:
 
 def _key(line: Line, path: str, cwd: str) -> str:
     full = absolute(path, cwd)
-    return full if MARK in full or is_stream(full) else line.world.real(full)
+    return full if MARK in full or is_stream(full) else line.real(full)
 
 
 def emit(line: Line, kind: str, path: str, cwd: str, follow: bool = True, **facts: Any) -> None:
@@ -92,6 +106,8 @@ def emit(line: Line, kind: str, path: str, cwd: str, follow: bool = True, **fact
             if facts.get("action") == "delete" and (facts.get("extent") == "tree" or MARK + FILES in full):
                 place = Unknown(shown(full)) if full[0] == MARK else normalise(shown(full))
                 line.run.setdefault("deleted-elsewhere", []).append(place)
+            elif kind == "read" and not facts.get("loaded"):
+                line.run.setdefault("read-elsewhere", []).append(shown(full).rpartition("/")[2])
             return
         full = shared
     facts = {name.replace("_", "-"): value for name, value in facts.items()}
@@ -99,9 +115,29 @@ def emit(line: Line, kind: str, path: str, cwd: str, follow: bool = True, **fact
         effect = _partly_known(line, kind, full, facts)
     else:
         effect = file_effect(kind, full, line.world, follow, **facts)
+    if facts.get("action") == "delete" and effect.facts["zone"] == "temp" and strays(line):
+        effect.facts["zone"] = "temp" if effect.facts["extent"] == "file" else "outside"
     line.effects.append(effect)
     if kind == "write" and (isinstance(effect.facts["path"], Unknown) or effect.facts["extent"] == "some"):
         line.run["opaque"] = True
+
+
+def strays(line: Line) -> bool:
+    """Whether the line can reach the temp folder only because the project lies in it, as by `../other`."""
+    world, text = line.world, line.text.lower()
+    if "tmp" in text or "temp" in text or not any(below(folder, world.root) for folder in world.temp):
+        return False
+    return world.relative(line.start) is not None and not any(each.lower() in text for each in world.temp)
+
+
+def is_scratch(line: Line, path: str) -> bool:
+    """Whether an absolute path is a throw-away one in the temp folder."""
+    known_part = shown(path)
+    return (
+        known_part[:1] == "/"
+        and location(line.world.real(known_part), line.world)["zone"] == "temp"
+        and not strays(line)
+    )
 
 
 def _on_this_machine(line: Line, path: str) -> str | None:

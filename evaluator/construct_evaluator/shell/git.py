@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.effects import Effect
-from construct_evaluator.shell.holes import MARK, NAME, hole, known, shown
+from construct_evaluator.shell.holes import MARK, NAME, OUTPUT, hole, known, shown
 from construct_evaluator.shell.line import absolute
 from construct_evaluator.truth import Unknown
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from construct_evaluator.shell.calls import Call
 
 _READS_CONFIG = ("--get", "--get-all", "--get-regexp", "-l")
+_ELSEWHERE = ("--git-dir", "--work-tree")
 _CHANGES_CONFIG = ("--unset", "--unset-all", "--remove-section", "--rename-section")
 
 
@@ -26,6 +27,10 @@ def git(call: Call) -> None:
         elif name == "GIT_CONFIG_PARAMETERS":
             settings += state.text(name).replace("'", "").split()
     call.run["settings"] = [_setting(*each.partition("=")[::2]) for each in settings]
+    if call.cwd != call.line.start and not any(names[0] in _ELSEWHERE for names, _, _ in leading):
+        from construct_evaluator.shell.files import is_scratch
+
+        call.run["in-temp"] = is_scratch(call.line, call.cwd) and not call.line.on_another_machine
     if call.subcommands or not call.operands:
         return
     for setting in settings:
@@ -71,15 +76,13 @@ def _branch(call: Call) -> str | Unknown:
 
 def git_commit(call: Call) -> None:
     paragraphs = call.values("-m")
-    if call.has("-F"):
+    if call.has("-F") or hole("cat") in "".join(paragraphs):
         from construct_evaluator.shell import files
 
-        paragraphs.append(files.text_of(call.line, call.value("-F"), call.cwd) or "")
+        paragraphs = [files.recalled(call.line, each) for each in paragraphs]
+        paragraphs += [files.text_of(call.line, path, call.cwd) or "" for path in call.values("-F")]
     trailers = [each if ":" in each else each.replace("=", ": ", 1) for each in call.values("--trailer")]
     message = "\n\n".join(paragraphs + ["\n".join(trailers)] * bool(trailers))
-    reads = [effect.facts["absolute"] for effect in call.line.effects[-4:] if effect.kind == "read"]
-    if hole("cat") in message and reads and isinstance(reads[-1], str):  # `-m "$(cat FILE)"`
-        message = message.replace(hole("cat"), call.line.world.text(reads[-1]) or hole("cat"))
     # A message that is partly known is shown with its holes, so that gates see the rest.
     text = shown(message) if "".join(message.split(MARK)[::2]) else Unknown("the commit message")
     call.line.effects.append(
@@ -96,6 +99,8 @@ def git_push(call: Call) -> None:
         source, colon, destination = refspec.removeprefix("+").partition(":")
         name = (destination or source).removeprefix("refs/").removeprefix("heads/")
         branch = _branch(call) if name in ("HEAD", "@") else known(name)
+        if MARK in name and "/" in name.partition(MARK)[0]:
+            branch = shown(name)  # `feature/$TICKET` is known well enough.
         if "*" in name or not name:
             branch = Unknown("which branches are pushed")
         facts = {
@@ -120,6 +125,21 @@ def git_branch(call: Call) -> None:
         call.run["deleted-branches"] = [known(name) for name in names]
     elif call.subcommands == ["branch"] and names and not call.has("-l", "-r", "-a", "-u", "--contains"):
         call.run["new-branch"] = known(names[-1 if call.has("-m", "-M", "-c", "-C") else 0])
+        if call.has("-m", "-M") and names[:-1] in ([], [_branch(call)]):
+            _switch(call, names[-1])
+
+
+def _switch(call: Call, name: str) -> None:
+    state, current = call.state, _branch(call)
+    branch = (state.text("-previous") or hole("git")) if name == "-" else name
+    previous = current if isinstance(current, str) else ""
+    if call.cwd == state.cwd:
+        # A switch back, or a new name, has no cause to fail.
+        certain = name == "-" or call.subcommands == ["branch"]
+        call.outcome = (
+            [state.assign({"-branch": branch, "-previous": previous})],
+            [] if certain else [state],
+        )
 
 
 def _print_branch(call: Call) -> None:
@@ -171,15 +191,12 @@ def git_restore(call: Call) -> None:
     if created:
         call.run["new-branch"] = known(created)
     if not paths and (created or call.operands):
-        target = created or call.operands[0]
-        switched = call.state.assign({"-branch": hole("git") if target == "-" else target})
-        if call.cwd == call.state.cwd:
-            call.outcome = ([switched], [call.state])
+        _switch(call, created or call.operands[0])
     for path in paths:
         meant = pathspec(call, path)
-        call.run["discards"] = call.run.get("discards") or (
-            meant != path or (path.endswith(MARK) and "/" in path)
-        )
+        listed = path.endswith(MARK) and ("/" in path or path.startswith(MARK + OUTPUT))
+        if meant != path or (listed and not call.has("--ours", "--theirs")):
+            call.run["discards"] = True
         files.write(call.line, meant, call.cwd, action="change")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from construct_evaluator.shell import files
 from construct_evaluator.shell.calls import run_call
-from construct_evaluator.shell.holes import hole, is_downloaded
+from construct_evaluator.shell.holes import MARK, OUTPUT, hole, is_downloaded
 from construct_evaluator.shell.line import State, absolute
 from construct_evaluator.shell.lower import run_apart
 from construct_evaluator.shell.syntax import check_depth
@@ -22,8 +22,9 @@ _FOLDER_ELSEWHERE = "/workdir/project"
 def apply(call: Call, given: dict[str, list[str]]) -> None:
     words = given.get("command", [])
     settings = given.get("assign", [])
-    while call.entry.get("assignments") and words and (words[0] == "-" or "=" in words[0]):
-        settings, words = [*settings, words[0]], words[1:]
+    if call.entry.get("assignments"):
+        count = next((at for at, word in enumerate(words) if not _sets_variable(word, words[-1])), len(words))
+        settings, words = settings + words[:count], words[count:]
     state = call.state.at(call.cwd)
     line = call.line
     was_elsewhere = line.on_another_machine
@@ -47,6 +48,11 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
     line.on_another_machine = was_elsewhere
     if call.outcome is not None and "program" not in given:
         call.run["wrapper"] = not (call.entry.get("remote") or call.entry.get("opaque"))
+
+
+def _sets_variable(word: str, last: str) -> bool:
+    """In `env $(cat FILE) COMMAND`, what the file gives is not the command."""
+    return word == "-" or "=" in word or (word.startswith(MARK + OUTPUT) and word[-1] == MARK != last[-1:])
 
 
 def _go_elsewhere(call: Call, mounts: list[str]) -> State:

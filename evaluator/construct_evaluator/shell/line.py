@@ -92,7 +92,9 @@ def _joined(one: State, other: State) -> State:
 
 
 class Line:
-    def __init__(self, world: World, table: Mapping[str, Any]) -> None:
+    def __init__(self, world: World, table: Mapping[str, Any], text: str, start: str) -> None:
+        self.text = text
+        self.start = start
         self.world = world
         self.table = table
         self.effects: list[Effect] = []
@@ -118,6 +120,8 @@ class Line:
         self.kinds: dict[str, str | None] = {}
         self.texts: dict[str, str] = {}
         self.links: dict[str, str] = {}
+        self._real: dict[str, str] = {}
+        self.latest: dict[str, list[Effect]] = {}
         # For each FILES hole: globs for the names meant, and whether every such file is meant.
         self.selections: dict[str, tuple[list[str], bool]] = {}
         # The folders in which a lone `*` was expanded.
@@ -129,11 +133,16 @@ class Line:
         if self.steps > MAX_STEPS:
             raise LimitError(f"following it takes more than {MAX_STEPS:,} steps")
 
+    def real(self, path: str) -> str:
+        if path not in self._real:
+            self._real[path] = self.world.real(path)
+        return self._real[path]
+
     def kind(self, path: str) -> str | None:
         if MARK in path or self.on_another_machine or len(path) > LONGEST_PATH:
             return self.kinds.get(path)
         self.spend(path.count("/") / 100)
-        real = self.world.real(path)
+        real = self.real(path)
         return self.kinds[real] if real in self.kinds else self.world.kind(real)
 
     def caught(self, start: int, *kinds: str) -> Outcome:

@@ -26,11 +26,11 @@ if TYPE_CHECKING:
 
 def lower_command(text: str, cwd: str | Unknown, world: World, table: Mapping[str, Any]) -> list[Effect]:
     """The effects of `text`, in order. What cannot be followed ends them with a run that is `unparsed`."""
-    line = Line(world, table)
+    line = Line(world, table, text, cwd if isinstance(cwd, str) else hole("pwd"))
     variables: dict[str, Value] = {"HOME": world.home, "TMPDIR": world.env("TMPDIR") or assumed_temp(world)}
     if user := world.env("USER"):
         variables["USER"] = user
-    state = State(cwd if isinstance(cwd, str) else hole("pwd"), variables, frozenset(variables), 0)
+    state = State(line.start, variables, frozenset(variables), 0)
     try:
         if MARK in text:
             raise ShellError("it holds a NUL character")
@@ -159,7 +159,12 @@ def _run_piped(line: Line, commands: list[Command], state: State) -> Outcome:
 
 def _run_command(line: Line, command: Command, state: State) -> Outcome:
     line.spend()
+    first = len(line.effects)
     words = expansion.expand_words(line, command.words, state) if isinstance(command, Simple) else []
+    if len(line.effects) > first and words[1:] and _loads_variables(words):
+        for effect in line.effects[first:]:
+            if effect.kind == "read":
+                effect.facts["loaded"] = True
     if not command.redirects:
         return _run_expanded(line, command, words, state)
     from construct_evaluator.shell.redirects import Redirection
@@ -168,6 +173,11 @@ def _run_command(line: Line, command: Command, state: State) -> Outcome:
     outcome = _run_expanded(line, command, words, state)
     redirection.close()
     return outcome
+
+
+def _loads_variables(words: list[str]) -> bool:
+    """`export $(cat FILE)` shows nothing of the file, and nor does `env $(cat FILE) COMMAND`."""
+    return words[0] in ("export", "eval") or (words[0] == "env" and MARK not in words[-1])
 
 
 def _run_expanded(line: Line, command: Command, words: list[str], state: State) -> Outcome:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.shell import files
-from construct_evaluator.shell.holes import MARK, known, shown
+from construct_evaluator.shell.holes import MARK, hole, known, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,10 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
         line.effects += patch_effects(shown(text), known(call.cwd), line.world)
         return
     texts = [files.text_of(line, path, call.cwd) or "" for path in given.get("diff", [])]
-    for text in texts + given.get("stdin", []) if "edit" not in given else ():
+    # The work tree's own diff, applied in reverse, undoes every change.
+    call.run["discards"] = call.has("-R") and given.get("stdin") == [hole("git")]
+    texts += [files.recalled(line, text) for text in given.get("stdin", [])]
+    for text in texts if "edit" not in given else ():
         _unified(call, shown(text))
 
 

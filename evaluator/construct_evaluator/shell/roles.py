@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.effects import Effect
+from construct_evaluator.globs import expand_braces
 from construct_evaluator.shell import files
 from construct_evaluator.shell.holes import FILES, MARK, hole, holes_in, is_downloaded, shown
 from construct_evaluator.shell.line import LONGEST_PATH, absolute
@@ -28,24 +29,28 @@ _INPUT_ROLES = ("script", "program", "code", "sql", "sql-file", "patch", "diff",
 
 def apply_roles(call: Call) -> None:
     given: dict[str, list[str]] = {}
-    for _, role, value in call.options[call.own_options :]:
-        if value is not None:
-            given.setdefault(role, []).append(value)
-    for role, operand in _operand_roles(call):
-        given.setdefault("edit" if role == "read" and call.entry.get("in_place") else role, []).append(
-            operand
-        )
+    options = [(role, value) for _, role, value in call.options[call.own_options :] if value is not None]
+    for role, value in [*options, *_operand_roles(call)]:
+        given.setdefault("edit" if role == "read" and call.entry.get("in_place") else role, []).append(value)
     if call.launched:
         given["command"] = call.launched
     elif call.entry.get("command_after_dashes") and call.dashes is not None:
         given["command"] = call.operands[call.dashes :]
+    for role, value in call.entry.get("defaults", {}).items():
+        given.setdefault(role, [value])
     stdin = call.line.stdin
     if call.entry.get("stdin") and stdin is not None and not any(given.get(role) for role in _INPUT_ROLES):
         given["stdin"] = [stdin]
+    _apply(call, given)
+
+
+def _apply(call: Call, given: dict[str, list[str]]) -> None:
     for role, values in given.items():
         for value in values if role in _SIMPLE else ():
             _SIMPLE[role](call, value)
-    if call.entry.get("prints"):
+    if call.entry.get("prints") == "download":
+        call.downloads = True
+    elif call.entry.get("prints"):
         call.printed = _passed_on(call, given.get("read", []))
     for module, roles in _BY_MODULE.items():
         if any(role in given for role in roles) or ("stdin" in given and call.entry["stdin"] in roles):
@@ -109,7 +114,10 @@ def _write(call: Call, path: str) -> None:
 
 
 def _edit(call: Call, path: str) -> None:
-    files.write(call.line, path, call.cwd, action="change")
+    line = call.line
+    before, first = files.written_text(line, path, call.cwd), len(line.effects)
+    files.write(line, path, call.cwd, action="change")
+    call.edits += [(effect.facts, before) for effect in line.effects[first:]]
     for _, role, suffix in call.options:
         if role == "backup" and suffix:
             files.write(call.line, path + suffix, call.cwd)
@@ -131,10 +139,21 @@ def write_raw(call: Call, path: str) -> None:
 
 
 def _format(call: Call, path: str) -> None:
-    if MARK in path or "*" in path or _is_folder(call, path) or path in (".", "./"):
-        call.run["opaque"] = True
-    else:
+    """What a formatter changes in the whole project, or at an unknown path, is found afterwards."""
+    line = call.line
+    if not (MARK in path or "*" in path or _is_folder(call, path) or path.endswith("/...")):
         _edit(call, path)
+        return
+    call.run["opaque"] = True
+    folder = path.partition("*")[0].rpartition("/")[0] if "*" in path else path.removesuffix("...")
+    if MARK not in folder and _is_folder(call, folder) and not _is_project(call, folder):
+        names = expand_braces(path.rpartition("/")[2]) if "*" in path and path.count("{") < 3 else []
+        files.emit(line, "write", folder, call.cwd, action="change", extent="some", names=names)
+
+
+def _is_project(call: Call, folder: str) -> bool:
+    world, full = call.line.world, absolute(folder, call.cwd)
+    return MARK not in full and world.relative(world.real(full)) == "."
 
 
 def _save(call: Call, path: str, appends: bool = False) -> None:
@@ -187,7 +206,11 @@ def fetch(call: Call, url: str) -> None:
 
 
 def fill_folder(call: Call, path: str) -> None:
-    files.write(call.line, path, call.cwd, action="create", extent="some")
+    """What lands at the top of the project, or in an unknown working folder, is found afterwards."""
+    if _is_project(call, path) or (path == "." and MARK in call.cwd):
+        call.run["opaque"] = True
+    else:
+        files.write(call.line, path, call.cwd, action="create", extent="some")
 
 
 _SIMPLE: dict[str, Callable[[Call, str], None]] = {

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from construct_evaluator.paths import location
 from construct_evaluator.shell import files
-from construct_evaluator.shell.holes import MARK, shown
+from construct_evaluator.shell.holes import MARK
 from construct_evaluator.shell.line import absolute
 
 TYPE_CHECKING = False
@@ -12,6 +11,7 @@ if TYPE_CHECKING:
     from construct_evaluator.shell.calls import Call
 
 _CLOSERS = {"'": "'", '"': '"', "`": "`", "--": "\n", "/*": "*/", "\n#": "\n", MARK: MARK}
+_CHANGES = ("create", "insert", "replace", "update", "delete", "drop", "alter", "vacuum", ".import")
 _OPENS_A_BLOCK = ("begin", "do", "then", "loop", "go")
 
 
@@ -20,15 +20,16 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
     for path in given.get("sql-file", []):
         files.emit(call.line, "read", path, call.cwd, loaded=True)
         texts.append(files.written_text(call.line, path, call.cwd) or "")
-    if not any(_is_scratch(call, path) for path in given.get("database", [])):
-        for text in texts:
-            note_statements(call, text)
-
-
-def _is_scratch(call: Call, path: str) -> bool:
-    world = call.line.world
-    full = shown(absolute(path, call.cwd))
-    return path == ":memory:" or (full[0] == "/" and location(world.real(full), world)["zone"] == "temp")
+    databases = [path for path in given.get("database", []) if path != ":memory:"]
+    for text in texts:
+        note_statements(call, text)
+    if any(kind.partition(" ")[0] in _CHANGES for kind in call.run.get("statements", ())):
+        for path in databases:
+            files.write(call.line, path, call.cwd, added="")
+    if "database" in given and all(
+        files.is_scratch(call.line, absolute(each, call.cwd)) for each in databases
+    ):
+        call.run["statements"] = []
 
 
 def note_statements(call: Call, text: str) -> None:
@@ -39,7 +40,11 @@ def note_statements(call: Call, text: str) -> None:
 
 def _statements(text: str) -> list[str]:
     """The kind of each statement: its first word, `drop table`, `delete all`, or a method, as `drop()`."""
-    code = _without_literals("\n" + text).lower().replace("(delete ", ";delete ")
+    code = _without_literals("\n" + text).lower()
+    if "execute " in code or "\\gexec" in code:  # Its strings are statements too.
+        code += ";" + ";".join(text.lower().split("'")[1::2])
+    for opener in ("(", ")", ") ", ")\n"):
+        code = code.replace(opener + "delete from", ";delete from")
     kinds = [call.rpartition(".")[2] + "()" for call in code.split("(")[:-1] if "." in call[-40:]]
     if "deletemany({})" in code.replace(" ", "") or "remove({})" in code.replace(" ", ""):
         kinds.append("delete all")

@@ -42,8 +42,11 @@ def tar(call: Call) -> None:
         files.emit(line, "read", archive, call.cwd)
     if (call.has("-x") or "x" in keys) and not (call.has("-O") or "O" in keys):
         call.run["opaque"] = True
-        if line.world.relative(line.world.real(folder)) != "." and call.has("-C"):
-            fill_folder(call, folder)
+        members = [] if call.has("--strip-components", "--transform") else operands
+        for member in members:
+            files.write(line, member, folder, extent="file" if "." in member[1:] else "tree")
+        if not members:
+            fill_folder(call, call.value("-C", "."))
 
 
 def _remote_name(url: str) -> str:

@@ -47,9 +47,12 @@ python:
     urlopen: [url]
     requests.get: [url]
     exec: [code]
+    dotenv_values: [read]
   when: [{has: [-c], operands: []}]
 py: {like: python}
 pypy: {like: python}
+zipfile: {options: {write: [-c --create]}, opaque: true}
+tarfile: {like: zipfile}
 json.tool: {operands: [read, write], options: {value: [--indent]}}
 venv: {options: {value: [--prompt]}, operands: [folder...]}
 node:
@@ -74,6 +77,9 @@ node:
     rmdirSync: [delete-tree]
     rm: [delete-tree]
     removeSync: [delete-tree]
+    emptyDirSync: [delete-tree]
+    rimrafSync: [delete-tree]
+    query: [sql]
     renameSync: [move, write]
     copyFileSync: [read, write]
     cpSync: [read, write]
@@ -101,6 +107,7 @@ perl:
     optional: [-M -m, -F, -x, -C, -d, -D]
     value: [-I]
   operands: [program]
+  worked_out: [.json, .toml, .cfg, .ini]
   stdin: code
   functions:
     open: [text, mode, open]
@@ -218,6 +225,21 @@ nix-shell: {options: {script: [--run --command]}, opaque: true}
 construct: {options: {value: [--as, --format, --range, --profile, --hosts]}, opaque: true}
 
 make: {options: {value: [-C --directory, -f --file, -I, -o, -W]}, opaque: true}
+cmake: {clusters: false, options: {folder: [-B]}, subcommands: true, opaque: true}
+cmake rm: {like: rm}
+cmake remove_directory: {like: rimraf}
+ar: {operands: [text, write], subcommands: true, opaque: true}
+ar t: {}
+strip: {options: {write: [-o]}, operands: [edit...], when: [{has: [-o], operands: []}]}
+protoc: {options: {folder: [--python_out, --go_out, --js_out, --java_out, --cpp_out]}, opaque: true}
+sphinx-build: {options: {value: [-b, -M, -c, -d, -D, -j]}, operands: [text, folder], opaque: true}
+mkdocs: {options: {folder: [-d --site-dir]}, opaque: true}
+mmdc: {options: {write: [-o --output], read: [-i --input]}}
+pdftotext: {clusters: false, options: {value: [-f, -l, -enc]}, operands: [read, write], opaque: true}
+convert: {clusters: false, operands: [text..., write], opaque: true}
+magick: {like: convert, subcommands: true}
+magick identify: {}
+ffmpeg: {like: convert, options: {read: [-i], value: [-f]}}
 cargo: {options: {value: [--manifest-path, -p --package, --target, --features, --config, -Z]}, opaque: true}
 go: {clusters: false, subcommands: true, opaque: true}
 go build: {clusters: false, options: {write: [-o]}, opaque: true}
@@ -238,13 +260,15 @@ pytest: {options: {value: [-k, -m, -p, -c, -n, -o, -W], write: [--junitxml --jun
 terraform: {clusters: false, opaque: true}
 tofu: {like: terraform}
 helm: {options: {value: [-n --namespace, --kube-context, --kubeconfig]}, opaque: true}
-aws: {options: {value: [--profile, --region, --output, --endpoint-url, --query]}, opaque: true}
+aws: {options: {value: [--profile, --region, --output, --endpoint-url, --query]}, subcommands: true, opaque: true}
+aws s3: {prints: download, opaque: true}
+gsutil: {prints: download, opaque: true}
 gcloud: {options: {value: [--project, --account, --configuration, --format]}, opaque: true}
 openssl: {clusters: false, options: {read: [-in], write: [-out, -keyout]}}
 ssh-keygen: {options: {value: [-t, -b, -C, -N, -f]}, opaque: true}
 gpg: {options: {write: [-o --output]}, opaque: true}
 
-# A formatter writes the files that it is given by name. What it changes under a folder is found afterwards.
+# A formatter writes the files and folders that it is given. What it changes in the whole project is found afterwards.
 prettier:
   options:
     flag: [-w --write]
@@ -275,7 +299,12 @@ ruff check:
     value: [--config, --select, --ignore, --extend-select, --exclude, --output-format, --target-version, --line-length]
     write: [-o --output-file]
   opaque: true
-  when: [{has: [--fix], operands: [format...]}]
+  when: [{has: [--fix], operands: [format...]}, {has: [--diff], operands: []}]
+markdownlint: {like: eslint}
+markdownlint-cli: {like: eslint}
+markdownlint-cli2: {like: eslint}
+stylelint: {like: eslint}
+mdformat: {like: black}
 gofmt: {clusters: false, options: {value: [-r, -i]}, when: [{has: [-w], operands: [format...]}]}
 goimports: {like: gofmt}
 shfmt: {like: gofmt}

@@ -10,6 +10,8 @@ rimraf: {operands: [delete...], recursive: true}
 del-cli: {like: rimraf}
 trash: {like: rimraf}
 trash-put: {like: rimraf}
+gio: {subcommands: true, opaque: true}
+gio trash: {like: rimraf}
 srm: {like: rm}
 shred:
   options:
@@ -123,8 +125,9 @@ split:
   options:
     value: [-l --lines, -b --bytes, -n --number, -a --suffix-length, -C --line-bytes, --additional-suffix]
   operands: [read, prefix]
+  defaults: {prefix: x}
   opaque: true
-csplit: {options: {prefix: [-f --prefix], value: [-b --suffix-format, -n --digits]}, operands: [read], opaque: true}
+csplit: {options: {prefix: [-f --prefix], value: [-b --suffix-format, -n --digits]}, operands: [read], defaults: {prefix: xx}, opaque: true}
 rename: {operands: [text, format...], opaque: true, when: [{has: [-n], operands: []}]}
 patch:
   options:
@@ -139,7 +142,10 @@ patch:
   when: [{has: [--dry-run], dry_run: true}, {has: [-o], operands: [read, read], stdin: ""}]
 apply_patch: {operands: [patch], stdin: patch}
 applypatch: {like: apply_patch}
-dos2unix: {operands: [edit...]}
+dos2unix:
+  options: {optional: [-i --info]}
+  operands: [edit...]
+  when: [{has: [-i], operands: []}, {has: [-n], operands: [read, write]}]
 unix2dos: {like: dos2unix}
 ed: {options: {value: [-p]}, operands: [edit], opaque: true}
 vim: {options: {value: [-c, --cmd, -u, -S]}, operands: [revise...], opaque: true}
@@ -169,27 +175,33 @@ zip:
   options:
     value: [-x --exclude, -i --include, -P --password]
   operands: [write, read...]
+cpio: {options: {write: [-O], read: [-I], value: [-H --format]}, opaque: true}
 unzip:
   options:
     value: [-x, -P]
     folder: [-d]
   operands: [read]
+  defaults: {folder: .}
   opaque: true
-  when: [{has: [-l, -t, -p, -Z], opaque: false}]
+  when: [{has: [-l, -t, -p, -c, -v, -Z], dry_run: true}]
 gzip:
   options:
     flag: [-c --stdout --to-stdout, -d --decompress --uncompress, -k --keep, -l --list, -t --test]
     value: [-S --suffix, -T --threads]
   operands: [compress...]
   suffix: .gz
-  when: [{has: [-d], operands: [expand...]}, {has: [-c, -l, -t], operands: [read...]}]
+  when: [{has: [-d], operands: [expand...]}, {has: [-r, --recursive], operands: [format...]}, {has: [-c, -l, -t], operands: [read...]}]
 pigz: {like: gzip}
 bzip2: {like: gzip, suffix: .bz2}
 xz: {like: gzip, suffix: .xz}
 gunzip: {like: gzip, operands: [expand...]}
 bunzip2: {like: gzip, operands: [expand...], suffix: .bz2}
 unxz: {like: gzip, operands: [expand...], suffix: .xz}
-zstd: {options: {write: [-o]}, operands: [read...], opaque: true}
+zstd:
+  options: {write: [-o], flag: [-c --stdout, -t --test, -l --list]}
+  operands: [prefix...]
+  opaque: true
+  when: [{has: [-o, -c, -t, -l], operands: [read...]}]
 7z: {opaque: true, subcommands: true}
 7z a: {operands: [write, read...]}
 
@@ -203,6 +215,17 @@ mke2fs: {like: mkfs}
 mkswap: {like: mkfs}
 mkdosfs: {like: mkfs}
 newfs: {like: mkfs}
+newfs_apfs: {like: mkfs}
+newfs_hfs: {like: mkfs}
+newfs_msdos: {like: mkfs}
+mkntfs: {like: mkfs}
+dcfldd: {like: dd}
+dc3dd: {like: dd}
+ddrescue: {operands: [read, device, write]}
+hdparm: {when: [{has: [--security-erase, --security-erase-enhanced, --write-sector], operands: [text..., device]}]}
+mdadm: {when: [{has: [--zero-superblock, --create, -C], operands: [device...]}]}
+qemu-img: {subcommands: true, opaque: true}
+qemu-img convert: {options: {value: [-f, -O, -o]}, operands: [read..., device]}
 blkdiscard: {operands: [device...]}
 wipefs:
   options: {flag: [-a --all, -n --no-act], value: [-o --offset, -t --types]}

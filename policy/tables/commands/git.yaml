@@ -7,6 +7,7 @@ git:
   subcommands: true
   analysis: git
   opaque: true
+hub: {like: git}
 git commit:
   options:
     flag: [-n --no-verify, --no-verbose, -a --all, --amend, --no-edit, --allow-empty, --dry-run, -s --signoff]
@@ -72,7 +73,7 @@ git switch:
     value: [-c --create, -C --force-create, --orphan]
   analysis: git-restore
   opaque: true
-git checkout-index: {options: {flag: [-f --force, -a --all], value: [--prefix]}, opaque: true}
+git checkout-index: {options: {flag: [-f --force, -a --all], value: [--prefix]}, operands: [edit...], opaque: true}
 git read-tree: {options: {flag: [--reset, -u]}, opaque: true}
 git rm:
   options:
@@ -96,6 +97,7 @@ git apply:
   opaque: true
   when: [{has: [--check, --stat, --numstat, --cached], dry_run: true}]
 git stash: {options: {value: [-m --message]}, subcommands: true, opaque: true}
+git stash push: {options: {value: [-m --message]}, operands: [format...], opaque: true}
 git stash list: {}
 git stash show: {}
 git config:
@@ -123,6 +125,7 @@ git clone:
     value: [-b --branch, --depth, -o --origin, -c --config, --filter, --reference, -j --jobs]
   operands: [url, folder]
   opaque: true
+git init: {options: {value: [-b --initial-branch, --template]}, operands: [folder], opaque: true}
 git archive: {options: {write: [-o --output], value: [--format, --prefix]}}
 git format-patch: {options: {folder: [-o --output-directory]}, opaque: true, when: [{has: [--stdout], opaque: false}]}
 git bundle: {subcommands: true}

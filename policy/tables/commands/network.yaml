@@ -44,7 +44,7 @@ gh gist create: {options: {value: [-d --desc, -f --filename]}, operands: [read..
 gh repo: {opaque: true}
 gh run: {options: {folder: [-D --dir]}, opaque: true}
 gh release: {like: gh run}
-gh api: {options: {value: [-X --method, -H --header, -f --raw-field, -q --jq], upload: [-F --field], read: [--input]}}
+gh api: {options: {value: [-X --method, -H --header, -f --raw-field, -q --jq], upload: [-F --field], read: [--input]}, prints: download}
 
 psql:
   options:
@@ -88,6 +88,21 @@ usql: {like: psql}
 bq: {subcommands: true}
 bq query: {operands: [sql...], stdin: sql}
 wrangler: {options: {sql: [--command], sql-file: [--file]}, opaque: true}
+litecli: {options: {sql: [-e --execute]}, operands: [database], stdin: sql}
+snow: {like: snowsql, opaque: true}
+turso: {subcommands: true, opaque: true}
+turso db: {like: turso}
+turso db shell: {operands: [text, sql], stdin: sql}
+supabase: {subcommands: true, opaque: true}
+supabase db: {like: supabase}
+supabase db query: {operands: [sql], stdin: sql}
+# These open a database's shell, among much else.
+manage.py: {opaque: true, subcommands: true}
+manage.py dbshell: {operands: [sql...], stdin: sql}
+rails: {stdin: sql, opaque: true}
+prisma: {like: rails}
+fly: {like: rails}
+flyctl: {like: rails}
 mongosh: {options: {sql: [--eval], value: [--host, --port, -u --username, -p --password]}, stdin: sql}
 mongo: {like: mongosh}
 redis-cli: {options: {value: [-h, -p, -a, -n, -u, --user, --pass]}, operands: [sql], stdin: sql}

@@ -96,6 +96,7 @@ sed:
     program: [-f --file]
   operands: [code, read...]
   language: sed
+  worked_out: [.json, .toml, .cfg, .ini]
   when:
     - {has: [-e, -f], operands: [read...]}
     - {has: [-i], in_place: true}
@@ -137,6 +138,7 @@ yq:
 yq e: {like: yq, subcommands: false}
 yq eval: {like: yq, subcommands: false}
 yq eval-all: {like: yq, subcommands: false}
+json: {options: {flag: [-I --in-place], value: [-e, -c], read: [-f]}, when: [{has: [-I], in_place: true}]}
 tree: {options: {value: [-L, -I, -P], write: [-o]}}
 ls:
   options:
