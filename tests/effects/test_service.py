@@ -28,6 +28,7 @@ def serving(root, env):
             yield server.stdout.readline().decode().strip()
         finally:
             server.terminate()
+    assert server.returncode == 0
 
 
 class Service:

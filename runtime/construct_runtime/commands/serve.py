@@ -2,7 +2,9 @@
 
 import ipaddress
 import os
+import signal
 import socket
+import sys
 
 import click
 
@@ -48,6 +50,8 @@ def command(host: str, port: int) -> None:
             server_header=False,
             timeout_graceful_shutdown=_CLOSING_SECONDS,
         )
+        # Uvicorn raises the signal again once it has stopped, which would skip closing the runs.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         uvicorn.Server(config).run([listener])
 
 

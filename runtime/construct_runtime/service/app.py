@@ -18,7 +18,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from construct_compiler.diagnostics import Diagnostic, Failure
 from construct_runtime.embedded.envelope import envelope, error_data
 from construct_runtime.embedded.redaction import redacted
-from construct_runtime.policy import builtin_policy
+from construct_runtime.policy import LivePolicy, builtin_policy, live_policy
 from construct_runtime.service.client import RUNS_PATH
 
 if TYPE_CHECKING:
@@ -32,13 +32,18 @@ _STATUSES = {"unknown-run": 404, "idempotency-conflict": 409, "database-unreacha
 
 
 def application(runs: "Runs", token: str) -> ASGIApp:
+    # It holds the project's own secret formats, which a record must not show either.
+    policy = live_policy(runs.project.root)
+
     async def collection(request: Request) -> Response:
         if request.method == "POST":
-            return _respond(await run_in_threadpool(runs.start, await _run_request(request), "http"), 202)
-        return _respond({"runs": await run_in_threadpool(runs.list, _limit(request))})
+            return _respond(
+                await run_in_threadpool(runs.start, await _run_request(request), "http"), 202, policy
+            )
+        return _respond({"runs": await run_in_threadpool(runs.list, _limit(request))}, 200, policy)
 
     def about_one(action: Callable[[str], dict[str, Any]]) -> Callable[[Request], Response]:
-        return lambda request: _respond(action(request.path_params["id"]))
+        return lambda request: _respond(action(request.path_params["id"]), 200, policy)
 
     def events(request: Request) -> Response:
         # Asked first, so that an unknown run is a 404 and not an empty stream.
@@ -104,8 +109,8 @@ def _frame(event: dict[str, Any]) -> dict[str, str]:
     return {"event": event["type"], "data": json.dumps(redacted(event, builtin_policy()))}
 
 
-def _respond(data: dict[str, Any], status: int = 200) -> Response:
-    return JSONResponse(envelope(data, "http", []), status, {"Cache-Control": "no-store"})
+def _respond(data: dict[str, Any], status: int, policy: LivePolicy | None = None) -> Response:
+    return JSONResponse(envelope(data, "http", [], policy), status, {"Cache-Control": "no-store"})
 
 
 def _refuse(request: Request, error: Exception) -> Response:
