@@ -131,9 +131,13 @@ def test_a_project_changes_terms_steps_and_types_in_its_policy(project):
         """
         topic security extends security { terms "hsm" }
         topic ledger { terms "ledger" }
-        routing ours extends default { step books { by cx-data-analyst  rank 5  why "Knows the books."  topic ledger } }
+        routing ours extends default {
+          step books { by cx-data-analyst  rank 5  why "Knows the books."  topic ledger }
+        }
         intake billing { description "Money"  keywords "refund", "invoice" }
-        profile ours extends rnd { routing ours  without cx-qa  intake billing { stage signal  chain cx-operations } }
+        profile ours extends rnd {
+          routing ours  without cx-qa  intake billing { stage signal  chain cx-operations }
+        }
         """,
     )
     assert route("move the ledger to the HSM")["track"] == "immediate"

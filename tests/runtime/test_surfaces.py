@@ -147,7 +147,8 @@ def test_a_verb_loads_neither_the_compiler_nor_the_server(repo, synced):
     code = (
         "import sys, construct_runtime as c, construct_runtime.commands.intake\n"
         "assert c.recommend_plan({'input': 'the app crashes'})['data']['canExecute']\n"
-        "c.describe_capabilities(), c.invoke_workflow({'workflowType': 'prd-draft'}), c.route_request({'request': 'fix it'})\n"
+        "c.describe_capabilities(), c.invoke_workflow({'workflowType': 'prd-draft'})\n"
+        "c.route_request({'request': 'fix it'})\n"
         "print(*{'pydantic', 'lark', 'yaml', 'mcp'} & sys.modules.keys())"
     )
     assert repo.run(sys.executable, "-c", code).stdout.strip() == ""

@@ -59,7 +59,7 @@ def recommend(policy: LivePolicy, request: Document, warnings: list[str]) -> Doc
         **_about_chain(policy, tuple(chain)),
         "approvalRequirements": {
             "requiresApproval": handling.approval,
-            "reason": f"`{result.type}` needs {'a person to agree first' if handling.approval else 'no approval'}",
+            "reason": f"`{result.type}` needs {'a' if handling.approval else 'no'} person's approval",
         },
         "risks": {"level": handling.risk, "factors": factors},
         "nextStepOptions": _next_steps(handling, blocked),

@@ -8,6 +8,7 @@ import math
 import os
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from construct_runtime.intake import learned
 from construct_runtime.policy import LivePolicy
@@ -20,19 +21,18 @@ _TITLE_WORDS = 24
 _WEIGHTS = {"signs": 3.0, "keywords": 1.0, "jargon": 0.5}
 # Everyday words such as "add" and "error" pile up in any long text, so beyond this they prove nothing.
 _EVERYDAY_LIMIT, _JARGON_LIMIT = 2.5, 1.5
+_NO_SCORES = dict.fromkeys(_WEIGHTS, 0.0)
 _CONFIDENCE_BY_SCORE = ((4, 0.92), (3, 0.82), (2, 0.72), (0, 0.55))
 _DOUBTFUL, _NO_MATCH, _CEILING = 0.5, 0.3, 0.97
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(NamedTuple):
     type: str
     score: float
     terms: list[str]
 
 
-@dataclass(frozen=True, slots=True)
-class Classification:
+class Classification(NamedTuple):
     type: str
     confidence: float
     rationale: str
@@ -43,20 +43,19 @@ class Classification:
 class _Evidence:
     """The terms of one type that a text holds, by their field in the record."""
 
-    found: dict[str, list[str]] = field(default_factory=lambda: {key: [] for key in _WEIGHTS})
-    scores: dict[str, float] = field(default_factory=lambda: dict.fromkeys(_WEIGHTS, 0.0))
+    found: dict[str, list[str]] = field(default_factory=dict)
+    scores: dict[str, float] = field(default_factory=_NO_SCORES.copy)
     in_title: int = 0
 
     @property
     def terms(self) -> list[str]:
-        return self.found["signs"] + self.found["keywords"]
+        return self.found.get("signs", []) + self.found.get("keywords", [])
 
 
 _NOTHING = _Evidence()
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     title: list[bytes]
     words: list[bytes]
     evidence: dict[str, _Evidence]
@@ -115,7 +114,7 @@ class Classifier:
             if kind not in self._pair and one.terms
         ]
         urgent = [
-            kind for kind, one in evidence.items() if one.found["signs"] and self._types[kind]["urgent"]
+            kind for kind, one in evidence.items() if "signs" in one.found and self._types[kind]["urgent"]
         ]
         # On a tie the more specific type wins, so those come first.
         ranked = sorted(others + pair, key=lambda one: (one.type not in urgent, -one.score))

@@ -12,6 +12,8 @@ from construct_compiler import resources
 
 WEIGHTS_FILE = resources.POLICY / "learned" / "intake.json"
 FORMAT = 1
+# Added to a text's length, so that a few words are not as convincing as a page.
+SHORT_TEXT = 20
 _IN_TITLE, _FIRST = crc32(b"title "), crc32(b"first ")
 
 
@@ -38,10 +40,6 @@ class Model:
         odds = self.bias + math.fsum(known) / math.sqrt(len(known) + SHORT_TEXT)
         odds += sum(weight * value for weight, value in zip(self.term_weights, leanings, strict=True))
         return (1 + math.tanh(odds / 2)) / 2
-
-
-# Added to a text's length, so that a few words are not as convincing as a page.
-SHORT_TEXT = 20
 
 
 @cache
