@@ -293,3 +293,13 @@ def test_watch_syncs_each_change_and_outlives_an_error(session, repo):
         finally:
             watcher.send_signal(signal.SIGTERM)
     assert "no-deploy" in repo.read(BUNDLE)
+
+
+def test_a_source_in_the_wrong_place_is_named(session, repo):
+    session.configure("claude")
+    session.sync()
+    wrong = ["main.cx", "policy", "org/agents", "org/main.cx", "org/skill", "org/policy/a.cx.txt"]
+    for path in [*wrong, "org/notes"]:
+        repo.write(f".construct/{path}" + "/a.md" * ("." not in path), "")
+    named = [one.span.path for one in session.sync().diagnostics if one.code == "misplaced-source"]
+    assert named == [f".construct/{path}" for path in wrong]

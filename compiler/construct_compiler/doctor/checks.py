@@ -18,6 +18,7 @@ from construct_compiler.ownership.disk import GENERATED, MANIFEST, STATE, Disk, 
 from construct_compiler.ownership.plan import Plan, Planner
 from construct_compiler.probe import probe
 from construct_compiler.project import Project
+from construct_compiler.sync.misplaced import misplaced_sources
 from construct_compiler.sync.rendering import EVALUATOR, Rendering, render_project
 from construct_evaluator.bundle import BUNDLE_PATH, USER_BUNDLE_PATH
 from construct_evaluator.checkouts import find_checkout
@@ -64,9 +65,8 @@ def examine(project: Project) -> Iterator[Check]:
 def _against_sources(
     disk: Disk, claims: Claims, rendering: Rendering, gaps: list[Diagnostic]
 ) -> Iterator[Check]:
-    yield Check(
-        "sources", "they compile", [_with_advice(one) for one in rendering.diagnostics if one not in gaps]
-    )
+    warnings = [_with_advice(one) for one in rendering.diagnostics if one not in gaps]
+    yield Check("sources", "they compile", [*warnings, *misplaced_sources(disk)])
     try:
         notes = claims.check_release(force=False)
         plan = Planner(disk, claims, load_originals(disk)).sync(rendering.outputs)

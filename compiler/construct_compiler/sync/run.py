@@ -4,6 +4,7 @@ from construct_compiler.diagnostics import Diagnostic
 from construct_compiler.ownership import tracking
 from construct_compiler.ownership.disk import Disk, locked
 from construct_compiler.project import Project
+from construct_compiler.sync.misplaced import misplaced_sources
 from construct_compiler.sync.report import Mode, Report
 from construct_compiler.sync.stamp import hash_inputs, thaw, valid_stamp
 from construct_evaluator.bundle import load_bundle
@@ -29,6 +30,7 @@ def sync_project(project: Project, mode: Mode = Mode.WRITE, force: bool = False)
             if mode is Mode.WRITE:
                 # This builds the evaluator's cache, which would otherwise delay the next tool call.
                 load_bundle(disk.root)
+        report.diagnostics += misplaced_sources(disk)
         if mode is Mode.WRITE:
             _install_git_hooks(disk.root, report)
         return report
