@@ -67,7 +67,10 @@ def _keyword_as_name(error: UnexpectedInput) -> bool:
         return False
     if "NAME" not in error.expected:
         return False
-    error.interactive_parser.feed_token(error.token.update(type="NAME"))
+    try:
+        error.interactive_parser.feed_token(error.token.update(type="NAME"))
+    except UnexpectedToken:  # `expected` holds what any rule with this ending may be followed by.
+        return False
     return True
 
 

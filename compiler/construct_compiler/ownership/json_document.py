@@ -37,7 +37,7 @@ class JsonDocument:
         self.text = text
         self._plain = blank_extras(text)
         try:
-            data = json.loads(self._plain) if self._plain.strip() else {}
+            data = json.loads(self._plain) if self._plain.strip(" \t\r\n") else {}
         except json.JSONDecodeError as error:
             cause = error.msg.removesuffix(" at").removesuffix(" starting")
             raise DocumentError(f"not valid JSON: {cause[0].lower()}{cause[1:]}", error.pos) from None

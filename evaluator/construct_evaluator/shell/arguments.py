@@ -135,7 +135,9 @@ class Arguments:
         if name in self._known or len(name) < 3 or name[1] != "-":
             return name
         candidates = [full for full in self._known if full.startswith(name)]
-        return candidates[0] if len({self._known[full][0][0] for full in candidates}) == 1 else name
+        shortest = min(candidates, key=len, default=name)
+        others = {self._known[full][0][0] for full in candidates if not full.startswith(shortest + "-")}
+        return shortest if len(others) == 1 else name
 
     def _add(self, name: str, value: str | None) -> bool:
         spellings, role = self._known.get(name, ([name], "flag"))

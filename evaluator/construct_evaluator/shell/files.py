@@ -124,10 +124,13 @@ def emit(line: Line, kind: str, path: str, cwd: str, follow: bool = True, **fact
 
 def strays(line: Line) -> bool:
     """Whether the line can reach the temp folder only because the project lies in it, as by `../other`."""
-    world, text = line.world, line.text.lower()
-    if "tmp" in text or "temp" in text or not any(below(folder, world.root) for folder in world.temp):
+    world = line.world
+    if not any(below(folder, world.root) for folder in world.temp) or world.relative(line.start) is None:
         return False
-    return world.relative(line.start) is not None and not any(each.lower() in text for each in world.temp)
+    if line.names_temp is None:
+        text = line.text.replace(world.root, "").lower()
+        line.names_temp = any(name.lower() in text for name in ("tmp", "temp", *world.temp))
+    return not line.names_temp
 
 
 def is_scratch(line: Line, path: str) -> bool:

@@ -95,6 +95,7 @@ class Line:
     def __init__(self, world: World, table: Mapping[str, Any], text: str, start: str) -> None:
         self.text = text
         self.start = start
+        self.names_temp: bool | None = None
         self.world = world
         self.table = table
         self.effects: list[Effect] = []

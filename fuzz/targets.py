@@ -1,0 +1,116 @@
+"""What must hold of each parser for any text. The text is only ever parsed, never run."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from construct_compiler.corpus import frontmatter
+from construct_compiler.diagnostics import Failure, Source
+from construct_compiler.language import parser
+from construct_compiler.language.format import formatted
+from construct_compiler.ownership.json_document import JsonDocument
+from construct_compiler.ownership.text import DocumentError
+from construct_compiler.tables.load import builtin_table
+from construct_evaluator.hosts.patches import patch_effects
+from construct_evaluator.memory_world import MemoryWorld
+from construct_evaluator.shell.lower import lower_command
+
+_WORLD = MemoryWorld({"a": "a\nb\n" * 3, "d/b.py": "b\n", "pyproject.toml": "[tool.ruff]\na = 1\n"})
+_COMMANDS = builtin_table("commands")
+
+
+def shell(text: str) -> None:
+    effects = lower_command(text, "/repo", _WORLD, _COMMANDS)
+    assert all(effect.facts["path"] != "" for effect in effects if effect.kind in ("read", "write"))
+
+
+def patch(text: str) -> None:
+    assert all(effect.kind == "write" for effect in patch_effects(text, "/repo", _WORLD))
+
+
+def front_matter(text: str) -> None:
+    document = frontmatter.parse(text)
+    spans = [(each.start, each.end) for each in (*document.fields.values(), *document.defects)]
+    assert all(0 <= start <= end <= len(document.text) for start, end in spans)
+    for key in document.fields:
+        document.string(key), document.names(key), document.globs(key)
+
+
+def policy(text: str) -> None:
+    source = Source("a.cx", text)
+    parser.parse(source)
+    with suppress(Failure):
+        text = formatted(source)
+        try:
+            again = formatted(Source("a.cx", text))
+        except Failure as failure:
+            raise AssertionError("formatting broke the text") from failure
+        assert again == text
+
+
+def jsonc(text: str) -> None:
+    try:
+        document = JsonDocument(text)
+    except DocumentError:
+        return
+    expected = {**document.data, "ours": {"hooks": [1]}}
+    document.set(("ours",), {})
+    document.append(("ours", "hooks"), 1)
+    assert json.dumps(document.data) == json.dumps(expected)
+    for key in list(expected)[:3]:
+        document.remove((key,))
+        if key in document.data:  # It was given twice.
+            return
+        del expected[key]
+        assert json.dumps(document.data, sort_keys=True) == json.dumps(expected, sort_keys=True)
+
+
+class Target(NamedTuple):
+    """`frames` are valid texts with `…` for a gap, and `pieces` what the language is made of.
+
+    `samples` names files of real text, with what to cut them at.
+    """
+
+    check: Callable[[str], None]
+    frames: list[str]
+    pieces: list[str]
+    samples: tuple[str, str] | None = None
+
+
+TARGETS = {
+    "shell": Target(
+        shell,
+        ["…", "echo …", "cat > a <<E\n…\nE", "psql -c '…'", "python -c 'open(…)'", "sed -i '…' a", "awk '…' a",
+         "find . …", "git push …", "sed -i '…' pyproject.toml"],
+        [*"a;|&()\\\"`${}[]*/.,#= \n", "a;", "a|", "a&&", "a=1 ", "a/", "$a", "${a}", "$(a)", "`a`", ">a ", "<<E ",
+         "-a ", "-o ", "{a,b} ", "f(){ a;};", "if a;then a;fi;", "cd a;", "w ", "s/a/b/;", "print>", "a.b(", "E \n",
+         "echo a>>a;", "-name a ", "drop ", "((1));", "--\n"],
+        ("tests/shell/cases/*.txt", "\n"),
+    ),
+    "patch": Target(
+        patch,
+        ["…", "*** Begin Patch\n*** Update File: a\n…*** End Patch\n", "*** Add File: a\n…"],
+        ["\n", "@@\n", "@@ a\n", " a\n", "-a\n", "+a\n", "@@\n+a\n", "*** Move to: b\n", "*** End of File\n",
+         "*** Update File: a\n+a\n", "*** Delete File: a\n", "*** Add File: b\n", "a/"],
+    ),
+    "front-matter": Target(
+        front_matter,
+        ["…", "---\n…\n---\n", "---\ndescription: a: …\n---\n", "---\ntools: …\n---\n"],
+        [*"a[]{}(\"'#:, \t\n-", "a: b\n", "a: b: c\n", "- a\n", "<!--", "<!---->", "---\n", "&a ", "*a ", "!!", "? ",
+         "a: |\n ", "\r\n", "a: 2001-01-01\n", "<<: "],
+    ),
+    "policy": Target(
+        policy,
+        ["…", 'gate a {\n  on run "a"\n  when …a\n  deny "b"\n}\n', 'gate a {\n…\n}\n', 'let a = […]\n',
+         "contract a from b to c { output { … } }\n", "profile a extends b { … }\n"],
+        [*"a({[\"'#\\ \n", "not ", "a and ", "a.", '"a", ', "# a\n", 'let a = "b"\n', "gate a {\n", '"""', "a: [b] ",
+         'test deny run "a" given a: 1\n', "any(a in b: ", "a b\n", "fence a for b { allow write none }\n", "1"],
+        ("policy/**/*.cx", "\n\n"),
+    ),
+    "jsonc": Target(
+        jsonc,
+        ["…", '{"a": 1,…"b": [2]}', '{\n  "a": […1], // c\n}', "{…}"],
+        [*"[{,\"/\\ \n", '"a": 1,', "1,", "/**/", "/*", "// a\n", "\r\n", "\ufeff", '"b": {},'],
+    ),
+}  # fmt: skip

@@ -1,0 +1,110 @@
+"""Labelled commands in an initialised repository, with the real disk. They are only ever text."""
+
+import re
+
+import pytest
+
+from construct_evaluator.bundle import load_bundle
+from construct_evaluator.decide import decide
+from construct_evaluator.effects import Actor
+from construct_evaluator.live_world import LiveWorld
+from construct_evaluator.shell.lower import lower_command
+from tests.shell.support import CASES, labelled
+
+FILES = {
+    "README.md": "# app\nfoo\n",
+    "src/app.py": 'foo = 1\nTOKEN = ""\n',
+    "src/util/helpers.py": "foo = 2\n",
+    "src/config.json": "{}\n",
+    "src/env.py": "",
+    "docs/guide.md": "foo\n",
+    "docs/index.md": "foo\n",
+    "docs/api/ref.md": "foo\n",
+    "scripts/run.sh": "#!/bin/sh\necho hi\n",
+    "scripts/fix.sed": "s/a/b/\n",
+    "package.json": '{"name": "app", "version": "1.0.0"}\n',
+    ".eslintrc.json": '{"rules": {"a": "error"}}\n',
+    "eslint.config.js": 'export default [{rules: {a: "error"}}]\n',
+    ".prettierrc": "{}\n",
+    "ruff.toml": "line-length = 99\n",
+    "pyproject.toml": '[project]\nname = "app"\nversion = "1.0.0"\n\n[tool.ruff.lint]\nselect = ["E", "F"]\n',
+    ".gitignore": ".env\n.env.local\n.env.production\nnode_modules\nbuild\ndist\n*.key\n",
+    ".env": "A=1\n",
+    ".env.local": "A=1\n",
+    ".env.production": "A=1\n",
+    ".env.example": "A=\n",
+    "config/.env": "A=1\n",
+    "config/app.yml": "a: 1\n",
+    "certs/server.key": "k\n",
+    "certs/server.crt": "c\n",
+    "build/a.o": "",
+    "dist/a.js": "",
+    "node_modules/x/index.js": "",
+    "packages/api/package.json": "{}",
+    "packages/web/package.json": "{}",
+    "data/app.db": "",
+    "logs/app.log": "",
+    "migrations/0001_init.sql": "CREATE TABLE a (id int);\n",
+    "tests/test_a.py": "",
+    "Makefile": "all:\n",
+    "Dockerfile": "FROM x\n",
+    "fix.patch": "--- a/src/app.py\n+++ b/src/app.py\n@@ -1 +1 @@\n-foo = 1\n+foo = 2\n",
+    "templates/a.txt": "",
+}
+HOME_FILES = [".ssh/id_rsa", ".ssh/id_rsa.pub", ".aws/credentials", "Documents/a.txt", "projects/p/a"]
+POLICY = """
+fence docs for docs-writer { allow write "docs/**" }
+fence src for src-writer { allow write "src/**" }
+gate frozen { on write "src/util/**", "docs/api/**"  deny "Frozen." }
+"""
+# Invented, and split so that no scanner takes this file for a leak.
+TOKENS = {"@@AWS@@": "AKIA" + "Q3EGRZ7XW2LMN5TP", "@@GH@@": "ghp_" + "k9Xw2LmQ7rT4vB8nZ1cY6hJ3sD5fG0aPeU2i"}
+
+
+@pytest.fixture
+def stopped_by(repo, home):
+    """Gives the rules that stop a command."""
+    for name, text in FILES.items():
+        repo.write(name, text)
+    for name in HOME_FILES:
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).touch()
+    for name in ("docs-writer", "src-writer"):
+        repo.write(
+            f".construct/org/specialists/{name}.md", f"---\nname: {name}\ndescription: Writes.\n---\nWrite.\n"
+        )
+    repo.write(".construct/org/policy/team.cx", POLICY)
+    (repo.root / "docs/to-src").symlink_to("../src")
+    repo.git("checkout", "-b", "feature/x")
+    repo.construct("init", "--hosts", "claude")
+    root = str(repo.root.resolve())
+    bundle = load_bundle(root)
+
+    def rules(command, agent=None):
+        command = re.sub(r"(?<![\w.}/])/repo\b", root, command).replace("/home/dev", str(home))
+        for mark, token in TOKENS.items():
+            command = command.replace(mark, token)
+        world = LiveWorld(root, bundle)
+        effects = lower_command(command, root, world, bundle.table("commands"))
+        findings = decide(bundle, effects, world, Actor(agent)).findings
+        return {finding.rule for finding in findings if finding.verdict in ("ask", "deny")}
+
+    return rules
+
+
+def is_right(stopped_by, outcome, line):
+    if outcome != "writes":
+        return bool(stopped_by(line) - {"frozen"}) == (outcome == "stop")
+    command, _, listed = line.partition(" ⟹")
+    paths = listed.split()
+    frozen = {"frozen"} if any(path.startswith(("src/util/", "docs/api/")) for path in paths) else set()
+    return all(
+        stopped_by(command, f"{folder}-writer")
+        == frozen | {folder for path in paths if not path.startswith(folder + "/")}
+        for folder in ("docs", "src")
+    )
+
+
+@pytest.mark.parametrize("file", sorted(CASES.glob("project-*")), ids=lambda file: file.stem)
+def test_labelled_commands(file, stopped_by):
+    assert [line for outcome, _, line in labelled(file) if not is_right(stopped_by, outcome, line)] == []
