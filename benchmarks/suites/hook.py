@@ -82,7 +82,7 @@ def _cold_calls(bench: Bench, root: Path) -> None:
     bench.compare("claude: the first call after a sync", replace(call, prepare=sync), goal=GOAL, runs=3)
     bench.compare("claude: the first call in a clone", replace(call, prepare=forget), runs=3)
     # Permissions do not bind root, so the folder is mounted read-only in a namespace of its own.
-    mount = ["unshare", "-rm", "sh", "-c", 'mount -o bind,ro "$0" "$0" && cd "$0" && exec "$@"', root]
+    mount = ["unshare", "-rm", "sh", "-c", 'mount -o bind,ro "$0" "$0" && cd "$0" && exec "$@"', str(root)]
     if subprocess.run([*mount, "true"], capture_output=True).returncode == 0:
         forget()
         locked = replace(

@@ -20,6 +20,7 @@ else:
 FORMAT = 1
 BUNDLE_PATH = ".construct/generated/bundle.json"
 USER_BUNDLE_PATH = ".construct/state/user-bundle.json"
+_MANIFEST_PATH = ".construct/generated/manifest.json"
 _CACHE_PATH = ".construct/state/bundle.cache"
 # For a project whose state cannot be written. `boot.py` and the launcher keep theirs there too.
 _SPARE_CACHE = "~/.cache/construct"
@@ -117,19 +118,20 @@ class Bundle:
 
     def specialist_id(self, name: str) -> str:
         """The id that policy uses for a name that a host reports, in whatever letter case."""
-        return self._shared(f"alias {name.lower()}") or name  # type: ignore[no-any-return]
+        return self._shared(f"alias {name.lower()}") or name
 
     def fences(self, agent: str) -> list[dict[str, Any]]:
-        return self._shared(f"fences {self.specialist_id(agent).lower()}") or []  # type: ignore[no-any-return]
+        return self._shared(f"fences {self.specialist_id(agent).lower()}") or []
 
     def contracts(self, producer: str) -> list[dict[str, Any]]:
-        return self._shared(f"contracts {self.specialist_id(producer).lower()}") or []  # type: ignore[no-any-return]
+        return self._shared(f"contracts {self.specialist_id(producer).lower()}") or []
 
 
 def load_bundle(root: str) -> Bundle:
     """The project's bundle. The cache is only ever a faster way to the same result."""
     paths = [f"{root}/{BUNDLE_PATH}", f"{root}/{USER_BUNDLE_PATH}"]
-    stamp = [_stamp(paths[0]), _stamp(paths[1]), __version__]
+    # Another evaluator may pack in another way, and the manifest changes whenever the copied one does.
+    stamp = [*map(_stamp, (*paths, f"{root}/{_MANIFEST_PATH}")), __version__]
     for cache in _cache_paths(root):
         try:
             shelf = Shelf(cache)

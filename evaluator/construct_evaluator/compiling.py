@@ -9,7 +9,7 @@ import os
 _FUTURE = b"from __future__ import annotations"
 
 
-def compiled(path: str, stamp: object, cache: str) -> object:
+def compiled(path: str, stamp: tuple[int, ...], cache: str) -> object:
     with open(path, "rb") as file:
         source = file.read()
     flags = __future__.annotations.compiler_flag if _FUTURE in source else 0

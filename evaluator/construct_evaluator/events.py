@@ -31,6 +31,7 @@ class Event:
     tool      The host's name for the tool.
     action    The tool, its folder and its input as text: equal exactly when the same thing is tried
               again. It may be large and hold secrets, so store only a digest.
+    command   The command line of a shell call as it was typed, secrets and all.
     call_id   Pairs BEFORE with AFTER. Empty on a host that has none: pair by `action` there.
     delivery  Set where one event can reach the hook twice, and then equal for both arrivals.
     status    At AFTER, the exit status: 0 for success, None when the host does not report it.
@@ -45,6 +46,7 @@ class Event:
         "agent_id",
         "call_id",
         "can_ask",
+        "command",
         "cwd",
         "delivery",
         "effects",
@@ -85,6 +87,7 @@ class Event:
         self.agent_id = agent_id
         self.tool = tool
         self._action = action
+        self.command = ""
         self.call_id = call_id
         self.delivery = delivery
         self.status = status

@@ -54,7 +54,7 @@ def file_gates(gates: list[dict[str, Any]]) -> dict[str, Any]:
 
 def named_paths(lines: Iterable[dict[str, Any]]) -> list[str]:
     """Each file and folder that these lines spell out on the way to what they match."""
-    found = set()
+    found: set[str] = set()
     for line in lines:
         for pattern in (line["patterns"] or ()) if line["effect"] in FILE_EFFECTS else ():
             for top, segments in _spellings(pattern):

@@ -30,7 +30,7 @@ def prohibited(
 ) -> Iterator[Finding]:
     """What a gate, or one `deny`, `ask` or `warn` line of a fence, says of an effect."""
     certain = doubtful = 0
-    for part, matched in triggered(patterns, scope):
+    for part, matched in triggered(patterns, scope, doubts=rule.get("unknown") != "pass"):
         inner = scope if part is scope.effect else Scope(part, scope.actor, scope.world, scope.bundle)
         before, inner.used, inner.evidence = inner.used, {}, []
         truth = all_of([matched, holds(line.get("when"), inner)])

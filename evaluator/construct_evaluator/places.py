@@ -57,7 +57,9 @@ def path_matches(globs: Sequence[str], path: str, world: World) -> bool:
     )
 
 
-def touched(globs: Sequence[str], effect: Effect, world: World) -> Iterator[tuple[Effect, Truth]]:
+def touched(
+    globs: Sequence[str], effect: Effect, world: World, doubts: bool = True
+) -> Iterator[tuple[Effect, Truth]]:
     """The parts of an effect that the globs match, each with whether it is certain to be touched."""
     facts = effect.facts
     absolute = facts["absolute"]
@@ -73,6 +75,8 @@ def touched(globs: Sequence[str], effect: Effect, world: World) -> Iterator[tupl
     left = [rest for path in spellings for rest in left_after(globs, path, world)]
     if _covers(left, facts.get("names")) or ([] in left and _means_folder_itself(effect)):
         yield effect, True
+        return
+    if facts["extent"] == "some" and not doubts:
         return
     if is_rebuilt(absolute):
         naming = [glob for glob in globs if absolute.rpartition("/")[2] in glob]

@@ -60,6 +60,12 @@ def _decide(history: History, bundle: Bundle) -> Decision:
         from construct_evaluator.hosts.commits import judge_commit
 
         decision.findings += judge_commit(event.effects, world)
+    if decision.findings:
+        from construct_evaluator.state.cleaning import Cleaner
+
+        cleaner = Cleaner(event, bundle)
+        for finding in decision.findings:  # Evidence may quote a packet or a command.
+            finding.details = list(map(cleaner.redact, finding.details))
     return decision
 
 

@@ -38,7 +38,7 @@ class Shelf:
         bounds = os.pread(self._file, 2 * _WORD, self._bounds + _bucket(name, self._buckets) * _WORD)
         start, end = int.from_bytes(bounds[:_WORD], "big"), int.from_bytes(bounds[_WORD:], "big")
         place = marshal.loads(os.pread(self._file, end - start, start)).get(name)
-        return place and os.pread(self._file, *place)  # type: ignore[no-any-return]
+        return place and os.pread(self._file, *place)
 
 
 def shelve(path: str, label: object, parts: dict[str, bytes]) -> None:

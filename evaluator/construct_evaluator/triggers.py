@@ -17,13 +17,18 @@ if TYPE_CHECKING:
     from construct_evaluator.truth import Truth
 
 
-def triggered(patterns: Sequence[str] | None, scope: Scope) -> Iterable[tuple[Effect, Truth]]:
-    """The parts of the scope's effect that the patterns match. With no patterns, that is all of it."""
+def triggered(
+    patterns: Sequence[str] | None, scope: Scope, doubts: bool = True
+) -> Iterable[tuple[Effect, Truth]]:
+    """The parts of the scope's effect that the patterns match. With no patterns, that is all of it.
+
+    Without `doubts`, parts that may or may not match need not be looked for.
+    """
     effect = scope.effect
     if patterns is None:
         return [(effect, True)]
     if effect.kind in FILE_EFFECTS:
-        return touched(patterns, effect, scope.world)
+        return touched(patterns, effect, scope.world, doubts)
     matched = subject_matches(patterns, scope)
     return [] if matched is False else [(effect, matched)]
 

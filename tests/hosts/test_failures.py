@@ -5,6 +5,7 @@ import os
 import resource
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -32,7 +33,7 @@ FAULTS = {
     "emptied bundle": lambda project: project.write(BUNDLE, "{}"),
     "missing evaluator": lambda project: shutil.rmtree(project.root / ".construct/generated"),
     "missing module": lambda project: (project.root / EVALUATOR / "decide.py").unlink(),
-    "crash": lambda project: project.write(f"{EVALUATOR}/decide.py", "def decide(*_):\n    1 / 0\n"),
+    "crash": lambda project: project.write(f"{EVALUATOR}/decide.py", "def decide(*_, **__):\n    1 / 0\n"),
     "empty entry point": lambda project: project.write(f"{EVALUATOR}/__main__.py", ""),
     "empty launcher": lambda project: project.write(LAUNCHER, ""),
     "conflict in the launcher": lambda project: project.write(LAUNCHER, "<<<<<<< HEAD\n(\n"),
@@ -97,7 +98,9 @@ def test_a_killed_evaluator_refuses(project):
 def test_a_slow_evaluator_refuses_before_the_host_gives_up(project):
     hook = f"{EVALUATOR}/hook.py"
     project.write(hook, project.read(hook).replace(f"SECONDS = {DEADLINE_SECONDS}", "SECONDS = 1"))
-    stuck = "def decide(*_):\n    while True:\n        try: time.sleep(9)\n        except Exception: pass\n"
+    stuck = (
+        "def decide(*_, **__):\n    while True:\n        try: time.sleep(9)\n        except Exception: pass\n"
+    )
     project.write(f"{EVALUATOR}/decide.py", f"import time\n{stuck}")
     reply = fire("claude", project.root, calls.shell("claude", project.root, DESTRUCTIVE))
     assert reply.permission == "deny" and "no verdict came within" in reply.stderr
@@ -134,3 +137,23 @@ def test_damaged_caches_are_rebuilt(project):
     for file in (*state.glob("code.*/*"), state / "bundle.cache"):
         os.truncate(file, file.stat().st_size // 2)
     assert "vendored-code" in fire("claude", project.root, data).stdout
+
+
+def test_a_contract_that_cannot_be_checked_is_reported(project):
+    project.write(BUNDLE, "<<<<<<<")
+    data = calls.payload("claude", project.root, "agent-stop", agent_type="reporter", agent_id="1")
+    reply = fire("claude", project.root, data)
+    assert reply.status == 0 and reply.json.keys() == {"systemMessage"}
+
+
+def test_a_read_only_clone_enforces_and_keeps_its_caches_at_home(clone):
+    mount = ["unshare", "-rm", "sh", "-c", 'mount -o bind,ro "$0" "$0" && cd "$0" && exec "$@"', clone.root]
+    if not shutil.which("unshare") or subprocess.run([*mount, "true"]).returncode:
+        pytest.skip("a read-only mount needs a namespace")
+    line = installed_line("claude", clone.root, "PreToolUse")
+    data = json.dumps(calls.shell("claude", clone.root, "touch vendor/x"))
+    for _ in ("cold", "cached"):
+        done = subprocess.run([*mount, "sh", "-c", line], input=data, capture_output=True, text=True)
+        assert "vendored-code" in done.stdout and "cannot be written" in done.stdout
+    kept = " ".join(map(str, Path("~/.cache/construct").expanduser().rglob("*")))
+    assert all(name in kept for name in ("/python", "/bundle.", "construct_evaluator.decide"))

@@ -134,3 +134,26 @@ def test_a_journal_keeps_its_recent_lines_and_no_more(tmp_path):
     kept = [int(line) for line in store.journal_text(path).split()]
     assert 25 <= len(kept) <= 52
     assert kept == list(range(kept[0], 1000))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        'export API_KEY="{0}"; deploy $API_KEY',
+        "DB_PASSWORD={0}\necho $DB_PASSWORD | deploy",
+        "API_TOKEN={0}; ./check $API_TOKEN",
+    ],
+)
+def test_a_secret_stays_hidden_where_a_variable_takes_it(project, agent, command):
+    secret, main = "q7Zp3M5rW2tLx6Bd" + "9kV4nC8hJ1sF0gYe", agent("codex")
+    call = main.call(command=command.format(secret))
+    said = main.send("PreToolUse", **call).text + main.send("PostToolUse", **call).text
+    kept = [file.read_bytes() for file in (project.root / ".construct/state").rglob("*") if file.is_file()]
+    assert any(b"[redacted]" in text for text in kept)
+    assert secret not in said and not any(secret.encode() in text for text in kept)
+
+
+def test_a_contract_does_not_quote_a_secret(agent):
+    secret = "ghp_" + "q7Zp3M5rW2tLx6Bd9kV4nC8hJ1sF0gYeA5uT"
+    answer = agent().dispatch("cx-qa").stop(f'```json\n{{"files": ["{secret}"]}}\n```')
+    assert answer.verdict == "deny" and "[redacted]" in answer.text and secret not in answer.text

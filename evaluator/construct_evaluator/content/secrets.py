@@ -69,12 +69,16 @@ def find(text: str, table: Mapping[str, Format]) -> list[Secret]:
     return secrets
 
 
+def hidden_spans(text: str, table: Mapping[str, Format]) -> list[tuple[int, int]]:
+    """Where `redact` hides something, in order."""
+    index = _index_of(table)
+    return sorted((start, end) for _, _, start, _, end in _candidates(text, index.reported + index.hidden))
+
+
 def redact(text: str, table: Mapping[str, Format]) -> str:
     """`text` without anything that may be a credential. Unlike `find`, this errs toward hiding."""
-    index = _index_of(table)
-    spans = sorted((start, end) for _, _, start, _, end in _candidates(text, index.reported + index.hidden))
     parts, kept = [], 0
-    for start, end in spans:
+    for start, end in hidden_spans(text, table):
         if start >= kept:
             parts += [text[kept:start], REDACTED]
         kept = max(kept, end)

@@ -138,13 +138,16 @@ def _added_secrets(scope: Scope) -> list[Secret] | Unknown:
 
 def _near_new_lines(text: str, before: str) -> str:
     """`text` with every line emptied but the new ones and the few above them."""
+    from construct_evaluator.content.differences import differing_lines
+
+    skipped, text, before = differing_lines(text, before, _KEY_HEADER_LINES)
     old, lines = set(before.split("\n")), text.split("\n")
     kept = [""] * len(lines)
     for number, line in enumerate(lines):
         if line not in old:
             start = max(number - _KEY_HEADER_LINES, 0)
             kept[start : number + 1] = lines[start : number + 1]
-    return "\n".join(kept)
+    return "\n" * skipped + "\n".join(kept)
 
 
 def _added_comments(scope: Scope) -> list[tuple[int, str]] | Unknown:

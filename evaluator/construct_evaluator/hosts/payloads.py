@@ -124,6 +124,7 @@ def _read_call(event: Event, payload: Payload, bundle: Bundle, world: World) -> 
     event.cwd = call.cwd
     event.effects = call.effects()
     event.action = call.action
+    event.command = pick_text(arguments, call.form.get("run"))
     if event.moment == BEFORE and "finish" in call.form:
         event.moment = AGENT_STOP  # `session.judge` works out whose.
         event.effects = [_stop(pick(arguments, call.form["finish"]), True)]

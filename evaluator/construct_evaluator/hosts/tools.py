@@ -134,6 +134,12 @@ def _write(call: Call) -> list[Effect]:
     return edit_effects(call)
 
 
+def _move(call: Call) -> list[Effect]:
+    path = call.absolute(call.required("moves"))
+    extent = "tree" if call.world.kind(path) == "folder" else "file"
+    return [file_effect("write", path, call.world, follow=False, action="rename", extent=extent)]
+
+
 def _patch(call: Call) -> list[Effect]:
     from construct_evaluator.hosts.patches import patch_effects
 
@@ -160,6 +166,7 @@ _LOWERINGS = {
     "read": _read,
     "search": _search,
     "write": _write,
+    "moves": _move,
     "patch": _patch,
     "fetch": _fetch,
     "dispatch": _dispatch,

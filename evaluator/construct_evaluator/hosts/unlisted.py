@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 
 from construct_evaluator.effects import Effect
-from construct_evaluator.hosts.fields import pick_text
+from construct_evaluator.hosts.fields import listed, pick, pick_text
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _COMMAND = ["command", "cmd"]
 _PATH = ["file_path", "filePath", "path", "notebook_path", "target_file", "destination"]
+_SOURCE = ["source", "old_path", "oldPath"]
 _CONTENT = ["content", "contents", "file_text"]
 _NEW = ["new_string", "newString", "new_str", "new_text", "newText"]
 _CHANGING = ("write", "edit", "create", "replace", "insert", "append", "patch", "move", "rename", "save")
@@ -45,13 +46,18 @@ def _guess_form(tool: str, arguments: Any, is_mcp: bool) -> dict[str, Any]:
     # A server's commands and relative paths may belong to a database or to another machine.
     if not is_mcp and pick_text(arguments, _COMMAND) and not pick_text(arguments, _PATH):
         return {"run": _COMMAND}
+    paths = listed(pick(arguments, "paths"))
+    if paths and any(verb in tool for verb in _READING):
+        is_ours = all(isinstance(one, str) and (not is_mcp or _is_local(one)) for one in paths)
+        return {"search": "paths", "names": None} if is_ours else {}
     path = pick_text(arguments, _PATH)
     if not path or (is_mcp and not _is_local(path)):
         return {}
     if any(verb in tool for verb in _DELETING):
         return {"write": _PATH, "deletes": True}
     if any(verb in tool for verb in _CHANGING) or pick_text(arguments, _CONTENT + _NEW):
-        return {"write": _PATH, "content": _CONTENT, "new": _NEW}
+        moves = ("move" in tool or "rename" in tool) and pick_text(arguments, _SOURCE)
+        return {"write": _PATH, "content": _CONTENT, "new": _NEW, **({"moves": _SOURCE} if moves else {})}
     return {"read": _PATH} if any(verb in tool for verb in _READING) else {}
 
 

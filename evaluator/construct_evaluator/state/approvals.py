@@ -37,14 +37,14 @@ def approval_id(event: Event, asks: Sequence[Finding]) -> str:
 
 def describe(event: Event, asks: Sequence[Finding], world: LiveWorld) -> dict[str, Any]:
     """What the person reads before approving: the effects asked about first, with secrets hidden."""
-    from construct_evaluator.state.entries import Cleaner
+    from construct_evaluator.state.cleaning import Cleaner
 
     effects = [*(ask.effect for ask in asks), *event.effects]
     lines = [f"{e.kind} {e.subject.what if isinstance(e.subject, Unknown) else e.subject}" for e in effects]
     return {
         "host": event.host,
         "agent": event.agent,
-        "action": Cleaner(world).copy("\n".join(dict.fromkeys(lines)), hide=True),
+        "action": Cleaner(event, world.bundle).copy("\n".join(dict.fromkeys(lines)), hide=True),
         "rules": {ask.rule: ask.message for ask in asks},
     }
 

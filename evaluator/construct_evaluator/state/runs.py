@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import time
 
-from construct_evaluator.content.secrets import redact
 from construct_evaluator.patterns import command_matches
 from construct_evaluator.places import path_matches
 from construct_evaluator.state import watches
+from construct_evaluator.state.cleaning import Cleaner
 from construct_evaluator.state.history import MAIN, is_opaque
 from construct_evaluator.state.store import SnapshotError, key_of, load, names_in, save, sweep
 from construct_evaluator.truth import Unknown
@@ -115,7 +115,7 @@ def _without_secrets(facts: dict[str, Any], history: History) -> dict[str, Any]:
     text = facts.get("command")
     hidden = set()
     if isinstance(text, str):
-        hidden = set(text.split()) - set(redact(text, history.world.bundle.table("secrets")).split())
+        hidden = set(text.split()) - set(Cleaner(history.event, history.world.bundle).redact(text).split())
 
     def kept(word: str | Unknown) -> str:
         if isinstance(word, Unknown):

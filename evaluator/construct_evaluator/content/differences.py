@@ -1,0 +1,28 @@
+"""Narrows two versions of a text to where they differ, so that a small edit of a large file is cheap."""
+
+from __future__ import annotations
+
+
+def differing_lines(after: str, before: str, context: int) -> tuple[int, str, str]:
+    """Both texts without the lines that they share at each end, bar `context` lines at the top.
+
+    First comes the number of lines taken from the top.
+    """
+    shortest = min(len(after), len(before))
+    start = _shared(after, before, shortest)
+    end = _shared(after[start:][::-1], before[start:][::-1], shortest - start)
+    for _ in range(context + 1):
+        start = max(after.rfind("\n", 0, start), 0)
+    rest = after.find("\n", len(after) - end)
+    end = 0 if rest < 0 else len(after) - rest
+    return after.count("\n", 0, start), after[start : len(after) - end], before[start : len(before) - end]
+
+
+def _shared(one: str, other: str, most: int) -> int:
+    """The length of the start that both have, found by halving."""
+    length, step = 0, 1 << most.bit_length()
+    while step:
+        if length + step <= most and one.startswith(other[length : length + step], length):
+            length += step
+        step >>= 1
+    return length

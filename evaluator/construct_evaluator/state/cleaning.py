@@ -1,0 +1,96 @@
+"""Copies what is kept or said of an event, with its secrets hidden and its size bounded."""
+
+from __future__ import annotations
+
+from construct_evaluator.truth import Unknown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from construct_evaluator.bundle import Bundle
+    from construct_evaluator.events import Event
+
+MAX_TEXT = 1000
+MAX_ITEMS = 40
+MAX_DEPTH = 6
+MAX_CHARACTERS = 32_000  # in one record
+
+# Searched for secrets before a text is cut, so that the cut cannot leave half of one unrecognised.
+_MARGIN = 4000
+_CUT = "[cut]"
+# A shorter value is hidden only where it is recognised, or ordinary words would go with it.
+_SHORTEST_FOLLOWED = 6
+
+
+class Cleaner:
+    """A secret that the command line gives away is also hidden where a variable or a pipe takes it."""
+
+    __slots__ = ("_followed", "_left", "bundle", "cut")
+
+    def __init__(self, event: Event, bundle: Bundle) -> None:
+        self.bundle = bundle
+        self.cut = False
+        self._left = MAX_CHARACTERS
+        self._followed: set[str] = set()
+        line = event.command[: MAX_TEXT + _MARGIN]
+        if line and self._is_suspect(line):
+            from construct_evaluator.content.secrets import hidden_spans
+
+            spans = hidden_spans(line, bundle.table("secrets"))
+            self._followed = {line[start:end] for start, end in spans if end - start >= _SHORTEST_FOLLOWED}
+
+    def _is_suspect(self, text: str) -> bool:
+        return any(map(text.lower().__contains__, self.bundle.summary("secret-triggers")))
+
+    def holds_secret(self, *values: Any) -> bool:
+        """One search of all the texts together, since nearly every call has none."""
+        texts: list[str] = []
+        _gather(values, MAX_DEPTH, texts)
+        joined = " ".join(texts)
+        return self.redact(joined) != joined
+
+    def redact(self, text: str) -> str:
+        if not (self._followed or self._is_suspect(text)):
+            return text
+        from construct_evaluator.content.secrets import REDACTED, redact
+
+        text = redact(text, self.bundle.table("secrets"))
+        for secret in sorted(self._followed, key=len, reverse=True):
+            text = text.replace(secret, REDACTED)
+        return text
+
+    def copy(self, value: Any, hide: bool, depth: int = MAX_DEPTH) -> Any:
+        if isinstance(value, str):
+            text = self.redact(value[: MAX_TEXT + _MARGIN]) if hide else value
+            room = max(min(MAX_TEXT, self._left), 0)
+            self._left -= min(len(text), room) + 4
+            return text if len(text) <= room else text[:room] + self._cut()
+        if not isinstance(value, (dict, list, tuple)):
+            return {"unknown": self.copy(value.what, hide)} if isinstance(value, Unknown) else value
+        if not depth or self._left <= 0:
+            return self._cut()
+        if len(value) > MAX_ITEMS:
+            self._cut()
+        if isinstance(value, dict):
+            items = list(value.items())[:MAX_ITEMS]
+            return {self.copy(key, hide): self.copy(item, hide, depth - 1) for key, item in items}
+        return [self.copy(item, hide, depth - 1) for item in value[:MAX_ITEMS]]
+
+    def _cut(self) -> str:
+        self.cut = True
+        return _CUT
+
+
+def _gather(values: Iterable[Any], depth: int, texts: list[str]) -> None:
+    """Add to `texts` at least every text that `Cleaner.copy` would keep."""
+    for value in values:
+        if isinstance(value, str):
+            texts.append(value[: MAX_TEXT + _MARGIN])
+        elif isinstance(value, Unknown):
+            texts.append(value.what[: MAX_TEXT + _MARGIN])
+        elif isinstance(value, dict) and depth:
+            _gather(list(value.items())[:MAX_ITEMS], depth, texts)
+        elif isinstance(value, (list, tuple)) and depth:
+            _gather(value[:MAX_ITEMS], depth - 1, texts)
