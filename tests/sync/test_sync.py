@@ -198,7 +198,9 @@ def test_linked_host_files_are_written_once_and_outlast_either_host(session, rep
         session.configure(*hosts)
         session.sync()
         assert repo.read("AGENTS.md").count("Everywhere.") == 1
-        assert (repo.root / ".agents/skills/x/SKILL.md").exists()
+        assert [path for path in repo.files() if path.endswith("SKILL.md") and "/org/" not in path] == [
+            ".agents/skills/x/SKILL.md"
+        ]
         assert session.drift() == {}
     session.uninstall()
     assert (repo.root / "CLAUDE.md").is_symlink()

@@ -1,8 +1,10 @@
 """The state of one run of the emitter, and the steps that every kind of item shares."""
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ from construct_compiler.corpus.model import Item, Rule
 from construct_compiler.emit.gaps import Gap, Gaps
 from construct_compiler.emit.layout import render
 from construct_compiler.emit.placement import Placement
-from construct_compiler.emit.targets import Kind, Place, Target, place_holding, target
+from construct_compiler.emit.targets import Kind, Place, Target, place_holding, skill_folders, target
 from construct_compiler.outputs import Entry, File, Output
 from construct_compiler.ownership.json_document import JsonDocument
 from construct_compiler.ownership.text import DocumentError
@@ -32,6 +34,12 @@ class Emission:
         if not item.skipped_hosts:
             return self.hosts
         return tuple(host for host in self.hosts if host.id not in item.skipped_hosts)
+
+    @cached_property
+    def linked_skill_folders(self) -> frozenset[tuple[Place, Place]]:
+        """The pairs that are one folder, as after `ln -s ../.agents/skills .claude/skills`."""
+        real = {place: os.path.realpath(self.root / place.path) for place in skill_folders()}
+        return frozenset((one, other) for one, other in permutations(real, 2) if real[one] == real[other])
 
     def free_path(self, item: Item, place: Place, name: str) -> str:
         path = f"{place.path}/{name}{place.suffix}"

@@ -7,7 +7,7 @@ from construct_compiler.corpus.files import read_skill_file
 from construct_compiler.corpus.model import Item, Skill
 from construct_compiler.emit.emission import Emission, adopted_places, first_places
 from construct_compiler.emit.gaps import Gap
-from construct_compiler.emit.placement import choose
+from construct_compiler.emit.placement import Loads, choose
 from construct_compiler.emit.targets import Place, Target, target
 from construct_compiler.outputs import File
 
@@ -20,6 +20,13 @@ def skill_places(hosts: tuple[Target, ...]) -> tuple[Place, ...]:
     """A host's second folder is a candidate too, since fewer other hosts may read it."""
     seconds = (place for host in hosts for place in host.places["skill"][1:2])
     return (*first_places(hosts, "skill"), *seconds)
+
+
+@cache
+def _loads_through(links: frozenset[tuple[Place, Place]]) -> Loads:
+    return lambda host, place: (
+        host.loads(place) or any(one.path == place.path and host.loads(other) for one, other in links)
+    )
 
 
 def summary(item: Item) -> str:
@@ -36,7 +43,9 @@ def report_invocation(emission: Emission, item: Item, hosts: Sequence[Target]) -
 
 def emit_skill(emission: Emission, skill: Skill) -> None:
     hosts, adopted = emission.hosts_for(skill), adopted_places(skill)
-    placement = choose("skill", hosts, skill_places(hosts), tuple(adopted))
+    placement = choose(
+        "skill", hosts, skill_places(hosts), tuple(adopted), _loads_through(emission.linked_skill_folders)
+    )
     emission.report_twice(skill, placement)
     report_invocation(emission, skill, hosts)
     contents = [read_skill_file(file, skill.span.path) for file in skill.files]

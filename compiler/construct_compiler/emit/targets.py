@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, Literal
 
-import yaml
-
+from construct_compiler.precomputed import read_builtin
 from construct_compiler.resources import TARGETS
 
 # Where hosts share a folder, it has the format of the first. Any other host comes after these.
@@ -183,8 +182,7 @@ class Target:
 
 @cache
 def _table(host: str) -> dict[str, Any]:
-    text = (TARGETS / host / "target.yaml").read_bytes()
-    table: dict[str, Any] = yaml.load(text, yaml.CSafeLoader)
+    table: dict[str, Any] = read_builtin(TARGETS / host / "target.yaml")
     return {**_table(table["dialect"]), **table} if "dialect" in table else table
 
 
@@ -223,6 +221,10 @@ def all_places() -> tuple[Place, ...]:
             for place in places:
                 by_path.setdefault(place.path, place)
     return tuple(by_path.values())
+
+
+def skill_folders() -> list[Place]:
+    return [place for place in all_places() if place.kind == "skill"]
 
 
 def place_holding(path: str) -> Place | None:

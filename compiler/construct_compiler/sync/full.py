@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from construct_compiler.diagnostics import Diagnostic, file_span
 from construct_compiler.doctor.host_settings import disabled_hooks, project_settings
-from construct_compiler.emit.targets import HOSTS, target
+from construct_compiler.emit.targets import HOSTS, skill_folders, target
 from construct_compiler.outputs import Output
 from construct_compiler.ownership import tracking
 from construct_compiler.ownership.adoption import load_originals
@@ -88,7 +88,9 @@ def _files_that_emitters_read() -> set[str]:
 
 
 def _links(disk: Disk, paths: list[str]) -> dict[str, str]:
-    return {path: disk.resolve(path) for path in paths if disk.resolve(path) != path}
+    """Where skills go depends on which of their folders are links, so those are all listed."""
+    linked = [path for path in paths if disk.resolve(path) != path]
+    return {path: disk.resolve(path) for path in (*linked, *(place.path for place in skill_folders()))}
 
 
 def _tracked_local_file(path: str) -> Diagnostic:

@@ -38,7 +38,7 @@ class Stamp(NamedTuple):
     files: dict[str, str]
     """Each real path's fingerprint, or nothing for a file that must not exist."""
     links: dict[str, str]
-    """The paths that led elsewhere, and where."""
+    """Where some paths led, among them each that led elsewhere."""
     local: list[str]
     tracked: list[str]
     """The local outputs that were skipped because git tracks their file."""
