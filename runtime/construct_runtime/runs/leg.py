@@ -3,8 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import Context
-from functools import partial
+from contextvars import Context, copy_context
 from threading import Event
 from typing import TypeVar
 
@@ -70,9 +69,14 @@ class Leg:
         due = [work for work in works if self._is_due(work)]
         if len(due) > 1:
             # Steps are numbered here, in order, so that a recovery finds each result under the same number.
-            steps = [partial(DBOS.reserve_step().run, {"name": work.id}, self._step, work) for work in due]
-            with ThreadPoolExecutor(len(steps)) as pool:
-                results = list(pool.map(lambda step: step(), steps))
+            with ThreadPoolExecutor(len(due)) as pool:
+                steps = [
+                    pool.submit(
+                        copy_context().run, DBOS.reserve_step().run, {"name": work.id}, self._step, work
+                    )
+                    for work in due
+                ]
+            results = [step.result() for step in steps]
         else:
             results = [DBOS.run_step({"name": work.id}, self._step, work) for work in due]
         fresh = {task["id"]: task for task in results}

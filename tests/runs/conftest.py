@@ -1,0 +1,114 @@
+import os
+import shutil
+
+import pytest
+
+from construct_compiler.project import Project
+from construct_runtime.runs.service import Runs
+from tests.runs.support import Model, postgres_programs, postgres_server
+from tests.support.hosts.tools import unavailable
+from tests.support.repo import Repo
+
+POLICY = """
+contract writer-to-editor from writer to editor {
+  output { status: "DONE" | "BLOCKED" | "NEEDS_MAIN_INPUT"  title: string  files?: [path] }
+  ensure real "Every file named was really changed." { all(f in output.files: changed(f)) }
+}
+
+contract verdicts from editor, lawyer, critic to writer {
+  output { verdict: "YES" | "NO" }
+}
+
+flow draft {
+  step write { by writer }
+  step edit { by editor  expect output.verdict == "YES"  repair write  rounds 1 }
+}
+
+flow signed {
+  step write { by writer }
+  step sign { approve "Publish it?" }
+  step announce { by helper }
+}
+
+flow pair {
+  step first { by helper }
+  step second { by checker }
+}
+"""
+ROLES = ("writer", "editor", "lawyer", "critic", "helper", "checker")
+
+
+@pytest.fixture(autouse=True)
+def own_settings(monkeypatch):
+    """The tests play a person, on a machine with no database, provider or collector set."""
+    for name in list(os.environ):
+        if (
+            name.startswith(("OTEL_", "OPENCODE", "CODEX", "DBOS"))
+            or name.endswith("_API_KEY")
+            or (name.startswith("CONSTRUCT_") and not name.startswith("CONSTRUCT_TEST_"))
+        ):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+        repo = Repo.create(tmp_path_factory.mktemp("template") / "repo")
+        repo.git("symbolic-ref", "HEAD", "refs/heads/main")
+        repo.write(".construct/org/policy/team.cx", POLICY)
+        for name in ROLES:
+            text = (
+                f"---\nname: {name}\ndescription: Use for the work of the {name}.\n---\nYou are the {name}.\n"
+            )
+            repo.write(f".construct/org/specialists/{name}.md", text)
+        repo.write("src/app.py", "one = 1\n")
+        repo.construct("init", "--hosts", "claude")
+        repo.git("add", "-A")
+        repo.git("-c", "user.name=Test", "-c", "user.email=t@example.com", "commit", "-qm", "Start", "-n")
+    return repo.root
+
+
+@pytest.fixture
+def project(template, tmp_path):
+    """A synced, committed project with the default profile and six specialists of its own."""
+    return Repo(shutil.copytree(template, tmp_path.resolve() / "repo", symlinks=True))
+
+
+@pytest.fixture
+def runs(project):
+    with Runs(Project(project.root)) as runs:
+        yield runs
+
+
+@pytest.fixture
+def model(monkeypatch):
+    with Model() as model:
+        for name, value in model.env.items():
+            monkeypatch.setenv(name, value)
+        yield model
+
+
+@pytest.fixture
+def play(project, runs, model):
+    """Run a flow, by name or by its body, until it ends or parks."""
+
+    def play(flow, backend="provider", **request):
+        if "{" in flow:
+            project.write(".construct/org/policy/trial.cx", f"flow trial {{ {flow} }}")
+            flow = "trial"
+        started = runs.start(
+            {"request": "Write a note", "flow": flow, "workerBackend": backend, **request}, "mcp"
+        )
+        return runs.wait(started["runId"])
+
+    return play
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    programs = postgres_programs()
+    if programs is None:
+        unavailable("Postgres's server programs are not installed")
+    with postgres_server(programs) as server:
+        yield server

@@ -1,0 +1,104 @@
+"""The commands, as real processes."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+
+from tests.runs.support import eventually, statuses
+from tests.support.repo import CONSTRUCT
+
+PAIR = ["--flow", "pair", "--worker-backend", "provider"]
+
+
+def test_a_failed_run_exits_1_in_the_envelope_and_shows_no_secret(project, model, monkeypatch):
+    monkeypatch.setenv("SOME_API_KEY", "dummy0credential0value")
+    model.scripts = {"helper": ["It is dummy0credential0value.\x1b[2J"], "checker": [500]}
+    response = json.loads(project.construct("orchestrate", "run", "Go", *PAIR, "--json", expect=1).stdout)
+    run = response["data"]
+    assert (response["surface"], run["status"]) == ("cli", "completed-with-failures")
+    shown = project.construct("orchestrate", "status", run["runId"], "--outputs").stdout
+    assert "It is [redacted]" in shown and "PROVIDER_UNAVAILABLE" in shown and "\x1b" not in shown
+    assert "dummy0" not in json.dumps(response)
+    assert run["runId"] in project.construct("audit", "log").stdout
+    project.construct("audit", "verify")
+    project.construct("replay")
+    assert "no run `nope`" in project.construct("orchestrate", "cancel", "nope", expect=2).stderr
+
+
+def test_ctrl_c_leaves_a_run_to_resume_and_a_terminal_sees_progress(project, model):
+    release = threading.Event()
+    model.scripts = {"checker": [lambda: release.wait(240) and None, "Checked."]}
+    watching, terminal = pty.openpty()
+    argv = [CONSTRUCT, "orchestrate", "run", "Go", *PAIR]
+    with subprocess.Popen(argv, cwd=project.root, stderr=terminal, stdin=subprocess.DEVNULL) as process:
+        os.close(terminal)
+        seen = b""
+        while b"first: done" not in seen:
+            seen += os.read(watching, 4096)
+        eventually(lambda: model.prompts("checker"))
+        process.send_signal(signal.SIGINT)
+        with suppress(OSError):
+            while chunk := os.read(watching, 4096):
+                seen += chunk
+    os.close(watching)
+    release.set()
+    assert process.returncode == 130 and b"Traceback" not in seen
+    (listed,) = json.loads(project.construct("orchestrate", "list", "--json").stdout)["data"]["runs"]
+    assert listed["status"] == "interrupted"
+    assert "Checked." in project.construct("orchestrate", "resume", listed["runId"]).stdout
+    assert len(model.prompts("helper")) == 1
+
+
+def test_a_fault_of_the_machine_interrupts_a_run_and_loses_nothing(play, runs, model, project):
+    blocker = project.write(".construct/state/worktrees", "")
+    run = play("step a { by helper } step b { run 'true' }")
+    assert (run["status"], run["error"]["code"]) == ("interrupted", "INTERRUPTED")
+    blocker.unlink()
+    assert statuses(runs.wait(runs.resume(run["runId"])["runId"])) == {"a": "done", "b": "done"}
+    assert len(model.calls) == 1
+
+
+def test_spans_reach_the_collector_without_the_request(project, monkeypatch):
+    bodies = []
+
+    class Collector(BaseHTTPRequestHandler):
+        def do_POST(self):
+            bodies.append(self.rfile.read(int(self.headers["Content-Length"])))
+            self.send_response(200)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Collector) as collector:
+        threading.Thread(target=collector.serve_forever, daemon=True).start()
+        monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", f"http://127.0.0.1:{collector.server_port}")
+        monkeypatch.setenv("no_proxy", "*")
+        done = project.construct("orchestrate", "run", "Confidential", "--flow", "pair", "--json")
+        collector.shutdown()
+    batches = (
+        batch for body in bodies for batch in ExportTraceServiceRequest.FromString(body).resource_spans
+    )
+    spans = {span.name: span for batch in batches for scope in batch.scope_spans for span in scope.spans}
+    assert set(spans) == {"run pair", "task first", "task second"}
+    assert {span.trace_id.hex() for span in spans.values()} == {json.loads(done.stdout)["data"]["traceId"]}
+    assert spans["task first"].parent_span_id == spans["run pair"].span_id
+    assert b"Confidential" not in b"".join(bodies)
+
+
+def test_sync_lint_and_the_hook_import_none_of_this(project):
+    hook = [".construct/generated/construct_evaluator", "hook", "claude", "PreToolUse"]
+    payload = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}
+    project.write(".construct/org/policy/more.cx", "flow more { step a { by helper } }")
+    for arguments in ([CONSTRUCT, "sync"], [CONSTRUCT, "lint"], hook):
+        given = json.dumps({**payload, "cwd": str(project.root), "session_id": "s"})
+        imports = project.run(sys.executable, "-X", "importtime", *arguments, input=given).stderr
+        assert "construct_evaluator" in imports
+        assert not [
+            name for name in ("construct_runtime", "dbos", "sqlalchemy", "opentelemetry") if name in imports
+        ]
