@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, Literal
 
-from construct_compiler.precomputed import read_builtin
+import yaml
+
 from construct_compiler.resources import TARGETS
 
 # Where hosts share a folder, it has the format of the first. Any other host comes after these.
@@ -182,7 +183,8 @@ class Target:
 
 @cache
 def _table(host: str) -> dict[str, Any]:
-    table: dict[str, Any] = read_builtin(TARGETS / host / "target.yaml")
+    text = (TARGETS / host / "target.yaml").read_bytes()
+    table: dict[str, Any] = yaml.load(text, yaml.CSafeLoader)
     return {**_table(table["dialect"]), **table} if "dialect" in table else table
 
 
