@@ -31,7 +31,8 @@ def patch(text: str) -> None:
 
 def front_matter(text: str) -> None:
     document = frontmatter.parse(text)
-    spans = [(each.start, each.end) for each in (*document.fields.values(), *document.defects)]
+    spans = [(field.start, field.end) for field in document.fields.values()]
+    spans += [(defect.start, defect.end) for defect in document.defects]
     assert all(0 <= start <= end <= len(document.text) for start, end in spans)
     for key in document.fields:
         document.string(key), document.names(key), document.globs(key)
@@ -81,11 +82,11 @@ class Target(NamedTuple):
 TARGETS = {
     "shell": Target(
         shell,
-        ["…", "echo …", "cat > a <<E\n…\nE", "psql -c '…'", "python -c 'open(…)'", "sed -i '…' a", "awk '…' a",
-         "find . …", "git push …", "sed -i '…' pyproject.toml"],
-        [*"a;|&()\\\"`${}[]*/.,#= \n", "a;", "a|", "a&&", "a=1 ", "a/", "$a", "${a}", "$(a)", "`a`", ">a ", "<<E ",
-         "-a ", "-o ", "{a,b} ", "f(){ a;};", "if a;then a;fi;", "cd a;", "w ", "s/a/b/;", "print>", "a.b(", "E \n",
-         "echo a>>a;", "-name a ", "drop ", "((1));", "--\n"],
+        ["…", "echo …", "cat > a <<E\n…\nE", "psql -c '…'", "python -c 'open(…)'", "sed -i '…' a",
+         "awk '…' a", "find . …", "git push …", "sed -i '…' pyproject.toml"],
+        [*"a;|&()\\\"`${}[]*/.,#= \n", "a;", "a|", "a&&", "a=1 ", "a/", "$a", "${a}", "$(a)",
+         "`a`", ">a ", "<<E ", "-a ", "-o ", "{a,b} ", "f(){ a;};", "if a;then a;fi;", "cd a;", "w ",
+         "s/a/b/;", "print>", "a.b(", "E \n", "echo a>>a;", "-name a ", "drop ", "((1));", "--\n"],
         ("tests/shell/cases/*.txt", "\n"),
     ),
     "patch": Target(
@@ -97,15 +98,16 @@ TARGETS = {
     "front-matter": Target(
         front_matter,
         ["…", "---\n…\n---\n", "---\ndescription: a: …\n---\n", "---\ntools: …\n---\n"],
-        [*"a[]{}(\"'#:, \t\n-", "a: b\n", "a: b: c\n", "- a\n", "<!--", "<!---->", "---\n", "&a ", "*a ", "!!", "? ",
-         "a: |\n ", "\r\n", "a: 2001-01-01\n", "<<: "],
+        [*"a[]{}(\"'#:, \t\n-", "a: b\n", "a: b: c\n", "- a\n", "<!--", "<!---->", "---\n",
+         "&a ", "*a ", "!!", "? ", "a: |\n ", "\r\n", "a: 2001-01-01\n", "<<: "],
     ),
     "policy": Target(
         policy,
         ["…", 'gate a {\n  on run "a"\n  when …a\n  deny "b"\n}\n', 'gate a {\n…\n}\n', 'let a = […]\n',
          "contract a from b to c { output { … } }\n", "profile a extends b { … }\n"],
-        [*"a({[\"'#\\ \n", "not ", "a and ", "a.", '"a", ', "# a\n", 'let a = "b"\n', "gate a {\n", '"""', "a: [b] ",
-         'test deny run "a" given a: 1\n', "any(a in b: ", "a b\n", "fence a for b { allow write none }\n", "1"],
+        [*"a({[\"'#\\ \n", "not ", "a and ", "a.", '"a", ', "# a\n", 'let a = "b"\n', "gate a {\n",
+         '"""', "a: [b] ", 'test deny run "a" given a: 1\n', "any(a in b: ", "a b\n",
+         "fence a for b { allow write none }\n", "1"],
         ("policy/**/*.cx", "\n\n"),
     ),
     "jsonc": Target(

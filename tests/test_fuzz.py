@@ -6,6 +6,7 @@ from fuzz.targets import TARGETS
 
 FOUND = [
     ("jsonc", "\v"),
+    ("jsonc", '{\n"a": 1 // a no-break space:\xa0\n}'),
     ("policy", "contract a from b to c { output { not not } }"),
     ("patch", "*** Update File: a\n+a\n" * 20_000),
     ("shell", "python -c 'open(" + "a;" * 40_000 + ")'"),

@@ -19,7 +19,7 @@ class MemoryWorld(World):
     """The project is `/repo`, on branch `feature/x`, and the home is `/home/dev`."""
 
     def __init__(self, files: dict[str, str] | None = None) -> None:
-        super().__init__("/repo", "/home/dev")
+        super().__init__("/repo", "/home/dev", ("/tmp", "/var/tmp"))
         self.date = super().today()
         self.files: dict[str, str] = {}
         self._done: list[Effect] = []

@@ -173,3 +173,25 @@ any-url-password:
   alphabet: any
   contains: "@"
   pattern: '://[^\s:/@]{0,100}:([^\s/@]{1,200})@'
+sql-password:
+  title: credential
+  confidence: possible
+  names: [password, identified by]
+  spaced: true
+  alphabet: any
+  pattern: '(?<= '')[^''\n]+'
+attached-password:
+  title: credential
+  confidence: possible
+  prefixes: [mysql, mariadb]
+  pattern: '[^\n;|&]{0,300}? -p(?![$])("[^"\n]*"|''[^''\n]*''|[^\s"'';|&]+)'
+login-password:
+  title: credential
+  confidence: possible
+  prefixes: ["docker login", "podman login", "az login", mongosh, mongodump]
+  pattern: '[^\n;|&]{0,300}? -p ?(?![$])("[^"\n]*"|''[^''\n]*''|[^\s"'';|&]+)'
+redis-password:
+  title: credential
+  confidence: possible
+  prefixes: [redis-cli, valkey-cli]
+  pattern: '[^\n;|&]{0,300}? (?:-a|--pass) (?![$])("[^"\n]*"|''[^''\n]*''|[^\s"'';|&]+)'

@@ -183,3 +183,9 @@ def test_find_gives_a_folder_and_names():
 
 def test_only_what_outlives_the_line_is_in_the_background():
     assert [effect.facts["background"] for effect in lower("a & b | c")] == [True, False, False]
+
+
+@pytest.mark.parametrize("command", ["node --test", "deno test", "bun test", "ruff check", "black --check ."])
+def test_what_runs_the_project_s_code_is_opaque(command):
+    run = facts_of(command, "run")[0]
+    assert run["opaque"] and run["decisive"]

@@ -9,6 +9,8 @@ from construct_evaluator.content.jsonc import blank_extras
 
 Steps = tuple[str | int, ...]
 
+# Only these are white space to JSON. Any other is part of a comment.
+_SPACE = " \t\r\n"
 _DECODER = json.JSONDecoder()
 _SEPARATORS = re.compile(r"[\s,:]*")
 _COMMENTS = re.compile(r"//[^\r\n]*|/\*.*?\*/", re.DOTALL)
@@ -37,7 +39,7 @@ class JsonDocument:
         self.text = text
         self._plain = blank_extras(text)
         try:
-            data = json.loads(self._plain) if self._plain.strip(" \t\r\n") else {}
+            data = json.loads(self._plain) if self._plain.strip(_SPACE) else {}
         except json.JSONDecodeError as error:
             cause = error.msg.removesuffix(" at").removesuffix(" starting")
             raise DocumentError(f"not valid JSON: {cause[0].lower()}{cause[1:]}", error.pos) from None
@@ -89,7 +91,7 @@ class JsonDocument:
         members = self._members(self._get(steps[:-1]))
         member = self._get(steps)
         index = members.index(member)
-        start = len(self.text[: member.start].rstrip())
+        start = len(self.text[: member.start].rstrip(_SPACE))
         gap_start = members[index - 1].end if index else self._get(steps[:-1]).value_start + 1
         rest_of_line = self.text[member.end :].partition("\n")[0]
         comments = _COMMENTS.finditer(self.text, gap_start, start)
@@ -140,7 +142,7 @@ class JsonDocument:
     def _insert(self, container: Member, label: str, value: Any) -> None:
         members = self._members(container)
         close = container.end - 1
-        position = len(self.text[:close].rstrip())
+        position = len(self.text[:close].rstrip(_SPACE))
         outer = self._margin(container.start)
         on_one_line = "\n" not in (
             self.text[container.value_start : close] if members else self._plain.strip()
