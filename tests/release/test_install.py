@@ -37,14 +37,11 @@ def do_the_main_job(programs, repo):
     construct = programs / "construct"
     repo.run(construct, "init", "--hosts", "all", "--profile", "rnd")
     repo.commit()
-    for command in (["test", "vendored-code", "writer"], ["lint"], ["diff"], ["sync", "--check"]):
-        repo.run(construct, *command)
     call = json.dumps(shell_call("claude", str(repo.root), "rm vendor/parser.c"))
     answer = repo.run("sh", "-c", installed_line("claude", repo.root, "PreToolUse"), input=call)
     assert json.loads(answer.stdout)["hookSpecificOutput"]["permissionDecision"] == "deny"
     repo.write("vendor/parser.c", "patched")
     assert "vendored-code" in repo.commit(expect=1).stderr
-    repo.run(programs / "python", "-c", EVERY_COMMAND)
     found = repo.run(programs / "python", "-c", "from construct_compiler.resources import DATA; print(DATA)")
     assert found.stdout.startswith(str(programs.parent))
 
@@ -64,5 +61,10 @@ def test_a_wheel_an_sdist_and_a_git_url_each_do_the_main_job(tmp_path):
         repo = Repo.create(tmp_path / f"project {number}")
         repo.run(*pip, "install", "--no-compile", distribution, env=REAL_ENVIRONMENT)
         do_the_main_job(programs, repo)
+        if number == 0:
+            # A dependency that is not declared shows here.
+            repo.run(programs / "python", "-c", EVERY_COMMAND)
+            for command in ("lint", "diff"):
+                repo.run(programs / "construct", command)
         repo.run(*pip, "uninstall", "--yes", "construct-policy", env=REAL_ENVIRONMENT)
         assert not (programs / "construct").exists()

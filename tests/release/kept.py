@@ -1,0 +1,112 @@
+"""Small projects as each release wrote them, which every later release must open.
+
+`python -m tests.release.kept` adds this release's. Once released, a folder is never written again.
+"""
+
+import json
+import os
+import shutil
+import socket
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from construct_compiler.probe import installed_line, shell_call
+from construct_evaluator import __version__
+from construct_evaluator.state.audit import AuditLog
+from tests.support.policy import POLICY_FILE
+from tests.support.repo import CHECKOUT, Repo
+
+FIXTURES = Path(__file__).with_name("fixtures")
+RUNS = ".construct/state/runs/runs.sqlite"
+OWN_FILES = {
+    "CLAUDE.md": "# Our notes\n",
+    ".claude/settings.json": '{"model": "sonnet"}\n',
+    ".claude/commands/ship.md": "Ship $ARGUMENTS\n",
+}
+FLOW = """
+flow sign-off {
+  step agree { approve "Is this worth doing?" }
+  step confirm { approve "Is it ready?" }
+}
+"""
+# The flow calls no model, but a run is admitted only with one configured.
+PROVIDER = {"ANTHROPIC_API_KEY": "unused"}
+
+
+def stored_name(path):
+    """Git and the hosts must not take these for files of this repository."""
+    return ("/" + path).replace("/.", "/dot-")[1:] + ".kept"
+
+
+def restore(release, repo):
+    for file in (FIXTURES / release).rglob("*.kept"):
+        path = f"/{file.relative_to(FIXTURES / release)}".replace("/dot-", "/.")[1:].removesuffix(".kept")
+        if path == RUNS:
+            with closing(sqlite3.connect(repo.write(path, ""))) as database:
+                database.executescript(file.read_text())
+        else:
+            repo.write(path, file.read_bytes())
+
+
+def ask_hook(repo, command):
+    call = shell_call("claude", str(repo.root), command) | {"session_id": "kept"}
+    return repo.run(
+        "sh", "-c", installed_line("claude", repo.root, "PreToolUse"), input=json.dumps(call)
+    ).stdout
+
+
+def _use(repo):
+    shutil.copytree(CHECKOUT / "examples/demo", repo.root, dirs_exist_ok=True)
+    repo.write(POLICY_FILE, repo.read(POLICY_FILE) + FLOW)
+    for path, text in OWN_FILES.items():
+        repo.write(path, text)
+    repo.commit()
+    repo.construct("import", ".claude/commands")
+    repo.construct("init", "--hosts", "claude,codex")
+    repo.commit()
+    ask_hook(repo, "touch src/main.c")
+    ask_hook(repo, "rm vendor/parser.c")
+    start = ("orchestrate", "run", "Release it", "--flow", "sign-off", "--worker-backend", "provider")
+    repo.construct(*start, env=os.environ | PROVIDER)
+
+
+def _log_again_without_the_path(repo):
+    log = AuditLog(str(repo.root))
+    records = json.loads(json.dumps(list(log.records())).replace(str(repo.root), "/repo"))
+    shutil.rmtree(repo.root / ".construct/state/audit")
+    for record in records:
+        log.append({key: value for key, value in record.items() if key not in ("seq", "prev", "hash")})
+
+
+def _worth_keeping(repo):
+    committed = repo.git("ls-files").stdout.splitlines()
+    files = {
+        path: (repo.root / path).read_bytes() for path in committed if "/construct_evaluator/" not in path
+    }
+    state = repo.root / ".construct/state"
+    for file in (*state.glob("audit/*"), state / ".gitignore"):
+        files[file.relative_to(repo.root).as_posix()] = file.read_bytes()
+    with closing(sqlite3.connect(repo.root / RUNS)) as database:
+        dump = "".join(f"{line}\n" for line in database.iterdump())
+    return files | {RUNS: dump.replace(f"-{socket.gethostname()}'", "-machine'").encode()}
+
+
+def keep():
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["HOME"] = scratch
+        Path(scratch, ".gitconfig").write_text("[user]\nname = Dev\nemail = dev@example.com\n")
+        repo = Repo.create(Path(scratch, "project"))
+        _use(repo)
+        _log_again_without_the_path(repo)
+        files = _worth_keeping(repo)
+    for path, data in files.items():
+        assert scratch.encode() not in data, path
+    shutil.rmtree(FIXTURES / __version__, ignore_errors=True)
+    for path, data in files.items():
+        Repo(FIXTURES / __version__).write(stored_name(path), data)
+
+
+if __name__ == "__main__":
+    keep()
