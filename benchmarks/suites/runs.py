@@ -56,12 +56,12 @@ def run(bench: Bench) -> None:
                 os.environ["CONSTRUCT_DATABASE_URL"] = server.new_database(f"workers{count}")
                 seconds = _seconds_per_run(project, model, count)
                 alone = alone or seconds
-                name = f"{count} worker(s), two tasks of {_MODEL_SECONDS} s a run: {1 / seconds:.1f} runs a second"
+                name = f"{count} worker(s), runs of two {_MODEL_SECONDS} s tasks: {1 / seconds:.1f} a second"
                 bench.report(name, "one worker's time per run", seconds / alone, seconds * 1000)
 
 
 def _steps(bench: Bench, project: Project, store: str) -> None:
-    """The CPU time of a whole leg, with its start and its close, over its steps. The model answers at once."""
+    """The CPU time of a whole leg, start and close included, over its steps. The model answers at once."""
     spent: SimpleQueue[float] = SimpleQueue()
     run_leg = Engine.run_leg
 

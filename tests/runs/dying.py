@@ -84,7 +84,8 @@ def main():
         if not os.WIFSIGNALED(status):
             run = json.loads(printed.read_text())["data"]
             if run["status"] != "awaiting-approval":
-                return print(json.dumps({"run": run, "log": LOG.read_text().splitlines()}))
+                print(json.dumps({"run": run, "log": LOG.read_text().splitlines()}))
+                break
 
 
 if __name__ == "__main__":

@@ -101,11 +101,8 @@ class Model(ThreadingHTTPServer):
 
 def postgres_programs() -> Path | None:
     """The folder of the server's programs, which Debian keeps off the PATH."""
-    found = [
-        *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")),
-        *filter(None, [shutil.which("initdb")]),
-    ]
-    return Path(found[-1]).resolve().parent if found else None
+    found = [*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))), shutil.which("initdb")]
+    return next((Path(program).resolve().parent for program in reversed(found) if program), None)
 
 
 @contextmanager

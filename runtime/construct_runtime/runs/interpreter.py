@@ -118,9 +118,6 @@ class Interpreter:
     def _specialists(self, step: Document, reason: str) -> str | None:
         final = self._attempts(step, reason)
         done = [task for task in final if task["status"] == "done"]
-        for task in done:
-            self.commit = task.get("commit") or self.commit
-            self._seen.add_changes(task.get("changed", ()))
         packets = [task["packet"] for task in done]
         self._seen.state[step["name"]] = packets if len(final) > 1 else next(iter(packets), None)
         against = [task["role"] for task in done if not self._seen.holds(step["expect"], task["packet"])]
@@ -213,6 +210,10 @@ class Interpreter:
 
     def _record(self, tasks: list[Document]) -> list[Document]:
         self.tasks += tasks
+        for task in tasks:
+            if task["status"] == "done" and task.get("changed"):
+                self.commit = task["commit"]
+                self._seen.add_changes(task["changed"])
         for status in ("cancelled", *WAITING):
             if any(task["status"] == status for task in tasks):
                 raise Halt(status)

@@ -7,7 +7,7 @@ from contextvars import Context, copy_context
 from threading import Event
 from typing import TypeVar
 
-from dbos import DBOS
+from dbos import DBOS, StepReservation
 
 from construct_compiler.diagnostics import Failure
 from construct_compiler.project import Project
@@ -68,19 +68,21 @@ class Leg:
     def _perform(self, works: list[Work]) -> list[Document]:
         due = [work for work in works if self._is_due(work)]
         if len(due) > 1:
-            # Steps are numbered here, in order, so that a recovery finds each result under the same number.
-            with ThreadPoolExecutor(len(due)) as pool:
-                steps = [
-                    pool.submit(
-                        copy_context().run, DBOS.reserve_step().run, {"name": work.id}, self._step, work
-                    )
-                    for work in due
-                ]
-            results = [step.result() for step in steps]
+            results = self._side_by_side(due)
         else:
             results = [DBOS.run_step({"name": work.id}, self._step, work) for work in due]
         fresh = {task["id"]: task for task in results}
         return [fresh.get(work.id) or self._known[work.id] for work in works]
+
+    def _side_by_side(self, works: list[Work]) -> list[Document]:
+        """Steps are numbered here, in order, so that a recovery finds each result under the same number."""
+
+        def run(work: Work, number: StepReservation, context: Context) -> Document:
+            return context.run(lambda: number.run({"name": work.id}, self._step, work))
+
+        numbers = [DBOS.reserve_step() for _ in works]
+        with ThreadPoolExecutor(len(works)) as pool:
+            return list(pool.map(run, works, numbers, [copy_context() for _ in works]))
 
     def _is_due(self, work: Work) -> bool:
         known = self._known.get(work.id)

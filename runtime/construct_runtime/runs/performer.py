@@ -82,8 +82,8 @@ class Performer:
         if backend == "host":
             return work.record("awaiting-host", prompt=prompt)
         reply = self._call(work, work.role, prompt)
-        if self.cancelled():
-            return work.record("cancelled", executor=reply.executor, output=reply.output, usage=reply.usage)
+        if reply.error and self.cancelled():
+            return work.record("cancelled", executor=reply.executor, usage=reply.usage)
         facts: Document = {
             "executor": reply.executor,
             "usage": reply.usage,

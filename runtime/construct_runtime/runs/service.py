@@ -11,6 +11,7 @@ from typing import Self
 from construct_compiler.config import load_config
 from construct_compiler.project import Project
 from construct_evaluator.packing import digest_of
+from construct_runtime.merging.environment import scrub
 from construct_runtime.policy import Document
 from construct_runtime.runs import people
 from construct_runtime.runs.database import Database
@@ -24,7 +25,7 @@ from construct_runtime.runs.work import WAITING
 
 _Documents = list[Document]
 _FIRST_POLL, _SLOWEST_POLL = 0.01, 0.25
-_SUMMARY_WIDTH = 2000
+_SUMMARY_WIDTH = 200
 
 
 class Runs:
@@ -71,12 +72,9 @@ class Runs:
         from construct_runtime.runs.admission import admit
 
         manifest, policy = admit(self.project, asked, surface, self._store.database.clone)
-        # Postgres cannot keep a NUL in a label.
-        request = manifest["request"].replace("\0", "")
-        summary = {"flow": manifest["flow"]["name"], "workerBackend": manifest["backend"]}
-        summary["request"] = (
-            request if len(request) <= _SUMMARY_WIDTH else request[:_SUMMARY_WIDTH].rpartition(" ")[0]
-        )
+        # Postgres cannot keep a NUL in a label, and a cut could leave half a secret.
+        request = scrub(manifest["request"]).replace("\0", "")[:_SUMMARY_WIDTH]
+        summary = {"flow": manifest["flow"]["name"], "workerBackend": manifest["backend"], "request": request}
         queue = self._queue(manifest)
         begun = self._store.begin(
             run_id, manifest, policy, queue, {"digest": digest_of(asked), "summary": summary}
