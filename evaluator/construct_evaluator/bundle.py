@@ -24,6 +24,8 @@ _MANIFEST_PATH = ".construct/generated/manifest.json"
 _CACHE_PATH = ".construct/state/bundle.cache"
 # For a project whose state cannot be written. `boot.py` and the launcher keep theirs there too.
 _SPARE_CACHE = "~/.cache/construct"
+_MAX_DECODED = 100_000
+_UNREAD = object()
 
 
 class BundleError(Exception):
@@ -86,11 +88,11 @@ class Bundle:
 
     def _shared(self, name: str) -> Any:
         """Decoded once, so nobody may change it."""
-        found = self._decoded.get(name)
-        if found is None:
-            found = self._read(name)
-            if found is not None:
-                self._decoded[name] = found
+        found = self._decoded.get(name, _UNREAD)
+        if found is _UNREAD:
+            if len(self._decoded) > _MAX_DECODED:
+                self._decoded = {}  # Absent names are kept too, and a server meets ever more of them.
+            found = self._decoded[name] = self._read(name)
         return found
 
     def section(self, name: str) -> Any:

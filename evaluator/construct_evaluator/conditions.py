@@ -134,6 +134,8 @@ def _flatten(values: Sequence[Any], strings: list[str]) -> Unknown | None:
                 strings.append(value)
         elif isinstance(value, Unknown):
             return value
+        elif isinstance(value, list) and set(map(type, value)) == {str}:
+            strings += filter(None, value)  # A policy's list, taken whole.
         elif isinstance(value, (list, tuple)) and (unknown := _flatten(value, strings)) is not None:
             return unknown
     return None

@@ -33,10 +33,12 @@ def prohibited(
     for part, matched in triggered(patterns, scope, doubts=rule.get("unknown") != "pass"):
         inner = scope if part is scope.effect else Scope(part, scope.actor, scope.world, scope.bundle)
         before, inner.used, inner.evidence = inner.used, {}, []
-        truth = all_of([matched, holds(line.get("when"), inner)])
-        used, inner.used = inner.used, {**before, **inner.used}
+        truth = holds(line.get("when"), inner)
+        used, inner.used = inner.used, before
+        before.update(used)
         if truth is False:
             continue
+        truth = all_of([matched, truth])
         verdict = verdict_for(rule, line["verdict"], truth, scope.effect.kind, scope.actor.layer)
         if verdict == "pass" or (truth is not True and doubtful >= _MAX_FINDINGS):
             continue

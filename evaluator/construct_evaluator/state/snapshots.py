@@ -34,8 +34,9 @@ _BY_PRODUCTS = (f"/{STATE}/", "/__pycache__/", "/.pytest_cache/", "/.coverage/",
 _UNHASHED = "?"
 _STATUS = ("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall")
 _HEAD_LINE = "# branch.oid "
-# Where the path starts in each kind of status line: changed, unmerged, untracked.
-_PATH_FIELD = {"1": 8, "u": 10, "?": 1}
+# Where the path starts in each kind of status line: changed, unmerged.
+_PATH_FIELD = {"1": 8, "u": 10}
+_UNTRACKED = "? "
 
 
 class WorkTree:
@@ -105,14 +106,20 @@ class WorkTree:
         return fingerprint != self._entry(path)[1]
 
     def _read_status(self) -> None:
-        for line in self._git(*_STATUS, "--", "."):
+        lines = self._git(*_STATUS, "--", ".")
+        for line in lines:
             if line.startswith(_HEAD_LINE):
                 self._head = "" if "(" in line else line[len(_HEAD_LINE) :]
             elif line[:1] in _PATH_FIELD:
                 fields = line.split(" ", _PATH_FIELD[line[0]])
                 path = fields[-1][len(self._prefix) :].rstrip("/")
-                if _counts(path) and not self._committed.get(path):
+                if _counts(path):
                     self._committed[path] = _fingerprint_at_head(fields)
+        # These may be thousands, so they are searched for by-products all at once first.
+        start = len(_UNTRACKED + self._prefix)
+        untracked = [line[start:].rstrip("/") for line in lines if line[:2] == _UNTRACKED]
+        for path in untracked if _counts("/".join(untracked)) else filter(_counts, untracked):
+            self._committed.setdefault(path, "")
 
     def _committed_since(self, head: str) -> dict[str, str]:
         """The fingerprint at `head` of each file that is different at today's HEAD."""
@@ -181,9 +188,7 @@ def _fingerprint(mode: str, blob: str) -> str:
 
 
 def _fingerprint_at_head(fields: list[str]) -> str:
-    if fields[0] == "1":
-        return _fingerprint(fields[3], fields[6])
-    return _fingerprint(fields[4], fields[8]) if fields[0] == "u" else ""
+    return _fingerprint(fields[3], fields[6]) if fields[0] == "1" else _fingerprint(fields[4], fields[8])
 
 
 def _object_id(kind: bytes, content: bytes, sample_id: str) -> str:
