@@ -204,7 +204,6 @@ def test_no_sampled_event_gets_looser_unnoticed(seed):
 
 
 def test_the_command_compares_with_a_revision(repo):
-    repo.commit("No policy")
     repo.write("construct.config.json", '{"profile": "minimal"}')
     repo.write(POLICY_FILE, gate('on write "vendor/**", "a|`b/**"'))
     assert repo.construct("diff").stdout.startswith("stricter")

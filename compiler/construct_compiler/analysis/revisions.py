@@ -12,6 +12,7 @@ from construct_compiler.packs import pack_folders
 from construct_compiler.project import CONFIG_NAME, Project
 from construct_evaluator import __version__
 from construct_evaluator.bundle import BUNDLE_PATH, FORMAT
+from construct_evaluator.checkouts import find_checkout
 from construct_evaluator.git.repository import GitError, git
 
 _NO_POLICY = {"format": FORMAT, "gates": [], "fences": [], "contracts": [], "hosts": []}
@@ -48,12 +49,14 @@ def _checked_out(project: Project, revision: str, folder: Path) -> Path:
     root = str(project.root)
     try:
         tree = git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}").decode().strip()
-        listing = git(root, "ls-tree", "-rz", tree, "--", CONFIG_NAME, ".construct/org", BUNDLE_PATH)
     except GitError:
+        if revision == "HEAD" and find_checkout(root):
+            return folder  # There is no commit yet, and so no policy.
         advice = "name a commit, branch or tag that this clone has; in CI, fetch the base branch"
         raise Failure(
             Diagnostic("bad-revision", f"git knows no revision `{revision}` here", help=advice)
         ) from None
+    listing = git(root, "ls-tree", "-rz", tree, "--", CONFIG_NAME, ".construct/org", BUNDLE_PATH)
     entries = [
         (*line.partition(b"\t")[0].split(), line.partition(b"\t")[2]) for line in listing.split(b"\0") if line
     ]
