@@ -138,10 +138,11 @@ assigned-key:
 assigned-password:
   title: random value assigned to a password
   confidence: likely
-  names: [password, passwd]
+  names: [github_token, gitlab_token,
+          password, passwd]
   alphabet: any
   length: [12, 50]
-bearer-token: {title: bearer token, confidence: likely, prefixes: ["Bearer "], alphabet: token, length: [40, 200]}
+bearer-token: {title: bearer token, confidence: likely, prefixes: ["Bearer "], alphabet: token, length: [32, 200]}
 
 # Hidden in logs, never reported
 named-credential:
