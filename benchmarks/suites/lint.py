@@ -30,12 +30,19 @@ def run(bench: Bench) -> None:
     agent = min(root.glob("*/voltagent/categories/*/[a-z]*.md"))
     edited = replace(ours, prepare=partial(_edit, agent))
     staged = replace(edited, argv=[CONSTRUCT, "lint", agent])
+    project = bench.repository("lint-project")
+    bench.run(Command([CONSTRUCT, "init", "--hosts", "all"], project))
+    source = project / ".construct/org/specialists/writer.md"
+    source.parent.mkdir(parents=True, exist_ok=True)
+    source.write_text("---\nname: writer\ndescription: Writes the guides.\n---\nWrite the guides.\n")
+    in_project = replace(ours, argv=[CONSTRUCT, "lint", source], cwd=project, prepare=partial(_edit, source))
 
     bench.compare("Cold lint of the public collections", cold, skillsaw, "skillsaw", 0.1, runs=3)
     bench.compare("Cold lint of the public collections", cold, agnix, "agnix", 2)
     bench.compare("The same after one edit", edited, agnix, "agnix", 1)
     bench.compare("One staged file in that repository", staged, goal=20)
     bench.compare("The same with no cache", replace(cold, argv=staged.argv), goal=20)
+    bench.compare("One staged file in a project with every host", in_project, goal=20)
     bench.compare("Cold lint of ten copies", replace(cold, cwd=large), cold, "one copy", 12, runs=1)
 
 

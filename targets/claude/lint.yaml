@@ -33,9 +33,10 @@ instead:
   rule: {globs: paths, applyTo: paths}
 name: {pattern: "[^-:][^:]{0,255}", rule: "has no colon and does not start with a dash"}
 model:
-  pattern: (?i)(inherit|default|best|opusplan|opus|sonnet|haiku|fable)(\[1m\])?|([\w.-]+[./])?claude-(\d-(\d-)?(opus|sonnet|haiku)|(opus|sonnet|haiku|fable)-\d)[\w.:@\[\]-]*|arn:aws:.+
+  pattern: (?i)(inherit|default|best|opusplan|opus|sonnet|haiku|fable)(\[1m\])?|([\w.-]+[./])?claude-(\d-(\d-)?(opus|sonnet|haiku)|(opus|sonnet|haiku|fable)-\d)([-.@:]v?\d+|-latest|\[1m\])*|arn:aws:.+
   rule: use an alias such as `sonnet`, `inherit`, or a full model id
 agents: [general-purpose, claude, Explore, Plan, statusline-setup, claude-code-guide]
 skills: [batch, claude-api, code-review, debug, init, loop, review, security-review, simplify, verify]
+renamed_tools: [Task]
 mcp_servers: [ide, claude-in-chrome]
 configs: {.claude/settings.json: json, .claude/settings.local.json: json, .mcp.json: json}

@@ -14,5 +14,6 @@ vital:
 instead:
   specialist: {permissions: permission}
 model: {pattern: "[^/ ]+/.+", rule: "write it as `provider/model`"}
+open_tools: true
 agents: [build, plan, general, explore]
 configs: {opencode.json: jsonc, opencode.jsonc: jsonc}

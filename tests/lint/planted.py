@@ -51,6 +51,7 @@ CLEAN = {
     ".claude/agents/charts.md": agent(
         "charts", "Builds read-only dashboards.", body="Ask the on-call agent."
     ),
+    "notes/citing.md": "Cite as `[source: a/file.py]`. See [the guide](gone.md).\n",
     ".claude/agents/README.md": "# Our agents\n",
     ".claude/commands/ship.md": "---\nargument-hint: [env] [tag] | --dry\n---\nShip $1. See @Makefile.\n",
     ".claude/commands/plain.md": "Say hello to $ARGUMENTS.\n",
@@ -186,4 +187,19 @@ PLANTED = [
     ("misplaced-file", {".claude/skills/helper/notes.md": "Sort.\n"}),
     ("drifted-copy", a(keys="tools: Read") | {".github/agents/helper.agent.md": agent(keys="tools: [edit]")}),
     ("conflicting-rules", {".claude/rules/x.md": "Never use type hints.\n"}),
+    ("unknown-mcp-server", a(body="Call `mcp__linear__create_issue` for each.\n")),
+    ("unknown-model", a(keys="model: claude-opus-9-turbo")),
+    ("unknown-tool", {".opencode/agents/x.md": "---\ndescription: X.\ntools: {wrtie: false}\n---\nOk."}),
+    ("unknown-agent", {".opencode/agents/x.md": "---\npermission: {task: {ghost: allow}}\n---\nOk."}),
+    ("broken-link", a(body='<a href="gone.md">x</a>\n')),
+    ("broken-link", a(body="See [the guide](/docs/gone.md).\n")),
+    ("broken-link", skill(body="Run `python ${CLAUDE_SKILL_DIR}/sort.py`.\n")),
+    (
+        "broken-link",
+        skill(body="```sh\npython scripts/sort.py\n```\n") | {".claude/skills/helper/scripts/a": ""},
+    ),
+    ("broken-link", skill(body="- `assets/form.json`: the form\n") | {".claude/skills/helper/assets/a": ""}),
+    ("broken-citation", {"notes/queues.md": "It retries [source: src/gone.py].\n"}),
+    ("duplicate-description", {f".claude/commands/{x}.md": "---\ndescription: Go.\n---\nGo." for x in "ab"}),
+    ("drifted-copy", a() | {".github/agents/helper.agent.md": agent(description="Deploys.")}),
 ]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.lint.planted import CLEAN, PLANTED
+from tests.lint.planted import CLEAN, PLANTED, a, agent
 
 
 def test_the_clean_project_has_no_finding(lint):
@@ -12,3 +12,19 @@ def test_a_planted_defect_is_caught_and_nothing_else_is(lint, code, files):
     found = lint(CLEAN | files)
     assert {one["code"] for one in found} == {code}
     assert any(one["path"] in files and one["severity"] != "note" for one in found)
+
+
+def test_a_retired_name_that_still_works_is_a_note(lint):
+    assert [one["severity"] for one in lint(a(keys="tools: Read, Task"))] == ["note"]
+
+
+def test_an_unrouted_specialist_is_a_warning_once_the_project_routes_to_its_own(lint):
+    files = {f".construct/org/specialists/{name}.md": agent(name, f"Is {name}.") for name in ("one", "two")}
+    route = """topic first { terms "first" }
+    routing default extends default { step first { by one  rank 65  why "Owns it."  topic first } }"""
+
+    def unrouted(more):
+        return [one["severity"] for one in lint(more) if one["code"] == "unrouted-specialist"]
+
+    assert unrouted(files | {"construct.config.json": '{"hosts": ["claude"]}'}) == ["note", "note"]
+    assert unrouted({".construct/org/policy/routing.cx": route}) == ["warning"]

@@ -8,8 +8,7 @@ import zlib
 from typing import Any
 
 from construct_compiler import resources
-from construct_compiler.lint.model import Role
-from construct_compiler.lint.reading import Record, analyse
+from construct_compiler.lint.reading import Job, Record, analyse
 from construct_evaluator import __file__ as evaluator_file
 from construct_evaluator import __version__
 
@@ -36,20 +35,27 @@ class Cache:
             return {}
         return rows if version == self._version else {}
 
-    def record(self, path: str, role: Role, status: os.stat_result | None, in_full: bool) -> Record:
-        if status is None or not self._enabled:
-            return analyse(path, role, in_full, status)
-        key, stamp = (path, role.kind, role.home), (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
-        row = self._rows.get(key)
-        if row and row[0] == stamp and row[1] >= in_full:
-            return row[2]  # type: ignore[no-any-return]
-        record = analyse(path, role, in_full, status)
-        # A file saved within one tick of the clock can change again and keep its times.
-        tick = 2 * _SECOND if status.st_ctime_ns % _SECOND == 0 else _SECOND // 50
-        if status.st_ctime_ns + tick < self._started and not any(row[0] == "secret" for row in record[-1]):
-            self._rows[key] = stamp, in_full, record
-            self._changed = True
-        return record
+    def records(self, jobs: list[Job]) -> dict[str, Record]:
+        records, stale = {}, []
+        for job in jobs:
+            row = self._rows.get(_key(job))
+            if row and row[0] == _stamp(job) and row[1] >= job.in_full:
+                records[job.path] = row[2]
+            else:
+                stale.append(job)
+        records |= analyse(stale)
+        for job in stale if self._enabled else ():
+            record = records[job.path]
+            if self._is_settled(job) and all(finding[0] != "secret" for finding in record[-1]):
+                self._rows[_key(job)] = _stamp(job), job.in_full, record
+                self._changed = True
+        return records
+
+    def _is_settled(self, job: Job) -> bool:
+        """A file saved within one tick of the clock can change again and keep its times."""
+        changed = job.status.st_ctime_ns if job.status else self._started
+        tick = 2 * _SECOND if changed % _SECOND == 0 else _SECOND // 50
+        return changed + tick < self._started
 
     def save(self) -> None:
         if not self._changed:
@@ -66,6 +72,14 @@ class Cache:
                     os.remove(entry.path)
         except OSError:
             pass  # without a cache the next run is slower, and no less right
+
+
+def _key(job: Job) -> tuple[str, ...]:
+    return job.path, job.role.kind, job.role.home
+
+
+def _stamp(job: Job) -> tuple[int, ...]:
+    return (job.status.st_mtime_ns, job.status.st_ctime_ns, job.status.st_size) if job.status else ()
 
 
 def _checksum(content: bytes) -> bytes:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from construct_compiler.lint.cache import Cache
 from construct_compiler.lint.model import Entry, Role
-from construct_compiler.lint.reading import Unreadable, read_text
+from construct_compiler.lint.reading import Job, Unreadable, read_text
 from construct_compiler.lint.roles import Roles, is_overview, project_files, top_of
 from construct_compiler.lint.settings import Settings
 from construct_compiler.lint.tree import Tree, host_roots
@@ -31,7 +31,7 @@ def gather(starts: list[str], tree: Tree, settings: Settings) -> tuple[list[Entr
         cache.save()
         everything |= {entry.path: entry for entry in entries if entry.path not in chosen}
         chosen |= {entry.path: everything[entry.path] for entry in entries if entry.path in wanted}
-    _mark_generated(list(everything.values()))
+    _mark_generated(list(everything.values()), chosen)
     return list(chosen.values()), list(everything.values())
 
 
@@ -58,11 +58,19 @@ def _neighbourhood(roles: set[Role], top: str, starts: list[str]) -> list[str]:
 def _read(found: dict[str, Role], wanted: dict[str, Role], cache: Cache, settings: Settings) -> list[Entry]:
     statuses = _distinct(found, wanted)
 
-    def entry_of(path: str, role: Role) -> Entry:
-        kind, host, name, name_at, notes, findings = cache.record(path, role, statuses[path], path in wanted)
-        return Entry(path, Role(kind, host, role.project, role.home), name, name_at, notes, findings)
+    def entries_of(roles: dict[str, Role]) -> dict[str, Entry]:
+        records = cache.records(
+            [Job(path, role, path in wanted, statuses[path]) for path, role in roles.items()]
+        )
+        entries = {}
+        for path, role in roles.items():
+            kind, host, name, name_at, notes, findings = records[path]
+            entries[path] = Entry(
+                path, Role(kind, host, role.project, role.home), name, name_at, notes, findings
+            )
+        return entries
 
-    entries = {path: entry_of(path, _as_document(path, found[path], settings)) for path in statuses}
+    entries = entries_of({path: _as_document(path, found[path], settings) for path in statuses})
     undecided = defaultdict(list)
     for path, entry in entries.items():
         if found[path].kind in ("?", "?specialist"):
@@ -73,7 +81,7 @@ def _read(found: dict[str, Role], wanted: dict[str, Role], cache: Cache, setting
         among_agents = agents >= max(len(siblings) - agents, 1 + (folder == siblings[0].role.project))
         for entry in siblings:
             if among_agents and not entry.role.kind and not is_overview(os.path.basename(entry.path)):
-                entries[entry.path] = entry_of(entry.path, found[entry.path]._replace(kind="specialist"))
+                entries |= entries_of({entry.path: found[entry.path]._replace(kind="specialist")})
             elif entry.role.kind == "unreadable" and not agents and found[entry.path].kind == "?":
                 del entries[entry.path]
     return [entry for entry in entries.values() if entry.role.kind]
@@ -98,7 +106,7 @@ def _distinct(found: dict[str, Role], wanted: dict[str, Role]) -> dict[str, os.s
     return dict(sorted(by_identity.values()))
 
 
-def _mark_generated(entries: list[Entry]) -> None:
+def _mark_generated(entries: list[Entry], chosen: dict[str, Entry]) -> None:
     by_project = defaultdict(list)
     for entry in entries:
         if entry.role.home:
@@ -114,6 +122,7 @@ def _mark_generated(entries: list[Entry]) -> None:
         for entry in members if manifest else ():
             record = manifest and manifest.records.get(entry.path[len(project) + 1 :])
             if record and record.whole and entry.role.kind != "unreadable":
-                entry.generated = "intact" if record.says(entry.path, read_text(entry.path)) else "edited"
+                is_edited = entry.path in chosen and not record.says(entry.path, read_text(entry.path))
+                entry.generated = "edited" if is_edited else "intact"
             elif record:
                 entry.generated = "shared"

@@ -28,6 +28,7 @@ class Demands(NamedTuple):
     name: dict[str, str] = {}  # an agent's: `pattern`, and the `rule` in words
     model: dict[str, str] = {}  # the same; without it, any model name is taken on trust
     open_tools: bool = False  # extensions add tools under names of their own
+    renamed_tools: list[str] = []  # retired names that it still honours
     skills: list[str] = []
     mcp_servers: list[str] = []
 

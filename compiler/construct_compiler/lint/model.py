@@ -1,9 +1,11 @@
 """What rules are given, and what they give back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from typing import Any, NamedTuple
+
+from ahocorasick_rs import BytesAhoCorasick
 
 from construct_compiler.corpus.frontmatter import Document
 from construct_compiler.corpus.tools import ToolLimits, read_limits
@@ -92,6 +94,10 @@ class File:
         return self.text.encode()
 
     @cached_property
+    def folded_data(self) -> bytes:
+        return self.data.lower()
+
+    @cached_property
     def page(self) -> Markdown:
         return Markdown(self.text, self.document.body_start)
 
@@ -108,6 +114,9 @@ class File:
     def tool_words(self) -> dict[str, str]:
         """Each tool that the front matter lists, without its pattern, and the key that lists it."""
         # Skills are shared between hosts, and only a host with our own tool names reads their list.
+        if self.kind == "specialist" and self.target.tools.form == "permission":
+            maps = [key for key in ("tools", "permission") if isinstance(self.document.get(key), dict)]
+            return {word: key for key in maps for word in self.document.get(key) if word.isalpha()}
         if self.kind == "specialist":
             keys = ["tools", "disallowedTools"] * (self.target.tools.form in ("verbatim", "list"))
         else:
@@ -131,19 +140,23 @@ class File:
             return start, start + len(word)
         return field.value_start if field.raw else field.start, field.end
 
-    def search(self, opening: str, rest: str, text: str = "") -> Iterator[re.Match[str]]:
-        """Where the pattern `rest` follows `opening` in the body, or in a `text` with the same offsets.
+    def holds(self, word: str, any_case: bool = False) -> bool:
+        """Several times quicker than `in`. With `any_case`, `word` is in small letters."""
+        return bool(_finder(word)(self.folded_data if any_case else self.data))
+
+    def search(self, opening: str, rest: str, any_case: bool = False) -> Iterator[re.Match[str]]:
+        """Where the pattern `rest` follows `opening` in the body or, with `any_case`, in the folded body.
 
         A pattern is compiled only once its opening turns up, and most never do.
         """
-        text = text or self.text
-        # Looking for one character is quicker still, and often settles it.
-        at = text.find(opening, self.document.body_start) if opening[0] in text else -1
-        while at >= 0:
+        if not self.holds(opening, any_case):
+            return
+        text, at = self.folded if any_case else self.text, self.document.body_start
+        match_at = _compiled(rest).match
+        while (at := text.find(opening, at)) >= 0:
             at += len(opening)
-            if match := _compiled(rest).match(text, at):
+            if match := match_at(text, at):
                 yield match
-            at = text.find(opening, at)
 
     def line_of(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1
@@ -152,6 +165,11 @@ class File:
         start = self.fields[key].start
         start += self.text[start] in "\"'"
         return start, start + len(key)
+
+
+@cache
+def _finder(word: str) -> Callable[[bytes], object]:
+    return BytesAhoCorasick([word.encode()]).find_matches_as_indexes
 
 
 def _without_suffix(name: str) -> str:

@@ -1,9 +1,10 @@
-"""Reads one file and runs the rules that need nothing else."""
+"""Reads files, and runs the rules that need nothing but a file's own text."""
 
 import os
 import re
 import stat
-from typing import Any
+from collections import defaultdict
+from typing import Any, NamedTuple
 
 from construct_compiler.corpus.frontmatter import Document, Field, parse
 from construct_compiler.diagnostics import MAX_SOURCE_BYTES
@@ -13,6 +14,14 @@ from construct_compiler.lint.roles import DEFAULT_HOST, settle
 
 # Plain data, so that it can be cached: kind, host, name, the name's place, notes, findings.
 Record = tuple[str, str, str, tuple[int, int], dict[str, Any], list[Any]]
+_BATCH = 100
+
+
+class Job(NamedTuple):
+    path: str
+    role: Role
+    in_full: bool = True  # if not, only what other files are compared with
+    status: os.stat_result | None = None
 
 
 class Unreadable(Exception):
@@ -48,31 +57,43 @@ def normalised(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
 
-def analyse(path: str, role: Role, in_full: bool, status: os.stat_result | None) -> Record:
-    """Without `in_full`, only what other files are compared with."""
-    try:
-        text = read_text(path, status)
-    except Unreadable as error:
-        is_ours = role.kind != "?prose"
-        finding = ("unreadable-file", *Finding(error.args[0], help=error.args[1]))
-        return "unreadable" if is_ours else "", DEFAULT_HOST, "", (0, 0), {}, [finding]
-    return analyse_text(path, role, in_full, text)
+def analyse(jobs: list[Job]) -> dict[str, Record]:
+    """The record of each file, by its path."""
+    records: dict[str, Record] = {}
+    for start in range(0, len(jobs), _BATCH):
+        texts = []
+        for job in jobs[start : start + _BATCH]:
+            try:
+                texts.append((job, read_text(job.path, job.status)))
+            except Unreadable as error:
+                kind = "" if job.role.kind == "?prose" else "unreadable"
+                finding = ("unreadable-file", *Finding(error.args[0], help=error.args[1]))
+                records[job.path] = kind, DEFAULT_HOST, "", (0, 0), {}, [finding]
+        records |= analyse_texts(texts)
+    return records
 
 
-def analyse_text(path: str, role: Role, in_full: bool, text: str) -> Record:
-    document = _parse(path, role, text)
-    role = settle(role, path, document)
-    if not role.kind:
-        return "", role.host, "", (0, 0), {}, []
-    file = File(path, role, document, text)
-    notes = {
-        code: found
-        for code, rule in rules_with("collect", role.kind)
-        if (in_full or hasattr(rule, "SHARED")) and (found := rule.collect(file))
-    }
-    checks = rules_with("check", role.kind) if in_full else ()
-    findings = [(code, *finding) for code, rule in checks for finding in rule.check(file)]
-    return role.kind, role.host, file.name, file.value_at("name"), notes, findings
+def analyse_texts(texts: list[tuple[Job, str]]) -> dict[str, Record]:
+    """Each rule goes over all the files in turn, which is quicker than the other way round."""
+    records: dict[str, Record] = {}
+    by_kind = defaultdict(list)
+    documents = [_parse(job.path, job.role, text) for job, text in texts]
+    for (job, text), document in zip(texts, documents, strict=True):
+        role = settle(job.role, job.path, document)
+        file = File(job.path, role, document, text)
+        records[job.path] = role.kind, role.host, file.name, file.value_at("name"), {}, []
+        if role.kind:
+            by_kind[role.kind, job.in_full].append(file)
+    for (kind, in_full), files in by_kind.items():
+        for code, rule in rules_with("collect", kind):
+            for file in files if in_full or hasattr(rule, "SHARED") else ():
+                if notes := rule.collect(file):
+                    records[file.path][4][code] = notes
+        for code, rule in rules_with("check", kind) if in_full else ():
+            for file in files:
+                for finding in rule.check(file):
+                    records[file.path][5].append((code, *finding))
+    return records
 
 
 def _parse(path: str, role: Role, text: str) -> Document:

@@ -13,14 +13,21 @@ from construct_evaluator.content.markdown import Markdown, letters
 Reference = tuple[str, Range]
 
 # A name is marked up or has a hyphen, and follows an order. Anything else may be ordinary English.
+_MARKED = r"(?:[`\"']|\*\*)@?([a-z][\w:-]*)(?:[`\"']|\*\*)"
+_HANDS_OVER = r"(?:[Dd]elegate|[Hh]and|[Pp]ass|[Ee]scalate|[Ss]end|[Rr]oute|[Dd]efer)(?: [\w-]+){0,4}? to"
+_USES = r"[Uu]s(?:e|ing)|[Ii]nvoke|[Ll]oad|[Ll]aunch|[Ss]pawn|[Dd]ispatch|[Cc]all|[Aa]sk|[Cc]onsult|[Ff]ollow"
+# These verbs also take things that are no agent of the host's, as in "run the `datadog` agent".
+_MAY_USE = r"(?:[Rr]un|[Hh]ave|[Ll]et|[Ss]ee|[Aa]pply|[Ss]tart|with)(?= the \W+\w+-)"
 _ORDER = (
-    r"\b(?:[Uu]se|[Ii]nvoke|[Ll]oad|[Ll]aunch|[Ss]pawn|[Dd]ispatch|[Cc]all|[Aa]sk|[Cc]onsult|[Ff]ollow"
-    r"|(?:[Dd]elegate|[Hh]and|[Pp]ass|[Ee]scalate)(?: [\w-]+){0,4}? to) "
-    r"(?:(?:the )?(?:`|\*\*)@?([a-z][\w:-]*)(?:`|\*\*)|the ([a-z][a-z\d]*(?:-[a-z\d]+)+))(?: sub-?| )\Z"
+    rf"\b(?:{_USES}|{_HANDS_OVER}|{_MAY_USE}) "
+    rf"(?:(?:the |an? )?{_MARKED}"
+    r"|the ([a-z][a-z\d]*(?:-[a-z\d]+)+|[a-z]+(?:er|or|ist)(?= sub)))(?: sub-?| )\Z"
 )
-_NAME_LAST = re.compile(r"(?:[`*]|-[a-z\d]+) (?:sub-?)?\Z")
+_NAME_LAST = re.compile(r"(?:[`*\"']|-[a-z\d]+|\w(?= sub)) (?:sub-?)?\Z")
+_BEFORE_NOUN = rf"\b(?:{_USES}|{_HANDS_OVER}) (?:the )?(?:sub-?)?\Z"
 _ADJECTIVE = re.compile(
     r"^(?:on|in|built|best|top|sub|multi|read|next|most|well|same)-|-(?:specific|level|based|\w+ed|only)$"
+    r"|^(?:other|proper|specialist|better|former|latter|prior|worker|helper)$"
 )
 _STAND_IN = re.compile(r"(?i)(?:^|[-_])(?:name|type|id|your|my|example|string|str|foo)(?:$|[-_])|:|^.$")
 _IMPORT = re.compile(r"@(?<!\S@)([\w./-]+\.md)\b")
@@ -37,12 +44,18 @@ def in_key(file: File, key: str, split: bool = True) -> list[Reference]:
 def in_prose(file: File, noun: str) -> list[Reference]:
     """Such as "delegate to the `tester` subagent" and "load the api-design skill"."""
     found = []
-    for word in file.search(noun, rf"\b(?<=[ b-]{noun})(?![-/'])"):
+    for word in file.search(
+        noun, rf"\b(?<=[ b-]{noun})(?![-/']| (?:you|of)\b)(?: (?:named |called )?{_MARKED})?"
+    ):
         at = word.start() - len(noun)
-        near = file.text[max(at - 24, 0) : at]
+        if not (word[1] or _NAME_LAST.search(file.text, max(at - 24, 0), at)) or file.page.in_fence(at):
+            continue
         start = max(file.text.rfind("\n", max(at - 100, 0), at), at - 100, 0)
-        order = _NAME_LAST.search(near) and re.compile(_ORDER).search(file.text, start, at)
-        if order and not _ADJECTIVE.search(order[2] or "") and not file.page.in_fence(at):
+        if word[1] and re.compile(_BEFORE_NOUN).search(file.text, start, at):
+            found.append((word[1], word.span(1)))
+        elif (order := re.compile(_ORDER).search(file.text, start, at)) and not _ADJECTIVE.search(
+            order[2] or ""
+        ):
             found.append((order[1] or order[2], order.span(1 if order[1] else 2)))
     return found
 
@@ -53,14 +66,18 @@ def imports_in(page: Markdown) -> list[Reference]:
     ]
 
 
+def is_stand_in(name: str) -> bool:
+    return _STAND_IN.search(name) is not None
+
+
 def unresolved(entry: Entry, references: list[Reference], kind: str, corpus: Corpus) -> Iterator[Finding]:
     """A name with a plugin's prefix is left alone: that plugin is installed apart."""
     known, host = corpus.names(kind, entry), demands(entry.role.host)
     built_in = {"", *map(letters, host.skills if kind == "skill" else host.agents)}
     for name, at in dict(reversed(references)).items():
-        if letters(name) in known or letters(name) in built_in or _STAND_IN.search(name):
+        if letters(name) in known or letters(name) in built_in or is_stand_in(name):
             continue
-        if kind != "skill" or not _is_nearby(name, entry.path):
+        if not _is_nearby(name, kind, entry):
             noun = "skill" if kind == "skill" else "agent"
             meant = nearest(name, known.values())
             advice = f"did you mean `{meant}`?" if meant else f"add the {noun}, or remove the reference"
@@ -69,6 +86,9 @@ def unresolved(entry: Entry, references: list[Reference], kind: str, corpus: Cor
             yield Finding(f"there is no {noun} `{name}`", at, advice)
 
 
-def _is_nearby(skill: str, path: str) -> bool:
-    """For a folder of agents that is linted apart from the skills beside it."""
-    return os.path.isdir(f"{os.path.dirname(os.path.dirname(path))}/skills/{skill}")
+def _is_nearby(name: str, kind: str, entry: Entry) -> bool:
+    """For a folder of a collection that is linted apart from those beside it."""
+    above = os.path.dirname(os.path.dirname(entry.path))
+    if kind == "skill":
+        return os.path.isdir(f"{above}/skills/{name}")
+    return not entry.role.home and os.path.isfile(f"{above}/agents/{name}.md")

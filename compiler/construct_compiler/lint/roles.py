@@ -12,6 +12,7 @@ from construct_compiler.lint.hosts import demands, dialects
 from construct_compiler.lint.model import OWN_FOLDER, Role
 from construct_compiler.lint.tree import Tree, host_roots
 from construct_compiler.project import CONFIG_NAME
+from construct_evaluator.content.markdown import Markdown
 
 DEFAULT_HOST = "claude"
 _FOLDER_KINDS = {
@@ -187,14 +188,26 @@ def _kind_by_keys(document: Document, hint: str, path: str) -> str:
     if any(defect.kind == "unclosed" for defect in document.defects):
         keys = set(re.findall(r"(?m)^([\w-]+):", document.text[:4000]))
     if keys & _DOCUMENT_KEYS:
-        return "" if "template" in path.rpartition("/")[2].lower() or "/templates/" in path else "document"
+        return "" if _is_template(path) else "document"
     if keys & {"globs", "applyTo", "alwaysApply"}:
         return "rule"
     identity = len(keys & {"name", "description"})
     if "name" not in keys and keys & {"argument-hint", "allowed-tools"}:
         return "command"
     signs = identity + len(keys & {"tools", "model"}) - len(keys & {"title", "about", "layout", "date"})
-    return "specialist" if identity and signs >= {"specialist": 1, "prose": 3}.get(hint, 2) else ""
+    if identity and signs >= {"specialist": 1, "prose": 3}.get(hint, 2):
+        return "specialist"
+    return "document" if _cites(document) and not _is_template(path) else ""
+
+
+def _is_template(path: str) -> bool:
+    return "template" in path.rpartition("/")[2].lower() or "/templates/" in path
+
+
+def _cites(document: Document) -> bool:
+    marks = list(re.finditer(r"\[source: ", document.text))
+    page = Markdown(document.text if marks else "")
+    return any(page.is_prose(mark.start()) for mark in marks)
 
 
 def _host_by_keys(document: Document, kind: str, path: str) -> str:

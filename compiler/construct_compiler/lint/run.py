@@ -11,7 +11,7 @@ from construct_compiler.lint.corpus import Corpus, shown
 from construct_compiler.lint.gather import gather
 from construct_compiler.lint.model import Edit, Entry, Finding
 from construct_compiler.lint.policy import lint_policy, syntax_errors
-from construct_compiler.lint.reading import Unreadable, analyse_text, normalised, read_text
+from construct_compiler.lint.reading import Job, Unreadable, analyse_texts, normalised, read_text
 from construct_compiler.lint.registry import all_rules, rules_with
 from construct_compiler.lint.roles import Roles, top_of
 from construct_compiler.lint.rules.secret import redact
@@ -55,7 +55,7 @@ def lint_text(path: str, text: str) -> list[Diagnostic]:
     role = Roles(top_of(folder, tree), tree).of(folder, name)
     if role is None or settings.excludes(path):
         return []
-    *_, findings = analyse_text(path, role, True, text)
+    *_, findings = analyse_texts([(Job(path, role), text)])[path]
     report = Report()
     _add(report, Source(path, normalised(text)), [(code, Finding(*values)) for code, *values in findings])
     _apply_settings(report, settings)

@@ -12,7 +12,7 @@ KINDS = EVERY_KIND
 
 
 def check(file: File) -> Iterator[Finding]:
-    for one in suppressions(file.text):
+    for one in suppressions(file.text) if file.holds(MARK) else ():
         at, unknown = (one.start, one.end), [code for code in one.codes if code not in all_rules()]
         if unknown:
             yield Finding(f"there is no lint rule `{unknown[0]}`", at, suggest(unknown[0], all_rules()))

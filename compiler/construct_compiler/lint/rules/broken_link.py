@@ -16,16 +16,23 @@ KINDS = PROSE
 
 _LOOKS_REAL = re.compile(r"\.[A-Za-z]\w{0,5}$|^\.\.?/|/$")
 _STAND_IN = re.compile(
-    r"[{}<>$*|\[\]\\,\"']|\.\.\.|^[/~]|(?:^|/)(?:path/to/|(?:link|url)\b|your[-_]|xxx)|NNN|YYYY"
+    r"[{}<>$*|\[\]\\,\"']|\.\.\.|^~|^/(?!.*\.md$)|(?:^|/)(?:path/to/|(?:link|url)\b|your[-_]|xxx)|NNN|YYYY"
     r"|^[\w-]+\.(?:com|org|io|dev|net)\b"
 )
 # A skill points at its own files without links, as in "see `references/api.md`".
-_BUNDLED = r"[\w./-]+\.\w+(?=`)"
-_IMAGE = r'[^<>]*?src="([^"<>]+)"'
-_POINTS = re.compile(r"(?i)\b(?:see|read|run|load|(?:lives?|are|is) in)\**:?\** `(?:\./)?\Z")
+_BUNDLED = r"[\w./-]+\.\w+(?![\w/*{<-])"
+_ADDRESS = r'[^<>]*?(?:src|href)="([^"<>]+)"'
+_POINTS = re.compile(
+    r"\b(?:see|read|run|load|consult|follow|refer to|(?:lives?|are|is) in)\**:?\** `?(?:\./)?\Z"
+)
+_LISTS = re.compile(r"(?:^\s*[-*|] \**|\b(?:see|read|run|use|execute) (?:the \w+ (?:in|at) )?)`?(?:\./)?\Z")
+_RUNS = re.compile(r"(?:python3?|bash|sh|node|uv run) (?:\./)?\Z")
+
+# The target, its place, and a folder without which it is not taken for a link.
+Link = tuple[str, Range, str]
 
 
-def collect(file: File) -> list[tuple[str, Range]]:
+def collect(file: File) -> list[Link]:
     # A template's links are for the place where its copy will stand.
     if file.is_toml or (
         file.kind == "resource"
@@ -33,17 +40,19 @@ def collect(file: File) -> list[tuple[str, Range]]:
     ):
         return []
     page = file.page
-    links = [(target.removeprefix("mdc:"), (start, end)) for target, start, end in page.links(_is_local)]
+    written = page.links(_is_local) if file.holds("](") or file.holds("]: ") else ()
+    links = [(target.removeprefix("mdc:"), (start, end)) for target, start, end in written]
     links += [
         (one[1], one.span(1))
-        for one in file.search("<img ", _IMAGE)
+        for tag in ("<img ", "<a ")
+        for one in file.search(tag, _ADDRESS)
         if page.is_prose(one.start()) and _is_local(one[1])
     ]
-    if file.kind == "skill":
-        links += _bundled(file)
     if file.kind == "instructions":
         links += imports_in(page)
-    return [(target, at) for target, at in links if _is_worth_checking(target, file)]
+    found = [(target, at, "") for target, at in links]
+    found += _bundled(file) if file.kind == "skill" else ()
+    return [link for link in found if _is_worth_checking(link[0], file)]
 
 
 def _is_local(target: str) -> bool:
@@ -51,13 +60,21 @@ def _is_local(target: str) -> bool:
     return not is_remote(target.removeprefix("mdc:"))
 
 
-def _bundled(file: File) -> Iterator[tuple[str, Range]]:
-    # In a shared skill, `scripts/` and `assets/` may be those of the project that installs it.
-    for folder in ("references/", "scripts/", "assets/") if file.role.home else ("references/",):
+def _bundled(file: File) -> Iterator[Link]:
+    for match in file.search("${CLAUDE_SKILL_DIR}/", _BUNDLED):
+        yield match[0], match.span(), ""
+    for folder in ("references/", "scripts/", "assets/"):
         for match in file.search(folder, _BUNDLED):
             start = match.start() - len(folder)
-            if _POINTS.search(file.text, max(start - 20, 0), start) and not file.page.in_fence(start):
-                yield folder + match[0], (start, match.end())
+            line = file.text[file.page.line_around(start)[0] : start].lower()
+            if file.page.in_fence(start):
+                is_named, is_sure = bool(_RUNS.search(line)), False
+            else:
+                # In a shared skill, `scripts/` and `assets/` may be those of the project that installs it.
+                is_sure = bool((file.role.home or folder == "references/") and _POINTS.search(line))
+                is_named = bool(_LISTS.search(line) or _RUNS.search(line))
+            if is_sure or is_named:
+                yield folder + match[0], (start, match.end()), "" if is_sure else folder
 
 
 def _is_worth_checking(text: str, file: File) -> bool:
@@ -67,7 +84,7 @@ def _is_worth_checking(text: str, file: File) -> bool:
     return bool(_LOOKS_REAL.search(target.path)) and not _STAND_IN.search(target.path)
 
 
-def relate(entry: Entry, links: list[tuple[str, Range]], corpus: Corpus) -> Iterator[Finding]:
+def relate(entry: Entry, links: list[Link], corpus: Corpus) -> Iterator[Finding]:
     sources, folder = corpus.sources, os.path.dirname(entry.path)
     # A model tries the project's root, and in a skill the skill's own folder.
     folders = [
@@ -76,14 +93,14 @@ def relate(entry: Entry, links: list[tuple[str, Range]], corpus: Corpus) -> Iter
         *([os.path.dirname(folder)] if entry.role.kind == "resource" else ()),
     ]
     reported = set()
-    for text, at in links:
+    for text, at, needed in links:
         target = Target(text)
-        if text in reported:
+        if text in reported or (needed and not os.path.isdir(f"{folder}/{needed}")):
             continue
         reported.add(text)
         if not target.path:
             yield Finding(f"this file has no heading `{target.fragment}`", at, "correct the link")
-        elif (found := sources.locate(target.path, folders)) is None:
+        elif (found := sources.locate(target.path.lstrip("/"), folders)) is None:
             yield Finding(f"`{target.path}` does not exist", at, _near_match(target.path, folder, corpus))
         elif (
             target.fragment and found.endswith(".md") and (fault := fault_within(sources.page(found), target))

@@ -11,25 +11,30 @@ SEVERITY = "warning"
 KINDS = (*ITEMS, "instructions")
 SHARED = True
 
-_POWERS = {"edit": {"Edit", "Write"}, "run": {"Bash"}}
+_POWERS = ({"Edit", "Write"}, {"Bash"})
 _SAME_ON_ANY_HOST = re.compile(r"<!--[^<]*?-->|\$ARGUMENTS|\{\{args\}\}|\$\{input:[^{}]*\}|\$\d")
 
 
-Content = tuple[list[int], list[str] | None]
+Content = tuple[list[int], dict[str, object]]
 
 
 def collect(file: File) -> Content | None:
-    """Checksums of its words or, for instructions, of each line; and an agent's powers, if it lists them."""
+    """Checksums of its words or, for instructions, of each line; and what else it states."""
     if not file.role.home or file.role.is_source:
         return None
     parts = [_SAME_ON_ANY_HOST.sub("", file.prompt)]
     if file.kind == "instructions":
         parts = [line for line in parts[0].split("\n") if line.strip()[:1] not in "#@"]
-    granted = file.limits.granted if file.kind == "specialist" else None
-    powers = (
-        None if granted is None else [name for name, tools in _POWERS.items() if tools.intersection(granted)]
-    )
-    return [zlib.crc32(part.encode().translate(None, b" \t\n")) for part in parts], powers
+    stated: dict[str, object] = {}
+    if file.kind == "specialist" and (granted := file.limits.granted) is not None:
+        stated["what it may edit or run"] = [not tools.isdisjoint(granted) for tools in _POWERS]
+    if file.kind in ("specialist", "skill") and (description := file.document.string("description")):
+        stated["the description"] = _checksum(description.rstrip("."))
+    return list(map(_checksum, parts)), stated
+
+
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode().translate(None, b" \t\n"))
 
 
 def _identity(entry: Entry) -> Hashable:
@@ -43,12 +48,12 @@ def relate(entry: Entry, content: Content, corpus: Corpus) -> Iterator[Finding]:
     if entry.generated == "edited":
         advice = "change its source, and run `construct sync`"
         yield Finding("this generated file was edited by hand", help=advice)
-    own, powers = content
+    own, stated = content
     for other in () if entry.generated else corpus.alike(entry, _identity):
-        theirs, their_powers = other.notes["drifted-copy"]
-        tools_differ = None not in (powers, their_powers) and powers != their_powers
-        if _are_copies(entry, other, set(own), set(theirs)) and (own != theirs or tools_differ):
-            what = "the text" if own != theirs else "what it may edit or run"
+        theirs, they_state = other.notes["drifted-copy"]
+        differing = (what for what, value in stated.items() if they_state.get(what, value) != value)
+        what = "the text" if own != theirs else next(differing, "")
+        if what and _are_copies(entry, other, set(own), set(theirs)):
             advice = "make them the same, or keep one source with `construct import`"
             yield Finding(f"{what} differs from its copy in {shown(other.path)}", entry.name_at, advice)
             return

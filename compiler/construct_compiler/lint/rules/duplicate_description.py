@@ -1,4 +1,4 @@
-"""Two agents or skills have one description, so the model cannot choose between them.
+"""Two agents, skills or commands have one description, so the model cannot choose between them.
 
 In a plain collection, only files of one plugin are compared: plugins are installed one at a time.
 """
@@ -10,7 +10,7 @@ from construct_compiler.lint.corpus import Corpus, shown
 from construct_compiler.lint.model import Entry, File, Finding, Range
 
 SEVERITY = "warning"
-KINDS = ("specialist", "skill")
+KINDS = ("specialist", "skill", "command")
 SHARED = True
 
 
@@ -21,7 +21,7 @@ def collect(file: File) -> tuple[int, int, Range] | None:
 
 def _identity(entry: Entry) -> Hashable:
     note = entry.notes.get("duplicate-description")
-    kinds_folder = max(entry.path.rfind("/agents/"), entry.path.rfind("/skills/"), 0)
+    kinds_folder = max(0, *map(entry.path.rfind, ("/agents/", "/skills/", "/commands/")))
     plugin = "" if entry.role.home else entry.path[:kinds_folder]
     return note and (entry.role, plugin, note[:2])
 

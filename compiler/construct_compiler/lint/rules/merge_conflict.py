@@ -10,8 +10,6 @@ KINDS = PROSE
 
 
 def check(file: File) -> Iterator[Finding]:
-    for marker in (
-        re.finditer(r"(?m)^<{7} .*", file.text) if "<" in file.text and "<<<<<<< " in file.text else ()
-    ):
+    for marker in re.finditer(r"(?m)^<{7} .*", file.text) if file.holds("<<<<<<< ") else ():
         if not file.page.in_fence(marker.start()):
             yield Finding("a merge conflict starts here", marker.span(), "resolve it")

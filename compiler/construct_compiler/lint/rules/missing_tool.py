@@ -5,47 +5,59 @@ from collections.abc import Iterator
 
 from construct_compiler.corpus.tools import plain_tool
 from construct_compiler.lint.model import File, Finding, Range
+from construct_compiler.lint.prose import is_order
 
 SEVERITY = "warning"
 KINDS = ("specialist",)
 
-_PROGRAMS = "git|gh|npm|npx|pnpm|yarn|pytest|python3?|pip|uv|cargo|go|make|docker|kubectl|terraform|mvn"
-_FILE = r"`?[\w./<>{}-]+\.[a-z]{2,4}\b"
-_COMMAND = (
-    rf":? (?:`(?:(?:{_PROGRAMS})\b|\./|[a-z][\w-]* [^`\n]+`)|pytest|(?:git|npm|cargo) \w"
-    r"|(?:the |all |all the )?(?:full |unit |project.s )?(?:tests|test suite|linter|build)(?![\w-])"
-    r"|(?:the following|this|these|shell) commands?)"
+_PROGRAMS = (
+    "git|gh|npm|npx|pnpm|yarn|bun|pytest|python3?|pip|uv|ruff|mypy|eslint|tsc|jest|cargo|docker|kubectl"
+    "|terraform|mvn|gradle|curl|bash"
 )
-_TO_A_FILE = rf"(?:[\w-]+ ){{0,4}}(?:to|in|into|as) (?:{_FILE}|a file|disk)"
-_NAMED_FILE = rf"(?:the |a (?:new )?file (?:called |named |at )?)?{_FILE}(?<!\.js)"
-_THE_FILES = r"(?:the |each )?(?:source |affected |offending )?files?\b"
+_TYPED = rf"`(?:{_PROGRAMS}|go|make) "
+_FILE = r"`?[\w./<>{}-]+\.[a-z]{2,4}\b(?!:\w)(?<!node\.js)(?<!next\.js)(?<!vue\.js)"
+_COMMAND = (
+    rf"(?:ning)?(?::? (?:`(?:make\b|\./|[a-z][\w-]* [^`\n]+`)|`?(?:{_PROGRAMS})\b"
+    r"|(?:the |all |all the |any |your )?(?:[\w'-]+ ){0,2}?(?<!through )"
+    r"(?:tests|test suite|linters?|build|formatter|type ?checker|benchmarks|migrations|script)(?![\w-])"
+    r"|(?:the following|this|these|shell) commands?)|[\w -]{0,30}:(?=\s+```(?:ba|z)?sh))"
+).replace("", "")
+_TO_A_FILE = rf"(?:[\w-]+ ){{0,5}}(?:to|in|into|as) (?:{_FILE}|a (?:new )?file\b|disk)"
+_A_FILE = (
+    rf"(?:the |a (?:new )?(?:file (?:called |named |at )?)?)?{_FILE}"
+    r"|(?:an? |the |each )?(?:new |source |affected |offending |relevant |test ){0,2}files?(?![\w-])"
+)
+_THE_CODE = rf"{_A_FILE}|the (?:code|source|changelog|readme)\b"
 # For each need, the tools that meet it, and the verbs that show it with what must follow them.
 _NEEDS = {
     ("Bash", "PowerShell"): {
-        "run": rf"(?:ning)?{_COMMAND}|(?: this)?:(?=\s+```(?:ba)?sh)",
-        "execute": _COMMAND,
-        **dict.fromkeys(("commit ", "install "), r"[\w ]{1,30}(?:with|using) `(?:git|npm|pip) "),
+        **dict.fromkeys(("run", "execute"), _COMMAND),
+        **dict.fromkeys(
+            ("install ", "open ", "start ", "build ", "check ", "verify ", "list ", "push "),
+            rf"[\w ]{{0,40}}(?:with|using|via) {_TYPED}",
+        ),
+        "commit ": rf"[\w ]{{1,30}}with {_TYPED}|(?:the|your) (?:changes?|fix(?:es)?|work|result)\b|and push",
+        "download ": r"[\w ]{1,40}(?:with|using) `?(?:curl|wget)",
+        "use ": rf"{_TYPED}[^`\n]+` to ",
     },
     ("Edit", "Write", "Bash"): {
-        **dict.fromkeys(("write ", "save "), _TO_A_FILE),
-        **dict.fromkeys(("create ", "update "), _NAMED_FILE),
-        **dict.fromkeys(("editing ", "modify ", "rewrite "), _THE_FILES),
-        "edit ": f"{_NAMED_FILE}|{_THE_FILES}",
+        **dict.fromkeys(("write ", "save ", "append "), f"{_TO_A_FILE}|{_A_FILE}"),
+        "create ": _A_FILE,
+        **dict.fromkeys(("edit ", "editing ", "modify ", "rewrite ", "update "), _THE_CODE),
+        **dict.fromkeys(("fix ", "refactor "), r"[\w ]{1,40} (?:in place|directly)\b"),
+        "make ": r"(?:the |any |all )(?:\w+ )?(?:edits|changes (?:to|in) the (?:files?|code))\b",
+        "implement ": r"(?:the|each|your) (?:fix|fixes|changes?)\b",
         "apply ": r"(?:the |each |your )(?:fix|fixes|patch|edits?)\b",
     },
     ("WebSearch", "WebFetch", "Bash"): {
         "search ": r"the web|the internet|online",
-        "fetch ": r"the (?:url|page)|<?https?://",
+        "look ": r"up [\w ]{1,40} (?:online|on the web)",
+        "browse ": r"the web|to <?https?://",
+        "fetch ": r"(?:the|each) (?:url|page)|(?:[\w ]{1,40} (?:from|at) )?<?https?://",
     },
 }
 _NAMED = re.compile(
-    r"(?:[Uu]se|[Cc]all|[Ii]nvoke|[Uu]sing|with) (?:the )?[`*]*([A-Z]\w+)[`*]*(?= tool| to | for |[.,]\s)"
-)
-_IMPERATIVE = re.compile(
-    r"(?:^[\s>*#\d.)-]*|[.:!,] +\**|\b(?:then|and|first|always|by|you(?: must| should| will)?) )$"
-)
-_NOT_ITS_OWN = re.compile(
-    r"\b(?:not|never|no|cannot|without|users?|ask|tell|suggest|recommend|they|example)\b|n't\b|\""
+    r"(?:[Uu]se|[Cc]all|[Ii]nvoke|[Uu]sing|with) (?:the )?[`*]*([A-Z]\w+)[`*]*(?= tool| to | for |[.,](?!\S))"
 )
 _NAMEABLE = (
     "Bash",
@@ -75,12 +87,6 @@ def check(file: File) -> Iterator[Finding]:
         yield Finding(message, at, "add the tool, or take the step out")
 
 
-def _is_order(file: File, at: int, anywhere: bool = False) -> bool:
-    before = file.folded[file.page.line_around(at)[0] : at]
-    is_told = anywhere or _IMPERATIVE.search(before)
-    return bool(is_told) and not _NOT_ITS_OWN.search(before.rpartition(". ")[2]) and file.page.is_prose(at)
-
-
 def _named(file: File, held: set[str]) -> Iterator[tuple[str, Range]]:
     """`Use the Bash tool`. Claude Code offers Bash in place of its search tools."""
     absent = (
@@ -89,13 +95,12 @@ def _named(file: File, held: set[str]) -> Iterator[tuple[str, Range]]:
         - ({"Grep", "Glob"} if "Bash" in held else set())
     )
     for word in sorted(absent) if file.role.host == "claude" else ():
-        at = file.document.body_start
-        while (at := file.text.find(word, at + 1)) >= 0:
-            match = _NAMED.search(file.text, max(at - 16, 0), at + len(word) + 8)
+        for found in file.search(word, ""):
+            match = _NAMED.search(file.text, max(found.start() - len(word) - 16, 0), found.start() + 8)
             if (
                 match
                 and match[1] == word
-                and _is_order(file, match.start(), match[0].startswith(("using", "with")))
+                and is_order(file, match.start(), match[0].startswith(("using", "with")))
             ):
                 yield plain_tool(word), match.span()
 
@@ -104,5 +109,7 @@ def _implied(file: File, held: set[str]) -> Iterator[tuple[str, Range]]:
     for tools, orders in _NEEDS.items():
         if held.isdisjoint(tools) and not any(tool.startswith("mcp__") for tool in held):
             for verb, rest in orders.items():
-                spans = ((one.start() - len(verb), one.end()) for one in file.search(verb, rest, file.folded))
-                yield from ((tools[0], at) for at in spans if _is_order(file, at[0]))
+                spans = (
+                    (one.start() - len(verb), one.end()) for one in file.search(verb, rest, any_case=True)
+                )
+                yield from ((tools[0], at) for at in spans if is_order(file, at[0]))

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
 from construct_compiler.lint.model import EVERY_KIND, File, Finding
 from construct_evaluator.content import secrets
 
@@ -19,8 +21,6 @@ class _Formats:
     """The secrets table, with one pass that finds which of its many literals a text holds at all."""
 
     def __init__(self) -> None:
-        from ahocorasick_rs import BytesAhoCorasick, Implementation
-
         from construct_compiler.tables.load import builtin_table
 
         self.table = builtin_table("secrets")
@@ -35,9 +35,9 @@ class _Formats:
         patterns = [literal.lower().encode() for _, _, literal in self.literals]
         self.search = BytesAhoCorasick(patterns, implementation=Implementation.DFA).find_matches_as_indexes
 
-    def find(self, text: str, data: bytes) -> list[secrets.Secret]:
+    def find(self, text: str, data: bytes, folded: bytes) -> list[secrets.Secret]:
         """The full search runs only once a trial, with just those formats on just those lines, finds one."""
-        hits = self.search(data.lower(), overlapping=True)
+        hits = self.search(folded, overlapping=True)
         if len(hits) > _MAX_EXCERPTS:
             return secrets.find(text, self.table)
         narrowed: dict[str, Any] = {}
@@ -68,7 +68,7 @@ _formats = cache(_Formats)
 
 
 def holds_secret(text: str) -> bool:
-    return bool(_formats().find(text, text.encode()))
+    return bool(_formats().find(text, text.encode(), text.encode().lower()))
 
 
 def redact(text: str) -> str:
@@ -78,7 +78,7 @@ def redact(text: str) -> str:
 def check(file: File) -> Iterator[Finding]:
     # A personal settings file is the right place for a key.
     is_personal = ".local." in os.path.basename(file.path) and file.kind == "config"
-    for secret in () if is_personal else _formats().find(file.text, file.data):
+    for secret in () if is_personal else _formats().find(file.text, file.data, file.folded_data):
         message = f"this {'is' if secret.certain else 'looks like'} a credential: {secret.title}"
         advice = "revoke it, and refer to an environment variable instead"
         yield Finding(message, (secret.start, secret.end), advice, None if secret.certain else "warning")

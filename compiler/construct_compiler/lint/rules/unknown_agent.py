@@ -23,12 +23,17 @@ _HANDOVERS = {"elegate": _TO_NAME, "and off": _TO_NAME}
 def collect(file: File) -> list[Reference]:
     found = in_key(file, "agents") + in_key(file, "agent", split=False)
     openings = _HANDOVERS
-    if "agent" in file.text:
+    if file.holds("agent"):
         found, openings = found + in_prose(file, "agent"), openings | _MENTIONS
     for opening, rest in openings.items():
         found += [(match[1], match.span(1)) for match in file.search(opening, rest)]
     for group in re.findall(r"\b(?:Agent|Task)\(([^)]*)\)", file.document.string("tools")):
         found += [(name, file.value_at("tools", name)) for name in re.findall(r"[\w:.-]+", group)]
+    permission = file.document.get("permission")
+    tasks = permission.get("task") if isinstance(permission, dict) else None
+    for name, verdict in tasks.items() if isinstance(tasks, dict) else ():
+        if verdict != "deny" and "*" not in name:
+            found.append((name, file.value_at("permission", name)))
     handoffs = file.document.get("handoffs")
     for handoff in handoffs if isinstance(handoffs, list) else ():
         if isinstance(handoff, dict) and isinstance(name := handoff.get("agent"), str):

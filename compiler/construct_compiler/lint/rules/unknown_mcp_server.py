@@ -12,6 +12,7 @@ from construct_compiler.emit.targets import HOSTS, target
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.hosts import demands
 from construct_compiler.lint.model import Entry, File, Finding
+from construct_compiler.lint.references import is_stand_in
 from construct_compiler.lint.spelling import misspelt
 from construct_evaluator.content.markdown import letters
 
@@ -21,13 +22,15 @@ SHARED = True
 
 # Sync adds this server, which says nothing of whether the project keeps a list of its own.
 _OURS = "construct"
+_CALLED = r"(?!server_)([\w-]+?)__[\w*]"
 
 
 def collect(file: File) -> list[Any]:
     """A config's servers, or the servers that another file uses and does not declare itself."""
     if file.kind == "config":
         return _declared(file)
-    if not file.tool_words and "mcpServers" not in file.fields:
+    called = list(file.search("mcp__", _CALLED))
+    if not file.tool_words and not called and "mcpServers" not in file.fields:
         return []
     own = letters(file.document.string("mcpServers") + file.document.string("mcp-servers"))
     named = file.document.get("mcpServers")
@@ -36,6 +39,9 @@ def collect(file: File) -> list[Any]:
         for name in (named if isinstance(named, list) else ())
         if isinstance(name, str)
     }
+    for call in called:
+        if letters(call[1]) not in own and not is_stand_in(call[1]) and not file.page.in_fence(call.start()):
+            used.setdefault(call[1], call.span(1))
     for word, key in file.tool_words.items():
         for name in _spellings(word, file):
             if (parts := mcp_parts(name)) and letters(parts[0]) not in own:

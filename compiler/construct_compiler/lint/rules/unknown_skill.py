@@ -9,10 +9,13 @@ from construct_compiler.lint.references import Reference, in_key, in_prose, unre
 SEVERITY = "warning"
 KINDS = ("specialist", "command", "skill")
 
+_ARGUMENT = r"""(?:skill ?[:=] ?)?["']([\w:-]+)["']"""
+
 
 def collect(file: File) -> list[Reference]:
     declared = in_key(file, "skills") if file.kind == "specialist" else []
-    return declared + in_prose(file, "skill")
+    called = [(call[1], call.span(1)) for call in file.search("Skill(", _ARGUMENT)]
+    return declared + called + in_prose(file, "skill")
 
 
 def relate(entry: Entry, references: list[Reference], corpus: Corpus) -> Iterator[Finding]:

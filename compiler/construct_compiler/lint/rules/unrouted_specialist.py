@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from construct_compiler.diagnostics import Severity
 from construct_compiler.lint.model import PolicyFinding
 
 if TYPE_CHECKING:
     from construct_compiler.compile import Compilation
 
-SEVERITY = "note"
+SEVERITY = "warning"
 # These name specialists without sending them work, or count only when the profile selects them.
 _NOT_ROUTES = ("profile", "routing", "team")
 
@@ -27,8 +28,14 @@ def check_policy(compilation: "Compilation") -> Iterator[PolicyFinding]:
     for kind, records in policy.filled.items():
         for record in () if kind in _NOT_ROUTES else records.values():
             reached.update(name.text for named, name in record.references if named == "specialist")
-    for name in policy.roster:
-        specialist = compilation.corpus.specialists[name]
-        if name not in reached and specialist.tier == "project":
+    own = {
+        name: one for name in policy.roster if (one := compilation.corpus.specialists[name]).tier == "project"
+    }
+    # A project that routes to none of its own specialists leaves them to the host, and has forgotten nothing.
+    severity: Severity = "note" if reached.isdisjoint(own) else "warning"
+    for name, specialist in own.items():
+        if name not in reached:
             advice = "name it in a routing `step`, an intake `chain`, a workflow or a flow"
-            yield PolicyFinding(f"no route reaches the specialist `{name}`", specialist.span, advice)
+            yield PolicyFinding(
+                f"no route reaches the specialist `{name}`", specialist.span, advice, severity
+            )

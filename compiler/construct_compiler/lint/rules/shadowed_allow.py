@@ -1,0 +1,34 @@
+"""A fence allows something that it also denies, so the `allow` has no effect."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from construct_compiler.lint.model import PolicyFinding
+from construct_evaluator.globs import is_literal, matches
+
+if TYPE_CHECKING:
+    from construct_compiler.compile import Compilation
+
+SEVERITY = "warning"
+
+
+def check_policy(compilation: "Compilation") -> Iterator[PolicyFinding]:
+    for one in compilation.policy.checked:
+        lines = one.lowered.get("lines", ()) if one.rule.tier == "project" else ()
+        for written, line in zip(getattr(one.rule, "lines", ()), lines, strict=False):
+            if line["verdict"] != "allow" or line["effect"] not in ("read", "write"):
+                continue
+            denials = [
+                other for other in lines if (other["verdict"], other["effect"]) == ("deny", line["effect"])
+            ]
+            denied = [glob for other in denials for glob in other["patterns"] or ["**"]]
+            for glob in line["patterns"] or ():
+                if any(_covers(wide, glob) for wide in denied):
+                    advice = "the strictest line wins, so narrow the `deny`"
+                    yield PolicyFinding(f"this fence also denies all of `{glob}`", written.span, advice)
+
+
+def _covers(wide: str, glob: str) -> bool:
+    if wide in (glob, "**") or (wide.endswith("/**") and glob.startswith(wide[:-2])):
+        return True
+    return is_literal(glob) and matches([wide], glob)
