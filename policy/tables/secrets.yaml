@@ -132,14 +132,13 @@ assigned-key:
   confidence: likely
   names:
     [api_key, api-key, apikey, secret, secret_key, secretkey, access_key, private_key, access_token, accesstoken,
-     auth_token, authtoken, api_token, apitoken, bot_token, refresh_token]
+     auth_token, authtoken, api_token, apitoken, bot_token, refresh_token, github_token, gitlab_token]
   alphabet: base64
   length: [20, 200]
 assigned-password:
   title: random value assigned to a password
   confidence: likely
-  names: [github_token, gitlab_token,
-          password, passwd]
+  names: [password, passwd]
   alphabet: any
   length: [12, 50]
 bearer-token: {title: bearer token, confidence: likely, prefixes: ["Bearer "], alphabet: token, length: [32, 200]}
