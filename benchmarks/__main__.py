@@ -1,10 +1,8 @@
 """`python -m benchmarks [SUITE...]`: prints each figure as a row of a Markdown table."""
 
-import json
 import os
 import pkgutil
 import tempfile
-from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 
@@ -12,6 +10,7 @@ import click
 
 from benchmarks import suites
 from benchmarks.measure import Bench
+from benchmarks.page import HEADING, write_page
 
 SUITES = [module.name for module in pkgutil.iter_modules(suites.__path__)]
 _GIT_CONFIG = "[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n"
@@ -19,11 +18,15 @@ _GIT_CONFIG = "[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultB
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(SUITES))
-@click.option("--json", "json_file", type=click.Path(path_type=Path), help="Also write the figures here.")
-def main(names: tuple[str, ...], json_file: Path | None) -> None:
+@click.option(
+    "--page", type=click.Path(exists=True, path_type=Path), help="Write the figures into this page."
+)
+def main(names: tuple[str, ...], page: Path | None) -> None:
+    # An installed program has its bytecode.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     figures = {}
     for name in names or SUITES:
-        print(f"\n### {name}\n\n| What | Against | Ratio | Goal | ms | Peak MB |\n|---|---|---|---|---|---|")
+        print(f"\n### {name}\n\n{HEADING}")
         with tempfile.TemporaryDirectory(prefix="construct-bench-") as scratch:
             home = Path(scratch, "home")
             home.mkdir()
@@ -31,9 +34,9 @@ def main(names: tuple[str, ...], json_file: Path | None) -> None:
             os.environ["HOME"] = str(home)
             bench = Bench(Path(scratch).resolve())
             import_module(f"{suites.__name__}.{name}").run(bench)
-        figures[name] = [asdict(row) for row in bench.rows]
-        if json_file:
-            json_file.write_text(json.dumps(figures, indent=1))
+        figures[name] = bench.rows
+        if page:
+            write_page(page, figures)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ def precomputed(name: str, inputs: bytes, compute: Callable[[], _Value]) -> _Val
             return pickle.loads(kept[len(key) :])  # type: ignore[no-any-return]
     value = compute()
     with suppress(OSError):
+        _FOLDER.mkdir(exist_ok=True)
         temporary = file.with_suffix(f".{os.getpid()}")
         temporary.write_bytes(key + pickle.dumps(value))
         temporary.replace(file)
