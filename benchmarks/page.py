@@ -47,5 +47,6 @@ def _chart(rows: list[tuple[str, Row]]) -> str:
         parts.append(f'<text x="12" y="{y + 12}">{label}</text>')
         parts.append(f'<rect x="{left}" y="{y}" width="{right - left:.1f}" height="16" fill="{colour}"/>')
         parts.append(f'<text x="{right + 6}" y="{y + 12}">{row.ratio:.2g}x</text>')
-    opening = f'<svg xmlns="http://www.w3.org/2000/svg" width="880" height="{height}" font-family="sans-serif" font-size="12">'
+    size = f'width="880" height="{height}"'
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12">'
     return "\n".join([opening, *parts, "</svg>\n"])

@@ -16,7 +16,7 @@ SLOW = 0.05
 
 
 def fuzz(name: str, seconds: int, folder: Path) -> None:
-    import atheris  # type: ignore
+    import atheris
 
     with atheris.instrument_imports(include=["construct_evaluator", "construct_compiler"]):
         from fuzz.targets import TARGETS
