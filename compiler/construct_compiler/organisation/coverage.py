@@ -1,9 +1,9 @@
 """How many of the postconditions in force are really checked."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from construct_compiler.language.nodes import nodes_in
 from construct_compiler.organisation.duties import Document
 
 # These see nothing but their arguments and the message, and so only what the agent says.
@@ -53,18 +53,10 @@ def postconditions(bundle: Document) -> Coverage:
 
 
 def _kind(condition: list[Any]) -> str:
-    nodes = list(_nodes(condition))
+    nodes = list(nodes_in(condition))
     if any(node[0] in ("call", "fact", "outside") and node[1] not in _TEXT_ONLY for node in nodes):
         return "observed"
     fields = {node[2] for node in nodes if node[0] == "get"}
     lists = {node[2][2] for node in nodes if node[0] in ("all", "any") and node[2][0] == "get"}
     relates = any(node[0] in _COMPARISONS and {node[1][0], node[2][0]} <= {"get", "var"} for node in nodes)
     return "consistent" if relates or len(fields - lists) > 1 else "self-reported"
-
-
-def _nodes(node: list[Any]) -> Iterator[list[Any]]:
-    yield node
-    if node[0] != "const":
-        for child in [*node[2], *node[3].values()] if node[0] == "call" else node[1:]:
-            if isinstance(child, list):
-                yield from _nodes(child)

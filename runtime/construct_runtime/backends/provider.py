@@ -9,6 +9,7 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from construct_evaluator.content.secrets import REDACTED
@@ -92,8 +93,21 @@ async def _bounded(call: _Call) -> Reply:
         return _failed("provider-unavailable", "the reply is not a completion")
 
 
+def _settings(sdk: Any, call: _Call) -> dict[str, Any]:
+    client = sdk.DefaultAsyncHttpxClient(verify=_trusted())
+    return {"api_key": call.key, "base_url": call.url, "timeout": call.timeout, "http_client": client}
+
+
+@cache
+def _trusted() -> Any:
+    """Reading the system's certificates costs several times what the rest of a call does."""
+    import httpx2
+
+    return httpx2.create_ssl_context()
+
+
 async def _ask_anthropic(sdk: Any, call: _Call) -> str:
-    async with sdk.AsyncAnthropic(api_key=call.key, base_url=call.url, timeout=call.timeout) as client:
+    async with sdk.AsyncAnthropic(**_settings(sdk, call)) as client:
         response = await client.messages.with_raw_response.create(
             model=call.model,
             max_tokens=call.max_tokens,
@@ -104,7 +118,7 @@ async def _ask_anthropic(sdk: Any, call: _Call) -> str:
 
 
 async def _ask_openai(sdk: Any, call: _Call) -> str:
-    async with sdk.AsyncOpenAI(api_key=call.key, base_url=call.url, timeout=call.timeout) as client:
+    async with sdk.AsyncOpenAI(**_settings(sdk, call)) as client:
         response = await client.chat.completions.with_raw_response.create(
             model=call.model,
             messages=[{"role": "system", "content": call.system}, {"role": "user", "content": call.prompt}],

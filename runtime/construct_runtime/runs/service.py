@@ -89,7 +89,7 @@ class Runs:
         return [
             {
                 "runId": leg.workflow_id,
-                "status": labels.get("ended") or status_of(self._store, self._store.get(leg.workflow_id)),
+                "status": labels.get("ended") or status_of(self._store, self._store.opened(leg)),
                 "createdAt": timestamp(leg.created_at),
                 **labels["summary"],
             }
@@ -160,7 +160,7 @@ class Runs:
     def approvals(self) -> _Documents:
         """What waits for a person, oldest first."""
         unfinished = [leg for leg in self._store.first_legs() if "ended" not in (leg.attributes or {})]
-        runs = (self._store.get(leg.workflow_id) for leg in reversed(unfinished))
+        runs = (self._store.opened(leg) for leg in reversed(unfinished))
         parked = (run_record(self._store, run) for run in runs if run.last.output)
         return [
             {"id": task["approvalId"], "kind": task["kind"], "request": record["request"], **task["subject"]}

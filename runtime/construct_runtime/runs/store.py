@@ -65,9 +65,13 @@ class Store:
         first = self._list(output, workflow_ids=[run_id], name=FIRST_LEG) if run_id.isprintable() else []
         if not first:
             return None
-        active = first[0].status == "ENQUEUED"
+        active = first[0].status in ACTIVE
         later = [] if active else self._list(output, workflow_id_prefix=f"{run_id}.", name=LATER_LEG)
         return Stored(run_id, first + sorted(later, key=lambda leg: leg.workflow_id))
+
+    def opened(self, first: WorkflowStatus) -> Stored:
+        """The run of a listed leg. While that leg is active there is nothing more to read."""
+        return Stored(first.workflow_id, [first]) if first.status in ACTIVE else self.get(first.workflow_id)
 
     def get(self, run_id: str, output: bool = True) -> Stored:
         found = self.find(run_id, output)
