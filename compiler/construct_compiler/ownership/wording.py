@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from functools import lru_cache
 
 from construct_compiler.ownership.text import encode
 
@@ -40,4 +41,10 @@ def _markdown(data: bytes) -> bytes:
     end = found.end() if (found := _FRONT_MATTER.match(data)) else 0
     # Where a key starts decides what it means, so that much of the front matter's layout counts.
     head = _TOP_LEVEL_LINE.sub(b"\0", data[:end]).translate(None, _LAYOUT)
-    return head + _LINE_MARKUP.sub(b"", b"\n" + data[end:]).translate(_EMPHASIS, _LAYOUT)
+    return head + _prose_digest(data[end:])
+
+
+# Each host's copy of a prompt comes right after the last.
+@lru_cache(maxsize=1)
+def _prose_digest(prose: bytes) -> bytes:
+    return hashlib.sha256(_LINE_MARKUP.sub(b"", b"\n" + prose).translate(_EMPHASIS, _LAYOUT)).digest()
