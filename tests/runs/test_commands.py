@@ -33,10 +33,13 @@ def test_a_failed_run_exits_1_in_the_envelope_and_shows_no_secret(project, model
     assert "no run `nope`" in project.construct("orchestrate", "cancel", "nope", expect=2).stderr
 
 
-def test_ctrl_c_leaves_a_run_to_resume_and_a_terminal_sees_progress(project, model):
+def test_ctrl_c_leaves_a_run_to_resume_and_a_terminal_sees_progress(project, model, monkeypatch):
     release = threading.Event()
     model.scripts = {"checker": [lambda: release.wait(240) and None, "Checked."]}
     watching, terminal = pty.openpty()
+    # Started in the background, the tests would pass on a shell's order to ignore SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    monkeypatch.setenv("TERM", "xterm")
     argv = [CONSTRUCT, "orchestrate", "run", "Go", *PAIR]
     with subprocess.Popen(argv, cwd=project.root, stderr=terminal, stdin=subprocess.DEVNULL) as process:
         os.close(terminal)

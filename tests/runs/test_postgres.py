@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import threading
 from collections import Counter
@@ -106,3 +107,19 @@ def test_a_missing_database_is_an_error_and_no_fall_back(project, monkeypatch, t
         Runs(Project(project.root))
     assert "hunter2" not in str(raised.value)
     assert not (project.root / ".construct/state/runs").exists()
+
+
+def test_a_run_with_commits_waits_for_its_own_checkout(database, project, model):
+    project.write(
+        ".construct/org/policy/more.cx", "flow gated { step ask { approve 'Go?' } step go { run 'true' } }"
+    )
+    with Runs(Project(project.root)) as runs:
+        run_id = runs.start({"request": "Go", **PAIR, "flow": "gated"}, "cli")["runId"]
+        assert runs.wait(run_id)["status"] == "awaiting-approval"
+    with Runs(
+        Project(shutil.copytree(project.root, project.root.with_name("other"), symlinks=True))
+    ) as other:
+        assert other.decide(other.approvals()[0]["id"], True)["status"] == "queued"
+        assert not other.is_carried_here(run_id)
+    with Runs(Project(project.root)) as runs:
+        assert runs.wait(runs.resume(run_id)["runId"])["status"] == "completed"
