@@ -51,7 +51,14 @@ def test_reformatted_markdown_is_still_ours_to_remove(formatted, repo):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("kind", "mean"), ("x-y", "xy"), ("    edit", "edit"), ("deny\n---", "deny"), ("a\ntools", "a tools")],
+    [
+        ("kind", "mean"),
+        ("x-y", "xy"),
+        ("    edit", "edit"),
+        ("deny\n---", "deny"),
+        ("a\ntools", "a tools"),
+        ("tools: ", "tools:"),
+    ],
 )
 def test_a_change_of_meaning_is_a_hand_edit(formatted, repo, old, new):
     repo.write(AGENT, repo.read(AGENT).replace(old, new))

@@ -8,7 +8,7 @@ from functools import lru_cache
 from construct_compiler.ownership.text import encode
 
 _FRONT_MATTER = re.compile(rb"---\r?\n(?:.*\n)*?---(?=\r?\n|\Z)")
-_TOP_LEVEL_LINE = re.compile(rb"\n(?=\S)")
+_KEY_EDGE = re.compile(rb"\n(?=\S)|(?<=:)(?=\s)")
 # A list's bullet or number, a horizontal rule, or the row under a table's head.
 _LINE_MARKUP = re.compile(rb"\n[ \t]*(?:(?:[-+*]|\d+[.)])(?=[ \t])|[-|:*_][-|:*_ ]{2,}(?=\r?\n|\Z))")
 _EMPHASIS = bytes.maketrans(b"_", b"*")
@@ -39,8 +39,8 @@ def _json(data: bytes) -> bytes:
 
 def _markdown(data: bytes) -> bytes:
     end = found.end() if (found := _FRONT_MATTER.match(data)) else 0
-    # Where a key starts decides what it means, so that much of the front matter's layout counts.
-    head = _TOP_LEVEL_LINE.sub(b"\0", data[:end]).translate(None, _LAYOUT)
+    # Where a key starts and ends decides what it means, so that much of the front matter's layout counts.
+    head = _KEY_EDGE.sub(b"\0", data[:end]).translate(None, _LAYOUT)
     return head + _prose_digest(data[end:])
 
 
