@@ -1,23 +1,16 @@
 import os
-import shutil
 import sys
 
 import pytest
 
 from tests.lint.planted import agent
-from tests.support.repo import CHECKOUT, Repo
-
-_SHIPPED = ("evaluator", "compiler", "runtime", "policy", "rules", "specialists", "targets")
+from tests.support.repo import CHECKOUT, copy_of_the_checkout
 
 
 @pytest.mark.install
+@pytest.mark.skipif(not (CHECKOUT / ".git").exists(), reason="this is not a git checkout")
 def test_the_hooks_run_under_pre_commit_from_a_git_url(repo, tmp_path):
-    source = Repo.create(tmp_path / "source")
-    for name in _SHIPPED:
-        shutil.copytree(CHECKOUT / name, source.root / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml"):
-        shutil.copy(CHECKOUT / name, source.root)
-    source.commit()
+    source = copy_of_the_checkout(tmp_path / "source")
     revision = source.git("rev-parse", "HEAD").stdout.strip()
     hooks = "[{id: construct-lint}, {id: construct-lint-fix}, {id: construct-sync}]"
     repo.write(
@@ -29,7 +22,7 @@ def test_the_hooks_run_under_pre_commit_from_a_git_url(repo, tmp_path):
 
     def run(hook, expect):
         repo.git("add", "-A")
-        env = os.environ | {"PRE_COMMIT_HOME": str(tmp_path / "cache")}
+        env = os.environ | {"PRE_COMMIT_HOME": str(tmp_path / "cache"), "PIP_COMPILE": "false"}
         return repo.run(sys.executable, "-m", "pre_commit", "run", hook, expect=expect, env=env).stdout
 
     assert "Passed" in run("construct-lint", 0)

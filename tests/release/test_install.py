@@ -1,7 +1,6 @@
 """The main job, with Construct installed outside the checkout in each way that it is distributed."""
 
 import json
-import os
 import shutil
 import sys
 import venv
@@ -9,26 +8,14 @@ import venv
 import pytest
 
 from construct_compiler.probe import installed_line, shell_call
-from tests.support.repo import CHECKOUT, Repo
+from tests.support.repo import CHECKOUT, REAL_ENVIRONMENT, Repo, copy_of_the_checkout
 
-# pip finds its index and its cache through the real home folder.
-REAL_ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
 EVERY_COMMAND = """
 import click
 from construct_compiler.cli.main import cli
 context = click.Context(cli)
 assert all(cli.get_command(context, name) for name in cli.list_commands(context))
 """
-
-
-def copy_of_the_checkout(folder):
-    source = Repo.create(folder)
-    listing = Repo(CHECKOUT).git("ls-files", "-zco", "--exclude-standard", env=REAL_ENVIRONMENT).stdout
-    for path in listing.split("\0"):
-        if (CHECKOUT / path).is_file():
-            source.write(path, (CHECKOUT / path).read_bytes())
-    source.commit()
-    return source
 
 
 def do_the_main_job(programs, repo):

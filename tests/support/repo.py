@@ -1,5 +1,6 @@
 """A scratch git repository, and the `construct` command run in it as a real process."""
 
+import os
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -7,6 +8,8 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 CONSTRUCT = Path(sys.executable).with_name("construct")
+# pip finds its index and its cache through the real home folder.
+REAL_ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
 
 
 @dataclass
@@ -57,3 +60,13 @@ class Repo:
             for path, file in found.items()
             if not path.startswith((".git/", ".construct/state/")) and "__pycache__" not in path
         }
+
+
+def copy_of_the_checkout(folder):
+    source = Repo.create(folder)
+    listing = Repo(CHECKOUT).git("ls-files", "-zco", "--exclude-standard", env=REAL_ENVIRONMENT).stdout
+    for path in listing.split("\0"):
+        if (CHECKOUT / path).is_file():
+            source.write(path, (CHECKOUT / path).read_bytes())
+    source.commit()
+    return source

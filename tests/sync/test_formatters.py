@@ -57,7 +57,7 @@ def test_reformatted_markdown_is_still_ours_to_remove(formatted, repo):
         ("    edit", "edit"),
         ("deny\n---", "deny"),
         ("a\ntools", "a tools"),
-        ("tools: ", "tools:"),
+        ("name: ", "name:"),
     ],
 )
 def test_a_change_of_meaning_is_a_hand_edit(formatted, repo, old, new):

@@ -8,7 +8,7 @@ from functools import lru_cache
 from construct_compiler.ownership.text import encode
 
 _FRONT_MATTER = re.compile(rb"---\r?\n(?:.*\n)*?---(?=\r?\n|\Z)")
-_KEY_EDGE = re.compile(rb"\n(?=\S)|(?<=:)(?=\s)")
+_KEY_EDGE = re.compile(rb"\n(?=\S)|:(?=\s)")
 # A list's bullet or number, a horizontal rule, or the row under a table's head.
 _LINE_MARKUP = re.compile(rb"\n[ \t]*(?:(?:[-+*]|\d+[.)])(?=[ \t])|[-|:*_][-|:*_ ]{2,}(?=\r?\n|\Z))")
 _EMPHASIS = bytes.maketrans(b"_", b"*")
