@@ -1,5 +1,6 @@
 """The language server."""
 
+import gc
 from collections import defaultdict
 from pathlib import Path
 
@@ -125,6 +126,8 @@ server = Server()
 def opened(params: types.DidOpenTextDocumentParams) -> None:
     server.workspaces.clear()
     server.check(server.note(params.text_document.uri), thorough=True)
+    # The libraries and the built-in policy are now loaded. Scanning them again would stall a keystroke.
+    gc.freeze()
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
@@ -12,12 +13,13 @@ from lark.lark import PostLex
 from construct_compiler.diagnostics import Diagnostic, Source
 from construct_compiler.language.build import Builder
 from construct_compiler.language.model import Declaration
-from construct_compiler.language.syntax_errors import explain
+from construct_compiler.language.syntax_errors import code_only, explain
 from construct_compiler.tiers import TierName
 
 MAX_NESTING = 100
 _MAX_ERRORS_IN_DECLARATION = 10
 _MAX_ERRORS_IN_FILE = 200
+_REMEMBERED_DECLARATIONS = 20_000
 _DECLARATION_START = re.compile(
     r"^(?:final +)?(?:(?:let|gate|fence|contract|disable|scenario) +(?P<name>[\w-]+)"
     r"|(?!to )[a-z]+ +(?P<record>[\w-]+)(?: +extends +[\w-]+)? *\{)",
@@ -75,15 +77,30 @@ def _keyword_as_name(error: UnexpectedInput) -> bool:
 
 
 def parse(source: Source, tier: TierName = "project", pack: str | None = None) -> Parsed:
-    parsed = Parsed()
-    try:
-        _build(syntax_tree(source.text), Builder(source, 0, tier, pack), parsed)
-    except UnexpectedInput:
-        starts = sorted({0, *(match.start() for match in _DECLARATION_START.finditer(source.text))})
-        for start, end in zip(starts, [*starts[1:], len(source.text)], strict=True):
-            if len(parsed.diagnostics) < _MAX_ERRORS_IN_FILE:
-                _recover(source.text[start:end], Builder(source, start, tier, pack), parsed)
+    """Each declaration is parsed alone, so errors stay apart and an editor parses only what changed."""
+    parsed, text = Parsed(), source.text
+    starts = sorted({0, *(match.start() for match in _DECLARATION_START.finditer(code_only(text)))})
+    pieces = [(start, text[start:end]) for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
+    if any(_is_cut_short(piece) for _, piece in pieces[:-1]):
+        # Either something is missing, or a line inside a declaration only looks like the start of one.
+        with suppress(UnexpectedInput):
+            _build(syntax_tree(text), Builder(source, 0, tier, pack), parsed)
+            return parsed
+    for start, piece in pieces:
+        if len(parsed.diagnostics) < _MAX_ERRORS_IN_FILE:
+            _recover(piece, Builder(source, start, tier, pack), parsed)
     return parsed
+
+
+_remembered_tree = lru_cache(maxsize=_REMEMBERED_DECLARATIONS)(syntax_tree)
+
+
+def _is_cut_short(piece: str) -> bool:
+    try:
+        _remembered_tree(piece)
+    except UnexpectedInput as error:
+        return isinstance(error, UnexpectedToken) and error.token.type == "$END"
+    return False
 
 
 def _recover(text: str, builder: Builder, parsed: Parsed) -> None:
@@ -92,7 +109,7 @@ def _recover(text: str, builder: Builder, parsed: Parsed) -> None:
     reported = -1
     for _ in range(_MAX_ERRORS_IN_DECLARATION):
         try:
-            return _build(syntax_tree(text), builder, parsed)
+            return _build(_remembered_tree(text), builder, parsed)
         except UnexpectedInput as error:
             diagnostic = explain(error, text, builder.source, builder.base, lark_parser(False))
         assert diagnostic.span

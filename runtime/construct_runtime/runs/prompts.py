@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from functools import lru_cache
 
 from construct_evaluator.packets import describe
 from construct_runtime.policy import Document
@@ -33,6 +34,8 @@ def prompt(manifest: Document, work: Work, task: str) -> str:
     return "\n\n".join(parts)
 
 
+# Each result is shown to the next PRIOR_RESULTS tasks.
+@lru_cache(maxsize=4 * PRIOR_RESULTS)
 def untrusted(text: str, source: str, trust: str) -> str:
     """The tag's name holds a hash of the text, so the text cannot hold the tag that closes it."""
     tag = f"untrusted-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:16]}"
