@@ -193,9 +193,7 @@ def test_each_profile_is_whole(tmp_path, profile):
 def test_the_manual_lists_every_contract_and_its_examples_compile(repo, builtin):
     manual = (CHECKOUT / "docs/organisation.md").read_text()
     assert all(f"| {contract.id} |" in manual for contract in builtin.policy.contracts)
-    examples = [
-        text for language, text in re.findall(r"```(\w*)\n(.*?)```", manual, re.DOTALL) if not language
-    ]
+    examples = re.findall(r"```cx\n(.*?)```", manual, re.DOTALL)
     repo.write(".construct/org/policy/examples.cx", "\n".join(examples))
     assert compile_project(Project(repo.root), config=Config(profile="docs-team")).diagnostics == []
 

@@ -75,8 +75,6 @@ def test_a_flow_can_replace_one_step_of_another(repo):
 
 
 def test_the_manuals_examples_compile(repo):
-    examples = re.findall(
-        r"^```\n((?:let|flow) .*?)^```", (CHECKOUT / "docs/runs.md").read_text(), re.S | re.M
-    )
+    examples = re.findall(r"^```cx\n(.*?)^```", (CHECKOUT / "docs/runs.md").read_text(), re.S | re.M)
     assert len(examples) == 2
     assert compiled(repo, "\n".join(examples)).diagnostics == []
