@@ -115,9 +115,6 @@ class Bundle:
     def gate(self, number: int) -> dict[str, Any]:
         return self._shared(f"gate {number}")  # type: ignore[no-any-return]
 
-    def all_gates(self, kind: str) -> list[dict[str, Any]]:
-        return [gate for gate in self.section("gates") if any(on["effect"] == kind for on in gate["on"])]
-
     def specialist_id(self, name: str) -> str:
         """The id that policy uses for a name that a host reports, in whatever letter case."""
         return self._shared(f"alias {name.lower()}") or name

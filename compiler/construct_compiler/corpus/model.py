@@ -55,10 +55,6 @@ class Rule(Item):
     precedence: int = 0
     overrides: tuple[str, ...] = ()
 
-    @property
-    def always_on(self) -> bool:
-        return not self.folder and not self.on_request and (not self.globs or "**/*" in self.globs)
-
 
 @dataclass(frozen=True, slots=True)
 class SkillFile:
