@@ -6,6 +6,7 @@ import pytest
 from construct_evaluator.bundle import BUNDLE_PATH
 from construct_runtime.merging.workspace import Workspace
 from tests.support.repo import Repo
+from tests.support.template import committed_project
 
 POLICY = """
 gate vendored-code {
@@ -27,21 +28,19 @@ SPECIALIST = "---\nname: {0}\ndescription: Use for the work of a {0}.\n---\nYou 
 
 @pytest.fixture(scope="session")
 def template(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
-        repo = Repo.create(tmp_path_factory.mktemp("template") / "repo")
-        repo.git("symbolic-ref", "HEAD", "refs/heads/main")
-        repo.write(".construct/org/policy/team.cx", POLICY)
-        for name in ("scribe", "builder"):
-            repo.write(f".construct/org/specialists/{name}.md", SPECIALIST.format(name))
-        repo.write("src/app.py", "one = 1\n")
-        repo.write("notes.txt", "notes\n")
-        repo.write("AGENTS.md", "Indent with tabs.\n")
-        repo.write(".gitignore", "*.local\n")
-        repo.construct("init", "--profile", "minimal", "--hosts", "claude,opencode,codex")
-        repo.git("add", "-A")
-        repo.git("-c", "user.name=Test", "-c", "user.email=t@example.com", "commit", "-qm", "Start", "-n")
-    return repo.root
+    files = {
+        ".construct/org/policy/team.cx": POLICY,
+        **{
+            f".construct/org/specialists/{name}.md": SPECIALIST.format(name) for name in ("scribe", "builder")
+        },
+        "src/app.py": "one = 1\n",
+        "notes.txt": "notes\n",
+        "AGENTS.md": "Indent with tabs.\n",
+        ".gitignore": "*.local\n",
+    }
+    return committed_project(
+        tmp_path_factory, files, "--profile", "minimal", "--hosts", "claude,opencode,codex"
+    )
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from construct_runtime.runs.service import Runs
 from tests.runs.support import Model, postgres_programs, postgres_server
 from tests.support.hosts.tools import unavailable
 from tests.support.repo import Repo
+from tests.support.template import committed_project
 
 POLICY = """
 contract writer-to-editor from writer to editor {
@@ -52,21 +53,13 @@ def own_settings(monkeypatch):
 
 @pytest.fixture(scope="session")
 def template(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
-        repo = Repo.create(tmp_path_factory.mktemp("template") / "repo")
-        repo.git("symbolic-ref", "HEAD", "refs/heads/main")
-        repo.write(".construct/org/policy/team.cx", POLICY)
-        for name in ROLES:
-            text = (
-                f"---\nname: {name}\ndescription: Use for the work of the {name}.\n---\nYou are the {name}.\n"
-            )
-            repo.write(f".construct/org/specialists/{name}.md", text)
-        repo.write("src/app.py", "one = 1\n")
-        repo.construct("init", "--hosts", "claude")
-        repo.git("add", "-A")
-        repo.git("-c", "user.name=Test", "-c", "user.email=t@example.com", "commit", "-qm", "Start", "-n")
-    return repo.root
+    specialist = "---\nname: {0}\ndescription: Use for the work of the {0}.\n---\nYou are the {0}.\n"
+    files = {
+        ".construct/org/policy/team.cx": POLICY,
+        **{f".construct/org/specialists/{name}.md": specialist.format(name) for name in ROLES},
+        "src/app.py": "one = 1\n",
+    }
+    return committed_project(tmp_path_factory, files, "--hosts", "claude")
 
 
 @pytest.fixture
