@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from construct_compiler.probe import installed_line, shell_call
+from construct_compiler.doctor.probe import installed_line, shell_call
 from tests.support.corpus import agent
 from tests.support.policy import POLICY_FILE
 from tests.support.repo import CHECKOUT

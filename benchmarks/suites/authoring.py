@@ -17,7 +17,7 @@ from benchmarks.measure import CONSTRUCT, Bench, Command
 from construct_compiler import resources
 from construct_compiler.analysis.difference import Side, compare
 from construct_compiler.compile import compile_project
-from construct_compiler.probe import event_at, installed_line, shell_call
+from construct_compiler.doctor.probe import event_at, installed_line, shell_call
 from construct_compiler.project import Project
 from construct_evaluator.state.audit import AuditLog
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measure import CONSTRUCT, PYTHON, TOOLS, Bench, Command
-from construct_compiler.emit.targets import HOSTS
-from construct_compiler.probe import event_at, installed_line, shell_call
+from construct_compiler.doctor.probe import event_at, installed_line, shell_call
+from construct_compiler.hosts.targets import HOSTS
 from construct_evaluator.state.audit import AuditLog
 
 GOAL = 3

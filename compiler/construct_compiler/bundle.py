@@ -6,10 +6,10 @@ from typing import Any
 
 from construct_compiler import resources
 from construct_compiler.corpus.model import Corpus
-from construct_compiler.emit.tools import Limits
+from construct_compiler.corpus.tools import Limits
 from construct_compiler.language.policy import Policy
 from construct_compiler.language.vocabulary import facts
-from construct_compiler.tables.load import read_builtin
+from construct_compiler.resources import read_builtin
 from construct_evaluator import __version__
 from construct_evaluator.bundle import FORMAT
 from construct_evaluator.packing import digest_of

@@ -10,11 +10,11 @@ from construct_compiler.config import Config, load_config
 from construct_compiler.corpus.load import load_corpus
 from construct_compiler.corpus.model import Corpus
 from construct_compiler.diagnostics import Diagnostic, Failure, Span, errors_in, in_reading_order, read_source
-from construct_compiler.flows import check_flows
+from construct_compiler.language.flows import check_flows
 from construct_compiler.language.merge import Merged
+from construct_compiler.language.organisation import check_organisation
 from construct_compiler.language.policy import Policy, Specialists, resolve
 from construct_compiler.language.sources import parse_tier
-from construct_compiler.organisation.checks import check_organisation
 from construct_compiler.packs import pack_folders
 from construct_compiler.project import CONFIG_NAME, Project
 from construct_compiler.tables.load import load_tables

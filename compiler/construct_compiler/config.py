@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from pydantic_core import ErrorDetails
 
 from construct_compiler.diagnostics import Diagnostic, Failure, Source, read_source, suggest
-from construct_compiler.emit.targets import HOSTS
+from construct_compiler.hosts.targets import HOSTS
 from construct_compiler.ownership.disk import write_atomically
 from construct_compiler.ownership.json_document import JsonDocument
 from construct_compiler.ownership.text import DocumentError, decode, encode, value_at

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from construct_compiler.current import current_bundle
 from construct_compiler.diagnostics import Diagnostic, Failure, suggest
 from construct_compiler.project import Project
+from construct_compiler.sync.current import current_bundle
 from construct_compiler.testing.actions import effects_of
 from construct_evaluator import jsonio
 from construct_evaluator.bundle import Bundle

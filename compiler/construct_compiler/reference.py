@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from construct_compiler.emit.matrix import TABLES, host_rows
+from construct_compiler.hosts.matrix import TABLES, host_rows
 from construct_compiler.language.model import Gate, Let
 from construct_compiler.language.sources import builtin_packs, parse_tier
 from construct_compiler.language.vocabulary import Fact, facts, family

@@ -1,4 +1,4 @@
-# The keys of a table are described in compiler/construct_compiler/emit/targets.py.
+# The keys of a table are described in compiler/construct_compiler/hosts/targets.py.
 title: Claude Code
 tested: run
 markers: [.claude, CLAUDE.md]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from construct_compiler.adopt.run import import_into
 from construct_compiler.corpus.load import load_corpus
-from construct_compiler.emit.targets import HOSTS, all_places, target
+from construct_compiler.hosts.targets import HOSTS, all_places, target
 from construct_compiler.project import Project
 from construct_compiler.tiers import project_tier
 from tests.support.corpus import configure, split, sync

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from construct_compiler.adopt.run import import_into
-from construct_compiler.emit.targets import HOSTS
+from construct_compiler.hosts.targets import HOSTS
 from construct_compiler.project import Project
 from tests.support.corpus import ORG, Emitted, agent, configure, split, sync, write_all
 

@@ -4,7 +4,7 @@ import pytest
 
 from construct_compiler.emit.placement import choose
 from construct_compiler.emit.skills import skill_places
-from construct_compiler.emit.targets import HOSTS, target
+from construct_compiler.hosts.targets import HOSTS, target
 from tests.support.corpus import ORG, agent, configure, emit, sync, write_all
 
 RULES = {"rules/root.md": "ROOT\n", "rules/scoped.md": "---\npaths: src/**\n---\nSCOPED\n"}

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from construct_compiler.diagnostics import Failure
-from construct_compiler.emit.targets import HOSTS, target
+from construct_compiler.hosts.targets import HOSTS, target
 from tests.support.corpus import configure, emit, sync
 
 REMOTE = {

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from construct_compiler.emit.targets import HOSTS, target
+from construct_compiler.hosts.targets import HOSTS, target
 from tests.support.corpus import ORG, agent, emit
 
 PATHS = {

@@ -6,7 +6,7 @@ import os
 import subprocess
 from dataclasses import dataclass
 
-from construct_compiler.probe import event_at, installed_line
+from construct_compiler.doctor.probe import event_at, installed_line
 
 HOSTS = ("claude", "opencode", "codex", "copilot", "vscode", "cursor", "gemini")
 _numbers = itertools.count()

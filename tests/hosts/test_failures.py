@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from construct_compiler.hook_lines import hook_table, wired_host
-from construct_compiler.probe import event_at, installed_line
+from construct_compiler.doctor.probe import event_at, installed_line
+from construct_compiler.hosts.hook_lines import hook_table, wired_host
 from construct_evaluator.git.scripts import LAUNCHER
 from construct_evaluator.hook import DEADLINE_SECONDS, MAX_PAYLOAD_BYTES
 from tests.hosts import calls

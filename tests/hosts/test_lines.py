@@ -8,8 +8,8 @@ import sys
 import pytest
 import yaml
 
-from construct_compiler.hook_lines import user_hook_line
-from construct_compiler.probe import installed_line, probe
+from construct_compiler.doctor.probe import installed_line, probe
+from construct_compiler.hosts.hook_lines import user_hook_line
 from construct_evaluator.git.scripts import LAUNCHER
 from construct_evaluator.state.audit import AuditLog
 from tests.hosts import calls

@@ -12,7 +12,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from construct_compiler.probe import installed_line, shell_call
+from construct_compiler.doctor.probe import installed_line, shell_call
 from construct_evaluator import __version__
 from construct_evaluator.state.audit import AuditLog
 from tests.support.policy import POLICY_FILE

@@ -7,7 +7,7 @@ import venv
 
 import pytest
 
-from construct_compiler.probe import installed_line, shell_call
+from construct_compiler.doctor.probe import installed_line, shell_call
 from tests.support.repo import CHECKOUT, REAL_ENVIRONMENT, Repo, copy_of_the_checkout
 
 EVERY_COMMAND = """

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 import construct_evaluator
-from construct_compiler.probe import probe
+from construct_compiler.doctor.probe import probe
 from tests.support.repo import CHECKOUT
 
 MINE = {".claude/agents/mine.md": b"Mine.\n", "CLAUDE.md": b"My notes.\n"}

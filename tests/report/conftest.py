@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from construct_compiler.probe import installed_line
+from construct_compiler.doctor.probe import installed_line
 from tests.support.policy import POLICY_FILE
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from construct_compiler.compile import compile_project
-from construct_compiler.flows import check_flow
+from construct_compiler.language.flows import check_flow
 from construct_compiler.project import Project
 from tests.support.repo import CHECKOUT
 

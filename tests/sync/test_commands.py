@@ -9,7 +9,7 @@ import pytest
 from construct_compiler.config import Config, edit_config, load_config
 from construct_compiler.diagnostics import Failure
 from construct_compiler.doctor.checks import examine
-from construct_compiler.emit.targets import HOSTS
+from construct_compiler.hosts.targets import HOSTS
 from construct_compiler.sync.rendering import CONFIG_SCHEMA
 from tests.support.repo import Repo
 

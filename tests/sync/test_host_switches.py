@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from construct_compiler.doctor.host_settings import disabled_hooks
+from construct_compiler.hosts.health import disabled_hooks
 from tests.support.hosts import Say, Shell, run_host
 
 GATE = 'gate guarded { on write "guarded.txt" deny "Not this file." }'

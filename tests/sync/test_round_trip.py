@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from construct_compiler.cli.main import cli
-from construct_compiler.emit.targets import HOSTS
+from construct_compiler.hosts.targets import HOSTS
 from construct_compiler.outputs import Block, Entry, Item
 from tests.support.repo import Repo
 from tests.sync.sessions import Session

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from construct_compiler.diagnostics import Failure
-from construct_compiler.emit.targets import HOSTS
+from construct_compiler.hosts.targets import HOSTS
 from construct_compiler.sync import full
 from construct_compiler.sync.report import Mode
 from tests.support.repo import CONSTRUCT

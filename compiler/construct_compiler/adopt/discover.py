@@ -12,7 +12,7 @@ from construct_compiler.corpus.model import SkillFile
 from construct_compiler.corpus.names import is_document, is_skill_file
 from construct_compiler.diagnostics import Failure, read_source
 from construct_compiler.emit.instructions import SHARED_FILE, includes_shared, instruction_files
-from construct_compiler.emit.targets import HOSTS, KINDS, Kind, Place, all_places, nested_place, target
+from construct_compiler.hosts.targets import HOSTS, KINDS, Kind, Place, all_places, nested_place, target
 from construct_compiler.lint.roles import Roles, settle, top_of
 from construct_compiler.lint.tree import Tree
 from construct_compiler.ownership.tracking import ignored

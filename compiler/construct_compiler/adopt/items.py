@@ -11,7 +11,7 @@ from construct_compiler.corpus.load import load_corpus
 from construct_compiler.corpus.names import safe_id
 from construct_compiler.diagnostics import Failure
 from construct_compiler.emit.placement import is_own
-from construct_compiler.emit.targets import HOSTS, place_holding, target
+from construct_compiler.hosts.targets import HOSTS, place_holding, target
 from construct_compiler.ownership.disk import Content, Disk
 from construct_compiler.ownership.records import NOTHING, Records
 from construct_compiler.project import Project

@@ -13,7 +13,7 @@ from construct_compiler.emit.mcp import (
     map_text,
     shared_keys,
 )
-from construct_compiler.emit.targets import HOSTS, Mcp, Target, target
+from construct_compiler.hosts.targets import HOSTS, Mcp, Target, target
 from construct_compiler.tables.load import builtin_table
 from construct_evaluator.content import secrets
 

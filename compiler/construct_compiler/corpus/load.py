@@ -9,7 +9,7 @@ from construct_compiler.corpus.model import Corpus, Item, Skill, SkillFile
 from construct_compiler.corpus.names import is_document
 from construct_compiler.corpus.read import read_item
 from construct_compiler.diagnostics import Diagnostic, Failure, read_source
-from construct_compiler.emit.targets import KINDS, Kind
+from construct_compiler.hosts.targets import KINDS, Kind
 from construct_compiler.tiers import Tier
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from construct_compiler.diagnostics import Diagnostic, Span
-from construct_compiler.emit.targets import Kind
+from construct_compiler.hosts.targets import Kind
 
 MODEL_TIERS = ("reasoning", "standard", "fast")
 

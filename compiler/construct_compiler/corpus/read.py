@@ -8,7 +8,7 @@ from construct_compiler.corpus.model import MODEL_TIERS, Command, Item, Rule, Sk
 from construct_compiler.corpus.names import safe_id
 from construct_compiler.corpus.tools import read_limits
 from construct_compiler.diagnostics import Diagnostic, Source, Span, errors_in, suggest
-from construct_compiler.emit.targets import HOSTS, Kind, Target, all_places, target
+from construct_compiler.hosts.targets import HOSTS, Kind, Target, all_places, target
 
 GLOB_KEYS = ("paths", "globs", "applyTo")
 _COMMON_KEYS = ("description", "written-for", "adopted-from", "hosts")

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from construct_compiler.corpus.frontmatter import Document
-from construct_compiler.emit.targets import Target, target
+from construct_compiler.hosts.targets import Target, target
 
 EDIT_TOOLS = ("Edit", "Write", "NotebookEdit")
 WRITING_TOOLS = (*EDIT_TOOLS, "Bash")
@@ -22,6 +22,23 @@ class ToolLimits:
     untranslated: list[str] = field(default_factory=list)
     misread: list[str] = field(default_factory=list)
     """Keys that say a limit in a way that the file's own host would ignore or refuse."""
+
+
+class Limits(NamedTuple):
+    granted: tuple[str, ...] | None
+    denied: tuple[str, ...]
+
+    def allows(self, *names: str) -> bool:
+        """Whether a host's tool that does all of `names` may be used: one is granted, and none denied."""
+        granted = self.granted is None or any(plain_tool(name) in names for name in self.granted)
+        return granted and not any(plain_tool(name) in names for name in self.denied)
+
+    @property
+    def read_only(self) -> bool:
+        return not self.allows("Edit") and not self.allows("Write") and not self.allows("Bash")
+
+    def without_edits(self) -> "Limits":
+        return Limits(self.granted, (*self.denied, *EDIT_TOOLS))
 
 
 def plain_tool(name: str) -> str:

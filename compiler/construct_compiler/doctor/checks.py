@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from construct_compiler.config import load_config
 from construct_compiler.diagnostics import Diagnostic, Failure, file_span
-from construct_compiler.doctor.host_settings import disabled_hooks
 from construct_compiler.doctor.parity import check_parity
+from construct_compiler.doctor.probe import probe
 from construct_compiler.doctor.trust import check_trust
-from construct_compiler.emit.targets import target
+from construct_compiler.hosts.health import disabled_hooks
+from construct_compiler.hosts.targets import target
 from construct_compiler.lint.model import listed
 from construct_compiler.organisation.coverage import postconditions
 from construct_compiler.ownership import tracking
@@ -16,7 +17,6 @@ from construct_compiler.ownership.adoption import load_originals
 from construct_compiler.ownership.claims import Claims
 from construct_compiler.ownership.disk import GENERATED, MANIFEST, STATE, Disk, locked
 from construct_compiler.ownership.plan import Plan, Planner
-from construct_compiler.probe import probe
 from construct_compiler.project import Project
 from construct_compiler.sync.misplaced import misplaced_sources
 from construct_compiler.sync.rendering import EVALUATOR, Rendering, render_project

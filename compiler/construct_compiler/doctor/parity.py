@@ -2,18 +2,14 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from construct_compiler.diagnostics import Diagnostic
-from construct_compiler.emit.targets import HOSTS, Place, all_places, target
+from construct_compiler.hosts.places import hosts_in_use
+from construct_compiler.hosts.targets import Place, all_places, target
 from construct_compiler.lint.model import listed
 from construct_compiler.ownership.disk import Disk
 from construct_compiler.ownership.records import Records
-
-
-def hosts_in_use(disk: Disk) -> list[str]:
-    return [
-        host for host in HOSTS if any(os.path.lexists(disk.absolute(path)) for path in target(host).markers)
-    ]
 
 
 def own_files(disk: Disk, ours: Records) -> dict[Place, list[str]]:
@@ -28,7 +24,7 @@ def own_files(disk: Disk, ours: Records) -> dict[Place, list[str]]:
 
 
 def check_parity(disk: Disk, hosts: Sequence[str], ours: Records) -> Iterator[Diagnostic]:
-    for host in hosts_in_use(disk):
+    for host in hosts_in_use(Path(disk.root)):
         markers = [path for path in target(host).markers if os.path.lexists(disk.absolute(path))]
         by_hand = [path for path in markers if set(disk.files_under(path) or [path]) - ours.keys()]
         if host not in hosts and by_hand:

@@ -10,7 +10,7 @@ from construct_compiler.emit.gaps import Gap
 from construct_compiler.emit.placement import choose
 from construct_compiler.emit.skills import report_invocation, skill_places, summary
 from construct_compiler.emit.specialists import name_on
-from construct_compiler.emit.targets import CommandFormat, Place, Target, all_places, target
+from construct_compiler.hosts.targets import CommandFormat, Place, Target, all_places, target
 
 _NUMBERED = re.compile(r"(?<![\w$])\$\d(?![\d,.]\d|\d)|\$ARGUMENTS\[")
 _FILE_REFERENCE = re.compile(r"(?:^|\s)@[\w./-]+\.\w+")

@@ -12,7 +12,7 @@ from construct_compiler.corpus.model import Item, Rule
 from construct_compiler.emit.gaps import Gap, Gaps
 from construct_compiler.emit.layout import render
 from construct_compiler.emit.placement import Placement
-from construct_compiler.emit.targets import Kind, Place, Target, place_holding, skill_folders, target
+from construct_compiler.hosts.targets import Kind, Place, Target, place_holding, skill_folders, target
 from construct_compiler.outputs import Entry, File, Output
 from construct_compiler.ownership.json_document import JsonDocument
 from construct_compiler.ownership.text import DocumentError

@@ -4,7 +4,7 @@ from collections import defaultdict
 from enum import Enum
 
 from construct_compiler.diagnostics import Diagnostic
-from construct_compiler.emit.targets import HOSTS, Target, target
+from construct_compiler.hosts.targets import HOSTS, Target, target
 
 
 class Gap(Enum):

@@ -1,11 +1,10 @@
 """The one emitter: what a compiled project puts into each of its hosts' files."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from construct_compiler.compile import Compilation
 from construct_compiler.corpus.model import Item
 from construct_compiler.diagnostics import Diagnostic
 from construct_compiler.emit.commands import emit_command
@@ -16,13 +15,10 @@ from construct_compiler.emit.permissions import emit_permissions
 from construct_compiler.emit.rules import emit_rules
 from construct_compiler.emit.skills import emit_skill
 from construct_compiler.emit.specialists import Member, emit_specialist
-from construct_compiler.emit.targets import KINDS, target
+from construct_compiler.emit.wiring import agent_hooks
+from construct_compiler.hosts.targets import KINDS, target
 from construct_compiler.organisation.prompts import prompt_appendices
 from construct_compiler.outputs import Output
-from construct_compiler.wiring import agent_hooks
-
-if TYPE_CHECKING:
-    from construct_compiler.compile import Compilation
 
 
 def emit_hosts(compilation: Compilation) -> tuple[list[Output], list[Diagnostic]]:

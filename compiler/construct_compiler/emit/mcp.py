@@ -8,7 +8,7 @@ from typing import Any
 from construct_compiler.diagnostics import Diagnostic, Failure, file_span
 from construct_compiler.emit.emission import Emission
 from construct_compiler.emit.gaps import Gap, Gaps
-from construct_compiler.emit.targets import HOSTS, Mcp, Target, target
+from construct_compiler.hosts.targets import HOSTS, Mcp, Target, target
 from construct_compiler.outputs import Entry
 from construct_compiler.project import CONFIG_NAME
 

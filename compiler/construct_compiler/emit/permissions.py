@@ -8,8 +8,8 @@ from construct_compiler.corpus.tools import EDIT_TOOLS, mcp_parts, plain_tool
 from construct_compiler.emit.emission import Emission
 from construct_compiler.emit.gaps import Gap
 from construct_compiler.emit.layout import render
-from construct_compiler.emit.targets import Target
 from construct_compiler.emit.tools import mcp_word
+from construct_compiler.hosts.targets import Target
 from construct_compiler.outputs import Entry, File, Item
 from construct_compiler.ownership.claims import owned
 from construct_compiler.ownership.records import NOTHING, Record

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
-from construct_compiler.emit.targets import Kind, Place, Target
+from construct_compiler.hosts.targets import Kind, Place, Target
 
 Loads = Callable[[Target, Place], bool]
 

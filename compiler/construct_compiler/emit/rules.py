@@ -17,7 +17,7 @@ from construct_compiler.emit.instructions import (
 )
 from construct_compiler.emit.layout import render
 from construct_compiler.emit.placement import choose
-from construct_compiler.emit.targets import Place, Target, nested_place, target
+from construct_compiler.hosts.targets import Place, Target, nested_place, target
 from construct_compiler.outputs import Block, Item
 from construct_evaluator.globs import expand_braces
 

@@ -8,7 +8,7 @@ from construct_compiler.corpus.model import Item, Skill
 from construct_compiler.emit.emission import Emission, adopted_places, first_places
 from construct_compiler.emit.gaps import Gap
 from construct_compiler.emit.placement import Loads, choose
-from construct_compiler.emit.targets import Place, Target, target
+from construct_compiler.hosts.targets import Place, Target, target
 from construct_compiler.outputs import File
 
 _DESCRIPTION_LENGTH = 200

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from construct_compiler.corpus.model import Specialist
-from construct_compiler.corpus.tools import EDIT_TOOLS
+from construct_compiler.corpus.tools import EDIT_TOOLS, Limits
 from construct_compiler.emit.emission import Emission, adopted_places, first_places
 from construct_compiler.emit.gaps import Gap
 from construct_compiler.emit.placement import choose
-from construct_compiler.emit.targets import Target, target
-from construct_compiler.emit.tools import Limits, project_verdict, tool_fields
+from construct_compiler.emit.tools import project_verdict, tool_fields
+from construct_compiler.hosts.targets import Target, target
 
 
 @dataclass(frozen=True, slots=True)

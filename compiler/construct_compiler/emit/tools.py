@@ -2,28 +2,11 @@
 
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
-from construct_compiler.corpus.tools import EDIT_TOOLS, WRITING_TOOLS, mcp_parts, plain_tool
+from construct_compiler.corpus.tools import WRITING_TOOLS, Limits, mcp_parts, plain_tool
 from construct_compiler.emit.gaps import Gap
-from construct_compiler.emit.targets import Target
-
-
-class Limits(NamedTuple):
-    granted: tuple[str, ...] | None
-    denied: tuple[str, ...]
-
-    def allows(self, *names: str) -> bool:
-        """Whether a host's tool that does all of `names` may be used: one is granted, and none denied."""
-        granted = self.granted is None or any(plain_tool(name) in names for name in self.granted)
-        return granted and not any(plain_tool(name) in names for name in self.denied)
-
-    @property
-    def read_only(self) -> bool:
-        return not self.allows("Edit") and not self.allows("Write") and not self.allows("Bash")
-
-    def without_edits(self) -> "Limits":
-        return Limits(self.granted, (*self.denied, *EDIT_TOOLS))
+from construct_compiler.hosts.targets import Target
 
 
 @cache

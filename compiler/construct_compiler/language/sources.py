@@ -11,7 +11,7 @@ from construct_compiler import resources
 from construct_compiler.corpus.files import Walker
 from construct_compiler.diagnostics import Diagnostic, Failure, Source, file_span, read_source
 from construct_compiler.language.parser import Parsed, parse
-from construct_compiler.precomputed import precomputed
+from construct_compiler.resources import precomputed
 from construct_compiler.tiers import Tier, TierName
 
 

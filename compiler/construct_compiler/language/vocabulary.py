@@ -6,7 +6,7 @@ from typing import Any
 
 from construct_compiler import resources
 from construct_compiler.language.model import Shape
-from construct_compiler.tables.load import read_builtin
+from construct_compiler.resources import read_builtin
 from construct_evaluator.effects import SUBJECTS
 
 ANY: Shape = {"type": "any"}

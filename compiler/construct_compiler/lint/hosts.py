@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import yaml
 
-from construct_compiler.emit.targets import HOSTS, Target, target
+from construct_compiler.hosts.targets import HOSTS, Target, target
 from construct_compiler.resources import TARGETS
 
 

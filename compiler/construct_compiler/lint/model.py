@@ -10,7 +10,7 @@ from ahocorasick_rs import BytesAhoCorasick
 from construct_compiler.corpus.frontmatter import Document
 from construct_compiler.corpus.tools import ToolLimits, read_limits
 from construct_compiler.diagnostics import Severity, Span
-from construct_compiler.emit.targets import target
+from construct_compiler.hosts.targets import target
 from construct_compiler.lint.hosts import demands
 from construct_evaluator.content.markdown import Markdown
 

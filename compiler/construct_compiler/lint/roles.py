@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from construct_compiler.corpus.frontmatter import Document
 from construct_compiler.corpus.names import is_document, is_skill_file
-from construct_compiler.emit.targets import HOSTS, Place, all_places, target
+from construct_compiler.hosts.targets import HOSTS, Place, all_places, target
 from construct_compiler.lint.hosts import demands, dialects
 from construct_compiler.lint.model import OWN_FOLDER, Role
 from construct_compiler.lint.tree import Tree, host_roots

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import cache
 
-from construct_compiler.emit.targets import all_places
+from construct_compiler.hosts.targets import all_places
 
 _CLUTTER = frozenset({".git", "node_modules", ".venv", "venv", "__pycache__", ".tox", "site-packages"})
 _COPIES = (

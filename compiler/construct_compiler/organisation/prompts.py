@@ -2,18 +2,16 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
+from construct_compiler.compile import Compilation
+from construct_compiler.language.shapes import merged_shape
 from construct_compiler.organisation.duties import Document, Duties, duties_in
 from construct_evaluator.packets import UNFINISHED
-
-if TYPE_CHECKING:
-    from construct_compiler.compile import Compilation
 
 _VERBS = {"allow": "may only", "deny": "may not", "ask": "need approval to", "warn": "should not"}
 
 
-def prompt_appendices(compilation: "Compilation") -> dict[str, str]:
+def prompt_appendices(compilation: Compilation) -> dict[str, str]:
     """A committed prompt never shows the user tier."""
     shared = duties_in(compilation.bundle)
     personal = duties_in(compilation.bundle, compilation.user_bundle) if compilation.user_bundle else shared
@@ -106,28 +104,6 @@ def _inputs(duties: dict[str, Duties]) -> Iterator[str]:
         yield "## Checked at dispatch"
         yield "Give any fields in a fenced `json` block that ends the task. `?` marks an optional one."
         yield _bullets(f"{', '.join(ids)}: {needs}" for needs, ids in takers.items())
-
-
-def merged_shape(shapes: Iterable[Document | None]) -> Document | None:
-    """One packet must satisfy every contract of its producer."""
-    merged = None
-    for shape in filter(None, shapes):
-        merged = _both(merged, shape)
-    return merged
-
-
-def _both(first: Document | None, second: Document) -> Document:
-    if first is None:
-        return second
-    both = {**first, "optional": first.get("optional", False) and second.get("optional", False)}
-    if "fields" in first and "fields" in second:
-        added = {name: _both(first["fields"].get(name), field) for name, field in second["fields"].items()}
-        return {**both, "fields": {**first["fields"], **added}}
-    if "items" in first and "items" in second:
-        return {**both, "items": _both(first["items"], second["items"])}
-    if "choices" in first and "choices" in second:
-        return {**both, "choices": [choice for choice in first["choices"] if choice in second["choices"]]}
-    return {**second, "optional": both["optional"]} if first.get("type") in ("any", "string") else both
 
 
 def _notation(shape: Document, outermost: bool = False) -> str:

@@ -1,14 +1,11 @@
 """Each contract's packets as JSON Schemas that accept exactly the shapes that the evaluator does."""
 
 import json
-from typing import TYPE_CHECKING
 
+from construct_compiler.compile import Compilation
 from construct_compiler.organisation.duties import Document
 from construct_compiler.outputs import File
 from construct_evaluator.packets import UNFINISHED
-
-if TYPE_CHECKING:
-    from construct_compiler.compile import Compilation
 
 _FOLDER = ".construct/generated/contracts"
 _SUFFIXES = {"output": "schema.json", "input": "input.schema.json"}
@@ -21,7 +18,7 @@ _TYPES: dict[str, Document] = {
 }
 
 
-def schema_outputs(compilation: "Compilation") -> list[File]:
+def schema_outputs(compilation: Compilation) -> list[File]:
     return [
         File(
             f"{_FOLDER}/{contract['id']}.{suffix}", json.dumps(packet_schema(contract, side), indent=2) + "\n"

@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 
 from construct_compiler.diagnostics import Diagnostic, Failure
+from construct_compiler.hosts.places import host_places
 from construct_compiler.ownership.adoption import Originals, as_next
 from construct_compiler.ownership.changes import Change
 from construct_compiler.ownership.claims import APPLIED, PENDING, Claims
@@ -28,7 +29,6 @@ from construct_compiler.ownership.disk import (
     staging_path,
     write_atomically,
 )
-from construct_compiler.ownership.places import host_places
 from construct_compiler.ownership.plan import Plan
 from construct_compiler.ownership.records import dump_manifest, join
 

@@ -4,11 +4,11 @@ from collections import Counter
 from itertools import islice
 from typing import Any
 
-from construct_compiler.audit_wording import summary
 from construct_compiler.compile import Compilation
-from construct_compiler.emit.targets import target
+from construct_compiler.doctor.probe import PROBE_SESSION
+from construct_compiler.hosts.targets import target
 from construct_compiler.language.model import Gate
-from construct_compiler.probe import PROBE_SESSION
+from construct_compiler.report.audit_wording import summary
 from construct_evaluator.git.install import problem
 from construct_evaluator.state.approvals import pending
 from construct_evaluator.state.audit import AuditLog

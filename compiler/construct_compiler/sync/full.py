@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from construct_compiler.diagnostics import Diagnostic, file_span
-from construct_compiler.doctor.host_settings import disabled_hooks, project_settings
-from construct_compiler.emit.targets import HOSTS, skill_folders, target
+from construct_compiler.hosts.health import disabled_hooks, project_settings
+from construct_compiler.hosts.targets import HOSTS, skill_folders, target
 from construct_compiler.outputs import Output
 from construct_compiler.ownership import tracking
 from construct_compiler.ownership.adoption import load_originals

@@ -10,11 +10,11 @@ from construct_compiler.compile import Compilation, compile_project
 from construct_compiler.config import SCHEMA_PATH, Config
 from construct_compiler.diagnostics import Diagnostic, Failure, errors_in
 from construct_compiler.emit.hosts import emit_hosts
+from construct_compiler.emit.wiring import wire_hooks
 from construct_compiler.organisation.schemas import schema_outputs
 from construct_compiler.outputs import Block, File, Output
 from construct_compiler.ownership.disk import GENERATED, IGNORE_FILE, PRETTIER_FILE, SKIP_PRETTIER, Disk
 from construct_compiler.project import Project
-from construct_compiler.wiring import wire_hooks
 from construct_evaluator.bundle import BUNDLE_PATH, USER_BUNDLE_PATH
 
 EVALUATOR = f"{GENERATED}/construct_evaluator"

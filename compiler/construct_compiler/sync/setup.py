@@ -7,10 +7,10 @@ from typing import Any
 
 from construct_compiler.config import DEFAULT_HOSTS, DEFAULT_PROFILE, edit_config, new_config
 from construct_compiler.diagnostics import Diagnostic, Failure
-from construct_compiler.doctor.parity import hosts_in_use
+from construct_compiler.hosts.places import hosts_in_use
 from construct_compiler.organisation.defaults import default_profile
 from construct_compiler.ownership.changes import Change
-from construct_compiler.ownership.disk import Content, Disk, write_atomically
+from construct_compiler.ownership.disk import Content, write_atomically
 from construct_compiler.project import CONFIG_NAME, Project, nearest_project
 from construct_compiler.sync.report import Report
 from construct_compiler.sync.run import sync_project
@@ -38,7 +38,7 @@ def write_first_config(
 ) -> Change:
     text = new_config(
         profile or default_profile() or DEFAULT_PROFILE,
-        hosts or hosts_in_use(Disk(project.root)) or DEFAULT_HOSTS,
+        hosts or hosts_in_use(project.root) or DEFAULT_HOSTS,
     )
     write_atomically(project.config, text.encode())
     return Change(CONFIG_NAME, Content(text.encode()), "")

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from construct_compiler.config import load_config, new_config
 from construct_compiler.diagnostics import Failure
-from construct_compiler.emit.targets import HOSTS
-from construct_compiler.hook_lines import hook_table, wired_host
+from construct_compiler.hosts.hook_lines import hook_table, wired_host
+from construct_compiler.hosts.targets import HOSTS
 from construct_compiler.ownership import tracking
 from construct_compiler.ownership.adoption import PRIVATE_ADOPTED, load_originals
 from construct_compiler.ownership.apply import apply_plan, remove_quietly

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from construct_compiler.config import parse_config
 from construct_compiler.diagnostics import Diagnostic, Source, read_source
-from construct_compiler.emit.targets import target
+from construct_compiler.emit.wiring import wire_user_hooks
+from construct_compiler.hosts.targets import target
 from construct_compiler.outputs import Block, Entry, Output
 from construct_compiler.ownership.adoption import load_originals
 from construct_compiler.ownership.apply import apply_plan
@@ -20,7 +21,6 @@ from construct_compiler.ownership.plan import Planner
 from construct_compiler.project import Project
 from construct_compiler.sync.rendering import enforcement_files, render_project
 from construct_compiler.sync.report import Mode, Report, report_of
-from construct_compiler.wiring import wire_user_hooks
 
 USER_CONFIG = ".construct/config.json"
 _MCP_FILES = {

@@ -11,15 +11,10 @@ import yaml
 
 from construct_compiler import resources
 from construct_compiler.diagnostics import Diagnostic, Failure, Source, file_span, read_source, suggest
-from construct_compiler.precomputed import precomputed
+from construct_compiler.resources import read_builtin
 from construct_compiler.tiers import Tier
 
 _SUFFIXES = (".yaml", ".yml")
-
-
-def read_builtin(file: Path) -> Any:
-    text = file.read_bytes()
-    return precomputed(str(file.relative_to(resources.DATA)), text, lambda: yaml.load(text, yaml.CSafeLoader))
 
 
 def _files(policy: Path) -> Iterable[tuple[str, Path]]:

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from construct_compiler.audit_wording import summary
 from construct_compiler.project import find_project
+from construct_compiler.report.audit_wording import summary
 from construct_evaluator.state.approve import printable
 from construct_evaluator.state.audit import AuditLog
 from construct_evaluator.state.audit_check import verify

@@ -9,7 +9,7 @@ from construct_compiler.config import DEFAULT_PROFILE, load_config
 from construct_compiler.diagnostics import Diagnostic, Failure, suggest
 from construct_compiler.doctor.parity import own_files
 from construct_compiler.doctor.trust import first_use_steps
-from construct_compiler.emit.targets import HOSTS, target
+from construct_compiler.hosts.targets import HOSTS, target
 from construct_compiler.ownership.claims import owned
 from construct_compiler.ownership.disk import Disk
 from construct_compiler.project import Project

@@ -5,10 +5,10 @@ from itertools import islice
 
 import click
 
-from construct_compiler.audit_wording import summary
 from construct_compiler.compile import compile_project
 from construct_compiler.project import find_project
 from construct_compiler.replay import Replayer
+from construct_compiler.report.audit_wording import summary
 from construct_evaluator.state.approve import printable
 from construct_evaluator.state.audit import AuditLog
 

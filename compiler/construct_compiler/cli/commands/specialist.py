@@ -9,7 +9,7 @@ from construct_compiler.compile import Compilation
 from construct_compiler.corpus.frontmatter import split_list
 from construct_compiler.corpus.model import MODEL_TIERS
 from construct_compiler.diagnostics import Diagnostic, Failure, suggest
-from construct_compiler.emit.targets import target
+from construct_compiler.hosts.targets import target
 from construct_compiler.language.model import Fence
 from construct_compiler.organisation import scaffolds
 from construct_compiler.organisation.changing import add_sources, check_new_id, compile_here

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Hashable, Iterator
 
-from construct_compiler.emit.targets import Target
+from construct_compiler.hosts.targets import Target
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.hosts import dialects
 from construct_compiler.lint.model import Entry, File, Finding

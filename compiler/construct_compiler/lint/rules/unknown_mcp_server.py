@@ -8,7 +8,7 @@ from typing import Any
 
 from construct_compiler.corpus.tools import mcp_parts, translate
 from construct_compiler.diagnostics import suggest
-from construct_compiler.emit.targets import HOSTS, target
+from construct_compiler.hosts.targets import HOSTS, target
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.hosts import demands
 from construct_compiler.lint.model import Entry, File, Finding

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from construct_compiler.emit.targets import target
+from construct_compiler.hosts.targets import target
 from construct_compiler.lint.hosts import demands, dialects
 from construct_compiler.lint.model import ITEMS, File, Finding
 from construct_compiler.lint.spelling import misspelt

@@ -1,8 +1,10 @@
 """Where the hosts keep their files, as their tables say."""
 
+import os
 from functools import cache
+from pathlib import Path
 
-from construct_compiler.emit.targets import HOSTS, all_places, nested_place, target
+from construct_compiler.hosts.targets import HOSTS, all_places, nested_place, target
 
 
 @cache
@@ -23,3 +25,7 @@ def host_places() -> frozenset[str]:
 def is_host_file(path: str) -> bool:
     at_top = any(path == place or path.startswith(place + "/") for place in host_places())
     return at_top or bool((nested := nested_place(path)) and nested[1].kind == "rule")
+
+
+def hosts_in_use(root: Path) -> list[str]:
+    return [host for host in HOSTS if any(os.path.lexists(root / path) for path in target(host).markers)]

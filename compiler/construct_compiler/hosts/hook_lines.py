@@ -9,9 +9,7 @@ import shlex
 from functools import cache
 from typing import Any
 
-import yaml
-
-from construct_compiler.resources import TARGETS
+from construct_compiler.resources import TARGETS, read_builtin
 from construct_evaluator.events import BEFORE
 from construct_evaluator.git.scripts import LAUNCHER
 from construct_evaluator.hook import REFUSED
@@ -34,7 +32,7 @@ _CAUSE = "its evaluator or Python 3.9+ is missing"
 
 @cache
 def hook_table(host: str) -> dict[str, Any]:
-    table: dict[str, Any] = yaml.load((TARGETS / host / "hooks.yaml").read_bytes(), yaml.CSafeLoader)
+    table: dict[str, Any] = read_builtin(TARGETS / host / "hooks.yaml")
     return table
 
 

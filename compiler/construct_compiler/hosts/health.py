@@ -6,14 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from construct_compiler.diagnostics import Diagnostic, Source
-from construct_compiler.emit.targets import target
+from construct_compiler.hosts.targets import target
 from construct_compiler.ownership.documents import Document, open_document
 from construct_compiler.ownership.json_document import Steps
 from construct_compiler.ownership.text import BOM, MISSING, DocumentError, decode, dotted, value_at
-from construct_compiler.resources import TARGETS
+from construct_compiler.resources import TARGETS, read_builtin
 from construct_evaluator.content.jsonc import blank_extras
 
 _TYPES: dict[str, Any] = {"string": str, "object": dict, "array": list, "number": int | float}
@@ -24,7 +22,7 @@ class HostSettings:
 
     def __init__(self, host: str, root: str) -> None:
         file = TARGETS / host / "health.yaml"
-        self.table: dict[str, Any] = yaml.load(file.read_bytes(), yaml.CSafeLoader) if file.exists() else {}
+        self.table: dict[str, Any] = read_builtin(file) if file.exists() else {}
         self.title, self.root = target(host).title, root
 
     def place(self, path: str) -> Path:

@@ -3,20 +3,18 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from construct_compiler.hook_lines import hook_line, hook_table, user_hook_line, wired_host
+from construct_compiler.compile import Compilation
+from construct_compiler.hosts.hook_lines import hook_line, hook_table, user_hook_line, wired_host
 from construct_compiler.outputs import Entry, File, Item, Output
 from construct_compiler.resources import TARGETS
 from construct_evaluator.events import AFTER, BEFORE
 
-if TYPE_CHECKING:
-    from construct_compiler.compile import Compilation
-
 _PLAIN_WORDS = re.compile(r"\w[\w.:-]*( \w[\w.:-]*)*", re.ASCII)
 
 
-def wire_hooks(compilation: "Compilation") -> list[Output]:
+def wire_hooks(compilation: Compilation) -> list[Output]:
     outputs: list[Output] = []
     for host in dict.fromkeys(map(wired_host, compilation.config.hosts)):
         outputs += _hooks(host)

@@ -6,9 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, Literal
 
-import yaml
-
-from construct_compiler.resources import TARGETS
+from construct_compiler.resources import TARGETS, read_builtin
 
 # Where hosts share a folder, it has the format of the first. Any other host comes after these.
 _PRECEDENCE = ("claude", "opencode", "codex", "copilot", "vscode", "cursor", "gemini")
@@ -183,8 +181,7 @@ class Target:
 
 @cache
 def _table(host: str) -> dict[str, Any]:
-    text = (TARGETS / host / "target.yaml").read_bytes()
-    table: dict[str, Any] = yaml.load(text, yaml.CSafeLoader)
+    table: dict[str, Any] = read_builtin(TARGETS / host / "target.yaml")
     return {**_table(table["dialect"]), **table} if "dialect" in table else table
 
 

@@ -11,8 +11,8 @@ from construct_compiler.language.lets import Lets
 from construct_compiler.language.nodes import nodes_in
 from construct_compiler.language.policy import Policy
 from construct_compiler.language.records import Filled
+from construct_compiler.language.shapes import merged_shape
 from construct_compiler.language.vocabulary import ANY, STRING
-from construct_compiler.organisation.prompts import merged_shape
 from construct_compiler.records.flow import Step
 
 _RETRIED = ("repair", "rounds", "budget")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from construct_compiler.emit.targets import HOSTS, Kind, Target, target
+from construct_compiler.hosts.targets import HOSTS, Kind, Target, target
 
 Columns = dict[str, Callable[[Target], str]]
 

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from construct_compiler.hook_lines import hook_line, hook_table, wired_host
+from construct_compiler.hosts.hook_lines import hook_line, hook_table, wired_host
 from construct_evaluator.content.jsonc import blank_extras
 from construct_evaluator.events import BEFORE
 from construct_evaluator.git.scripts import LAUNCHER
