@@ -22,6 +22,7 @@ gate source-needs-test {
   deny "Add the tests first."
 }
 gate release-branch { on push "release" when forced or deleted deny "Releases only move forward." }
+gate no-drafts { on commit when contains(text, "DRAFT") deny "Finish it first." }
 fence scribe for scribe { allow write "docs/**" }
 """
 

@@ -6,7 +6,7 @@ import pytest
 from construct_evaluator.git.install import install, problem, uninstall
 from construct_evaluator.git.scripts import LAUNCHER
 from construct_evaluator.state.audit import AuditLog
-from tests.support.hosts import tool_path
+from tests.support.hosts.tools import tool_path, unavailable
 from tests.support.repo import Repo
 
 WAIVER = "Patch it\n\nConstruct-Allow: vendored-code Upstream has no release yet"
@@ -85,6 +85,14 @@ def test_the_diff_in_a_verbose_message_waives_nothing(hooked):
     hooked.git("-c", "core.editor=true", "commit", "-avem", "Patch", expect=1)
 
 
+def test_only_the_chosen_comment_character_hides_a_line(hooked):
+    hooked.write("a.txt", "a")
+    hooked.git("add", "a.txt")
+    edited = ("-c", "core.editor=true", "-c", "core.commentChar=;", "commit", "-em")
+    assert "no-drafts" in hooked.git(*edited, "#7 DRAFT", expect=1).stderr
+    hooked.git(*edited, "Add a\n\n; DRAFT")
+
+
 def test_an_amendment_may_undo_a_forbidden_change_but_not_make_one(hooked):
     hooked.write("a.txt", "a")
     hooked.write("vendor/lib.c", "edited")
@@ -146,15 +154,56 @@ def test_own_hooks_keep_their_name_helpers_input_and_verdict(project, remote):
     assert git_files(project) == before
 
 
-def test_a_hook_written_over_ours_is_reported_then_kept(project):
+def test_a_hook_written_over_ours_is_reported_then_kept_with_no_sync(project):
     own_hook(project, ".git/hooks/commit-msg", "echo older")
     install(str(project.root))
     own_hook(project, ".git/hooks/commit-msg")
     assert "`commit-msg` does not call Construct" in problem(str(project.root))
-    install(str(project.root))
+    project.write("a.txt", "a")
+    assert "commit-msg.replaced-1" in project.git("add", "a.txt").stderr
     assert_enforced(project)
     assert ran(project) == ["commit-msg"]
     assert "older" in project.read(".git/hooks/commit-msg.replaced-1")
+
+
+def test_an_installer_that_renames_our_hook_and_calls_it(hooked):
+    (hooked.root / ".git/hooks/commit-msg").rename(hooked.root / ".git/hooks/commit-msg.old")
+    once = "[ ! -e .git/ran ] || exit; echo chained >.git/ran"
+    own_hook(hooked, ".git/hooks/commit-msg", f'{once}; exec .git/hooks/commit-msg.old "$@"')
+    assert_enforced(hooked)
+    assert ran(hooked) == ["chained"]
+
+
+def test_lines_added_to_our_hook_run_and_outlive_it(hooked, remote):
+    above, below = "echo above >>.git/ran\n", 'read -r ref rest; echo "$ref" >>.git/ran\n'
+    first, _, ours = hooked.read(".git/hooks/pre-push").partition("\n")
+    hooked.write(".git/hooks/pre-push", f"{first}\n{above}{ours}{below}")
+    assert install(str(hooked.root)) == []
+    hooked.git("push", "origin", "main:release")
+    assert ran(hooked) == ["above", "refs/heads/main"]
+    hooked.git("push", "origin", ":release", expect=1)
+    uninstall(str(hooked.root))
+    assert hooked.read(".git/hooks/pre-push") == f"{first}\n{above}{below}"
+
+
+def test_git_lfs_adopted_later_still_uploads(hooked, remote, tmp_path):
+    if not shutil.which("git-lfs"):
+        unavailable("git-lfs is not installed")
+    hooked.git("remote", "set-url", "origin", (tmp_path / "remote.git").as_uri())
+    hooked.git("lfs", "install", "--skip-repo")
+    hooked.git("lfs", "track", "*.bin")
+    hooked.write("model.bin", "weights")
+    hooked.commit()
+    hooked.git("push", "origin", "main")
+    assert [file.read_text() for file in tmp_path.glob("remote.git/lfs/objects/*/*/*")] == ["weights"]
+
+
+def test_a_tracked_hooks_folder_that_is_switched_on_later(project):
+    own_hook(project, ".githooks/pre-commit")
+    install(str(project.root))
+    project.git("config", "core.hooksPath", ".githooks")
+    assert_enforced(project)
+    assert ran(project) == ["pre-commit"]
 
 
 @pytest.mark.parametrize("setting", ["--local .githooks", "--global ~/hooks", "link"])
@@ -255,10 +304,12 @@ def test_pre_commit(project, construct_first):
 @pytest.mark.parametrize("construct_first", [False, True])
 def test_lefthook(project, construct_first):
     lefthook = tool_path("lefthook")
+    if construct_first:
+        install(str(project.root))
     project.write("lefthook.yml", "commit-msg:\n  commands:\n    a:\n      run: echo managed >>.git/ran\n")
     if not construct_first:
         project.run(lefthook, "install")
-    install(str(project.root))
+        install(str(project.root))
     for _ in range(2):
         project.run(lefthook, "install")
         project.write("a.txt", "a")

@@ -9,7 +9,7 @@ from construct_evaluator.bundle import BUNDLE_PATH, BundleError, load_bundle
 from construct_evaluator.effects import Actor
 from construct_evaluator.git import changes
 from construct_evaluator.git.judge import judge_commits, judge_push
-from construct_evaluator.git.repository import GitError, Repository
+from construct_evaluator.git.repository import GitError, Repository, git
 from construct_evaluator.processes import ProcessError, run
 
 TYPE_CHECKING = False
@@ -68,7 +68,7 @@ def _message_in(path: str) -> str:
         text = text.partition(_SCISSORS)[0].rpartition("\n")[0]
     # Git tells its hooks in this way that no editor, and so no comment, was involved.
     if os.environ.get("GIT_EDITOR") != ":":
-        text = "\n".join(line for line in text.split("\n") if not line.startswith("#"))
+        text = git(os.getcwd(), "stripspace", "--strip-comments", stdin=text.encode()).decode()
     return text.strip()
 
 

@@ -46,7 +46,7 @@ def install(root: str) -> list[str]:
     remaining = hooks.problem()
     if remaining:
         raise GitError(remaining)
-    return ["installed the commit-msg and pre-push git hooks"] if hooks.changed else []
+    return ["installed the commit-msg and pre-push git hooks", *hooks.notes] if hooks.changed else []
 
 
 def uninstall(root: str) -> list[str]:
@@ -58,7 +58,7 @@ def uninstall(root: str) -> list[str]:
         hooks.uninstall()
     except OSError as error:
         raise GitError(f"the git hooks cannot be removed: {error}") from None
-    return ["removed the git hooks"] if hooks.changed else []
+    return ["removed the git hooks", *hooks.notes] if hooks.changed else []
 
 
 def problem(root: str) -> str | None:
@@ -81,6 +81,7 @@ class _Hooks:
         # As deep as `hooks`, so that a kept hook's relative links and paths still hold.
         self.kept = self.common + "/construct-kept"
         self.changed = False
+        self.notes: list[str] = []
 
     def problem(self) -> str | None:
         if self.project not in self._projects():
@@ -96,8 +97,7 @@ class _Hooks:
         self._write_projects({*self._projects(), self.project})
         configured = answer(self.top, "config", "--type=path", "--get-all", "core.hooksPath").splitlines()
         theirs = [folder for folder in configured if not folder.endswith("/construct/hooks")]
-        # husky sets its folder at the next `npm install`, which in a fresh clone may still be to come.
-        if theirs or os.path.islink(self.default) or os.path.isdir(self.top + "/.husky"):
+        if theirs or os.path.islink(self.default) or self._awaits_hooks_path():
             self._leave_default_folder()
             self._write_forwarders(os.path.join(self.top, theirs[-1]) if theirs else self.default)
             if self._active_folder() != self.ours + "/hooks" or self._included() != _INCLUDED:
@@ -121,6 +121,12 @@ class _Hooks:
         self._remove(self.ours + "/projects")
         _remove_if_empty(self.ours)
 
+    def _awaits_hooks_path(self) -> bool:
+        """Whether the project's set-up step, which in a fresh clone may be still to come, will set it."""
+        names = os.listdir(self.top)
+        managed = any(name.lstrip(".").startswith(("lefthook", "pre-commit-config")) for name in names)
+        return ".husky" in names or (not managed and (".githooks" in names or ".git-hooks" in names))
+
     def _active_folder(self) -> str:
         printed = os.fsdecode(git(self.top, "rev-parse", "--git-path", "hooks")).rstrip("\n")
         return os.path.realpath(os.path.join(self.top, printed))
@@ -137,11 +143,10 @@ class _Hooks:
             if os.path.lexists(slot) and not _is_ours(slot):
                 self._keep(slot, name)
             note = f"# Calls {_LEFTHOOK_MARK}.\n" if _LEFTHOOK_MARK in _read(f"{self.kept}/{name}") else ""
-            self._write(slot, scripts.hook_script(name, scripts.KEPT_FOLDER, note), 0o755)
+            self._write_hook(slot, scripts.hook_block(name, scripts.KEPT_FOLDER, note))
         watcher = f"{self.default}/{scripts.WATCHER_NAME}"
-        uses_lefthook = any(name.lstrip(".").startswith("lefthook") for name in os.listdir(self.top))
-        if uses_lefthook and (_is_ours(watcher) or not os.path.lexists(watcher)):
-            self._write(watcher, scripts.WATCHER, 0o755)
+        if _is_ours(watcher) or not os.path.lexists(watcher):
+            self._write_hook(watcher, scripts.WATCHER)
         if os.path.isdir(self.kept):
             # Hooks look for their helpers beside themselves.
             for name in set(os.listdir(self.default)) - set(os.listdir(self.kept)):
@@ -162,12 +167,12 @@ class _Hooks:
         while os.path.lexists(f"{self.default}/{name}.replaced-{number}"):
             number += 1
         os.replace(kept, f"{self.default}/{name}.replaced-{number}")
+        self.notes.append(f"a newer `{name}` hook replaced your older one, now {name}.replaced-{number}")
 
     def _leave_default_folder(self) -> None:
         if not os.path.islink(self.default):
             for name in _names_in(self.default):
-                if _is_ours(f"{self.default}/{name}"):
-                    self._remove(f"{self.default}/{name}")
+                self._remove_hook(f"{self.default}/{name}")
         for name in _names_in(self.kept):
             kept, slot = f"{self.kept}/{name}", _slot(self.default, name)
             if os.path.islink(kept) and os.readlink(kept) == f"../hooks/{name}":
@@ -185,7 +190,7 @@ class _Hooks:
             path = f"{self.ours}/hooks/{name}"
             if os.path.lexists(path) and not _is_ours(path):
                 raise GitError(f"another tool wrote {path}. Move it to {their_folder}, then try again.")
-            self._write(path, scripts.hook_script(name, scripts.CONFIGURED_FOLDER), 0o755)
+            self._write_hook(path, scripts.hook_block(name, scripts.CONFIGURED_FOLDER))
         config = _hooks_path_setting(self.ours + "/hooks")
         if self.common.endswith("/.git"):
             # A relative path survives a move or a mount elsewhere. Linked worktrees survive neither anyway.
@@ -208,13 +213,24 @@ class _Hooks:
         for name in ("config", "linked.config"):
             self._remove(f"{self.ours}/{name}")
         for name in _names_in(self.ours + "/hooks"):
-            if _is_ours(f"{self.ours}/hooks/{name}"):
-                self._remove(f"{self.ours}/hooks/{name}")
+            self._remove_hook(f"{self.ours}/hooks/{name}")
         _remove_if_empty(self.ours + "/hooks")
 
     def _configure(self, *arguments: str, accept: tuple[int, ...] = (0,)) -> None:
         git(self.top, "config", "--file", self.common + "/config", *arguments, accept=accept)
         self.changed = True
+
+    def _write_hook(self, path: str, block: str) -> None:
+        self._write(path, scripts.with_block(_read(path), block), 0o755)
+
+    def _remove_hook(self, path: str) -> None:
+        if not _is_ours(path):
+            return
+        theirs = scripts.without_block(_read(path))
+        if theirs == scripts.EMPTY:
+            self._remove(path)
+        else:
+            self._write(path, theirs, 0o755)
 
     def _write(self, path: str, text: str, mode: int = 0o644) -> None:
         if _read(path) == text and os.stat(path).st_mode & 0o100 >= mode & 0o100:
