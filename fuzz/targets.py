@@ -13,8 +13,8 @@ from construct_compiler.ownership.json_document import JsonDocument
 from construct_compiler.ownership.text import DocumentError
 from construct_compiler.tables.load import builtin_table
 from construct_evaluator.hosts.patches import patch_effects
-from construct_evaluator.memory_world import MemoryWorld
 from construct_evaluator.shell.lower import lower_command
+from construct_evaluator.worlds.memory import MemoryWorld
 
 _WORLD = MemoryWorld({"a": "a\nb\n" * 3, "d/b.py": "b\n", "pyproject.toml": "[tool.ruff]\na = 1\n"})
 _COMMANDS = builtin_table("commands")

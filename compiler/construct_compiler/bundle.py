@@ -12,7 +12,7 @@ from construct_compiler.language.vocabulary import facts
 from construct_compiler.resources import read_builtin
 from construct_evaluator import __version__
 from construct_evaluator.bundle import FORMAT
-from construct_evaluator.packing import digest_of
+from construct_evaluator.bundle.packing import digest_of
 
 
 def build_bundle(

@@ -12,8 +12,8 @@ from construct_evaluator.bundle import Bundle
 from construct_evaluator.content.secrets import redact
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import NEED_SUBJECTS, SUBJECTS, Actor, Effect
-from construct_evaluator.live_world import LiveWorld
 from construct_evaluator.truth import Unknown
+from construct_evaluator.worlds.live import LiveWorld
 
 
 def explain(

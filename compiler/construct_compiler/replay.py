@@ -11,9 +11,9 @@ from construct_compiler.compile import Compilation
 from construct_compiler.language.vocabulary import facts
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
-from construct_evaluator.live_world import LiveWorld
 from construct_evaluator.truth import Unknown
 from construct_evaluator.verdicts import VERDICTS, strictest
+from construct_evaluator.worlds.live import LiveWorld
 
 Record = dict[str, Any]
 # A rule's kind and id, its verdict, and whether it only observes.

@@ -7,7 +7,7 @@ from construct_evaluator.state.approvals import pending
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from construct_evaluator.bundle import Bundle
-    from construct_evaluator.live_world import LiveWorld
+    from construct_evaluator.worlds.live import LiveWorld
 
 _MAX_NAMED = 12
 _MAX_BRANCH = 80

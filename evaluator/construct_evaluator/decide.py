@@ -6,10 +6,10 @@ An error in a rule is never caught here: a prohibition that breaks must not stop
 
 from __future__ import annotations
 
-from construct_evaluator.candidates import candidate_gates
-from construct_evaluator.conditions import Scope
 from construct_evaluator.effects import FILE_EFFECTS, Actor, Effect
-from construct_evaluator.gates import check_gate
+from construct_evaluator.index.search import candidate_gates
+from construct_evaluator.rules.conditions import Scope
+from construct_evaluator.rules.gates import check_gate
 from construct_evaluator.verdicts import VERDICTS, Decision, Finding
 
 TYPE_CHECKING = False
@@ -75,12 +75,12 @@ def _judged(scope: Scope, waived: Mapping[str, str] | None, enough: int | None) 
         if len(findings) > known:
             objections[VERDICTS.index(findings[-1].verdict)] += 1
     for fence in bundle.fences(agent) if agent else ():
-        from construct_evaluator.fences import check_fence
+        from construct_evaluator.rules.fences import check_fence
 
         ask(fence, check_fence)
     producer = agent if specialist_stops else effect.subject if effect.kind == "dispatch" else None
     for contract in bundle.contracts(producer) if isinstance(producer, str) else ():
-        from construct_evaluator.contracts import check_contract
+        from construct_evaluator.rules.contracts import check_contract
 
         ask(contract, check_contract)
     return findings
@@ -89,7 +89,7 @@ def _judged(scope: Scope, waived: Mapping[str, str] | None, enough: int | None) 
 def _through_links(scope: Scope) -> Iterable[Effect]:
     if scope.effect.kind not in FILE_EFFECTS or not scope.world.links():
         return ()
-    from construct_evaluator.links import through_links
+    from construct_evaluator.rules.links import through_links
 
     return through_links(scope.effect, scope.world)
 

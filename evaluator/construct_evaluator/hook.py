@@ -81,7 +81,7 @@ def _respond(data: dict[str, Any], host: str, moment: str, agent: str = "") -> t
     from construct_evaluator.bundle import load_bundle
     from construct_evaluator.hosts.answers import answer
     from construct_evaluator.hosts.payloads import Payload, read_event
-    from construct_evaluator.live_world import LiveWorld
+    from construct_evaluator.worlds.live import LiveWorld
 
     # The hook line has changed to the project's root.
     root = os.getcwd()

@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from construct_evaluator.bundle import Bundle
     from construct_evaluator.events import Event
-    from construct_evaluator.live_world import LiveWorld
+    from construct_evaluator.worlds.live import LiveWorld
 
 SESSION_SECONDS = 14 * 24 * 3600
 SESSIONS_KEPT = 200
@@ -235,7 +235,7 @@ def _tracked_runs(history: History) -> list[int]:
     commands = [(index, e.facts) for index, e in enumerate(history.event.effects) if e.kind == "run"]
     if not history.patterns or not commands:
         return []
-    from construct_evaluator.patterns import command_matches
+    from construct_evaluator.rules.commands import command_matches
 
     named = [pattern for pattern in history.patterns if pattern != "*"]
     return [

@@ -79,7 +79,7 @@ class Finding:
         subject = effect.facts.get("program", "") if effect.kind == "run" else effect.subject
         shown = subject.what if isinstance(subject, Unknown) else subject
         if effect.kind == "fetch":
-            from construct_evaluator.triggers import split_url
+            from construct_evaluator.rules.triggers import split_url
 
             shown = split_url(shown)[1]
         return f"{effect.kind} {shown}" if shown else ""

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from construct_evaluator.content.documents import Artifact, citation_problems
 from construct_evaluator.content.sources import Sources
-from construct_evaluator.memory_world import MemoryWorld
+from construct_evaluator.worlds.memory import MemoryWorld
 
 FILES = {
     "src/app.py": "import os\n# Retry three times,\n# then give up.\ndef serve(): ...\n",

@@ -6,14 +6,14 @@ import random
 import pytest
 
 from construct_evaluator import decide as deciding
-from construct_evaluator import places
 from construct_evaluator.bundle import Bundle
-from construct_evaluator.candidates import candidate_gates
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
-from construct_evaluator.memory_world import MemoryWorld
+from construct_evaluator.index.search import candidate_gates
 from construct_evaluator.paths import file_effect
+from construct_evaluator.rules import files as places
 from construct_evaluator.truth import Unknown
+from construct_evaluator.worlds.memory import MemoryWorld
 from tests.support.policy import document_of
 
 NAMES = ["src", "Src", "gen", "a.py", "b.lock", "x_gen.py", "node_modules", "Straße"]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from construct_evaluator.hosts.patches import patch_effects
-from construct_evaluator.memory_world import MemoryWorld
+from construct_evaluator.worlds.memory import MemoryWorld
 
 CODE = "def a():\n    return 1\n\ndef b():\n    return 1\n"
 

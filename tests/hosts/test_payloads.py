@@ -11,8 +11,8 @@ from construct_evaluator.bundle import FORMAT, Bundle
 from construct_evaluator.hosts.failure import HARMLESS_TOOLS
 from construct_evaluator.hosts.fields import PayloadError
 from construct_evaluator.hosts.payloads import Payload, read_event
-from construct_evaluator.memory_world import MemoryWorld
 from construct_evaluator.truth import Unknown
+from construct_evaluator.worlds.memory import MemoryWorld
 from tests.hosts import calls
 from tests.hosts.calls import HOSTS
 

@@ -7,7 +7,7 @@ from construct_compiler.testing.actions import effects_of
 from construct_evaluator.bundle import Bundle
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor
-from construct_evaluator.memory_world import MemoryWorld
+from construct_evaluator.worlds.memory import MemoryWorld
 from tests.support.policy import document_of
 
 CASES = {

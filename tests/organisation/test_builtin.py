@@ -22,9 +22,9 @@ from construct_compiler.testing.actions import effects_of
 from construct_evaluator.brief import brief
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor
-from construct_evaluator.live_world import LiveWorld
-from construct_evaluator.memory_world import MemoryWorld
-from construct_evaluator.packets import UNFINISHED, shape_faults
+from construct_evaluator.rules.packets import UNFINISHED, shape_faults
+from construct_evaluator.worlds.live import LiveWorld
+from construct_evaluator.worlds.memory import MemoryWorld
 from tests.hosts import calls
 from tests.organisation.acting import Specialist
 from tests.support.repo import CHECKOUT

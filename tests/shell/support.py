@@ -10,8 +10,8 @@ from construct_compiler.project import Project
 from construct_compiler.tables.load import builtin_table
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor
-from construct_evaluator.memory_world import MemoryWorld
 from construct_evaluator.shell.lower import lower_command
+from construct_evaluator.worlds.memory import MemoryWorld
 
 CASES = Path(__file__).with_name("cases")
 FILES = (

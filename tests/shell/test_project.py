@@ -7,8 +7,8 @@ import pytest
 from construct_evaluator.bundle import load_bundle
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor
-from construct_evaluator.live_world import LiveWorld
 from construct_evaluator.shell.lower import lower_command
+from construct_evaluator.worlds.live import LiveWorld
 from tests.shell.support import CASES, labelled
 
 FILES = {

@@ -9,8 +9,8 @@ import pytest
 
 from construct_compiler.tables.load import builtin_table
 from construct_evaluator.globs import name_matches
-from construct_evaluator.live_world import LiveWorld
 from construct_evaluator.shell.lower import lower_command
+from construct_evaluator.worlds.live import LiveWorld
 from tests.shell.support import CASES, FILES, default_bundle, facts_of, labelled
 
 COMMANDS = [command for file in sorted(CASES.glob("writes-*")) for _, _, command in labelled(file)]

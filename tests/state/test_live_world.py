@@ -4,8 +4,8 @@ import pytest
 
 from construct_evaluator import processes
 from construct_evaluator.bundle import FORMAT, Bundle
-from construct_evaluator.live_world import LiveWorld
 from construct_evaluator.truth import Unknown
+from construct_evaluator.worlds.live import LiveWorld
 
 
 def world_of(root, cwd=None, **facts):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from construct_evaluator.contracts import SIDES
+from construct_evaluator.rules.contracts import SIDES
 
 Node = list[Any]
 _WORDING = ("id", "source", "message", "hint", "advise", "consumer")

@@ -9,9 +9,9 @@ from typing import Any
 from construct_compiler.analysis.regular import example_path
 from construct_compiler.analysis.texts import WORLD, rooted
 from construct_compiler.testing.trials import Deed, Trial
-from construct_evaluator.contracts import SIDES
 from construct_evaluator.effects import FILE_EFFECTS
-from construct_evaluator.packets import PacketError, packet_in
+from construct_evaluator.rules.contracts import SIDES
+from construct_evaluator.rules.packets import PacketError, packet_in
 
 _MAX_FOLDERS = 30
 _MAX_PRODUCERS = 4

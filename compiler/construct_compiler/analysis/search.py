@@ -18,7 +18,7 @@ from construct_compiler.analysis.texts import Formula, Impossible, TooHard
 from construct_compiler.analysis.verdicts import at_least
 from construct_compiler.testing.trials import Trial
 from construct_evaluator.effects import FILE_EFFECTS, Effect
-from construct_evaluator.patterns import has_option
+from construct_evaluator.rules.commands import has_option
 
 _FIRST_SLOTS = 2
 _MAX_SLOTS = 12

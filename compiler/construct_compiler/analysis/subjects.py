@@ -8,7 +8,7 @@ from construct_compiler.analysis.event import YES, Event, Truth, both, either, k
 from construct_compiler.analysis.texts import Formula, Text
 from construct_evaluator.effects import FILE_EFFECTS, SUBJECTS
 from construct_evaluator.globs import expand_braces, is_literal, name_matches
-from construct_evaluator.triggers import split_url, tool_pattern
+from construct_evaluator.rules.triggers import split_url, tool_pattern
 
 
 def matched(patterns: Sequence[str] | None, event: Event) -> Truth:

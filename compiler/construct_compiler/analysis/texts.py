@@ -14,8 +14,8 @@ import z3
 from construct_compiler.analysis import regular
 from construct_compiler.analysis.regular import Regex
 from construct_evaluator.globs import alternatives, expand_braces, is_literal, matches, name_matches
-from construct_evaluator.memory_world import MemoryWorld
 from construct_evaluator.paths import location
+from construct_evaluator.worlds.memory import MemoryWorld
 
 Formula = Any
 WORLD = MemoryWorld()

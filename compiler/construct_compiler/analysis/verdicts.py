@@ -11,9 +11,9 @@ from construct_compiler.analysis.formulas import Encoder
 from construct_compiler.analysis.meaning import Rule
 from construct_compiler.analysis.subjects import matched, text_of
 from construct_compiler.analysis.texts import Formula
-from construct_evaluator.contracts import SIDES
 from construct_evaluator.effects import FILE_EFFECTS
-from construct_evaluator.gates import verdict_for
+from construct_evaluator.rules.contracts import SIDES
+from construct_evaluator.rules.gates import verdict_for
 from construct_evaluator.truth import Unknown
 from construct_evaluator.verdicts import VERDICTS
 

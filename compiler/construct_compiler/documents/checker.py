@@ -12,8 +12,8 @@ from construct_compiler.tiers import tiers_of
 from construct_evaluator.content import documents
 from construct_evaluator.content.documents import Artifact, Problem
 from construct_evaluator.content.sources import Sources
-from construct_evaluator.live_world import DiskWorld
 from construct_evaluator.world import below
+from construct_evaluator.worlds.disk import DiskWorld
 
 ADVICE = {
     "missing-section": "write the section under that heading",

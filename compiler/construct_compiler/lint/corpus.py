@@ -49,7 +49,7 @@ class Corpus:
 
     @cached_property
     def sources(self) -> Sources:
-        from construct_evaluator.live_world import DiskWorld
+        from construct_evaluator.worlds.disk import DiskWorld
 
         return Sources(DiskWorld(self.settings.root))
 

@@ -8,9 +8,9 @@ from construct_evaluator.bundle import Bundle, load_bundle
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.git.repository import GitError, answer, git
-from construct_evaluator.live_world import LiveWorld
 from construct_evaluator.truth import Unknown
 from construct_evaluator.verdicts import Decision
+from construct_evaluator.worlds.live import LiveWorld
 
 STATUSES = {"pass": "OK", "warn": "UNVERIFIED", "deny": "BLOCKED_CONTRACT"}
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from construct_compiler.compile import Compilation
 from construct_compiler.language.shapes import merged_shape
 from construct_compiler.organisation.duties import Document, Duties, duties_in
-from construct_evaluator.packets import UNFINISHED
+from construct_evaluator.rules.packets import UNFINISHED
 
 _VERBS = {"allow": "may only", "deny": "may not", "ask": "need approval to", "warn": "should not"}
 

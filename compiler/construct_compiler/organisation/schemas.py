@@ -5,7 +5,7 @@ import json
 from construct_compiler.compile import Compilation
 from construct_compiler.organisation.duties import Document
 from construct_compiler.outputs import File
-from construct_evaluator.packets import UNFINISHED
+from construct_evaluator.rules.packets import UNFINISHED
 
 _FOLDER = ".construct/generated/contracts"
 _SUFFIXES = {"output": "schema.json", "input": "input.schema.json"}

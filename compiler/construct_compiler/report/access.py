@@ -8,16 +8,16 @@ from typing import Any
 
 from construct_compiler.compile import Compilation
 from construct_evaluator.bundle import Bundle
-from construct_evaluator.conditions import Scope, holds
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.git.repository import GitError, git
 from construct_evaluator.globs import name_matches
-from construct_evaluator.live_world import LiveWorld
 from construct_evaluator.paths import location
-from construct_evaluator.places import left_after
+from construct_evaluator.rules.conditions import Scope, holds
+from construct_evaluator.rules.files import left_after
 from construct_evaluator.truth import Unknown
 from construct_evaluator.verdicts import Finding, strictest
+from construct_evaluator.worlds.live import LiveWorld
 
 MAX_FILES = 200_000
 _ANY_TEXT = Unknown("the text of some edit")

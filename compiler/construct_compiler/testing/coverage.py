@@ -7,10 +7,10 @@ from construct_compiler.diagnostics import Diagnostic
 from construct_compiler.language import model
 from construct_compiler.language.policy import Checked
 from construct_evaluator.bundle import Bundle
-from construct_evaluator.conditions import Scope, holds
-from construct_evaluator.contracts import SIDES, read_packet
 from construct_evaluator.effects import Actor, Effect
-from construct_evaluator.triggers import triggered
+from construct_evaluator.rules.conditions import Scope, holds
+from construct_evaluator.rules.contracts import SIDES, read_packet
+from construct_evaluator.rules.triggers import triggered
 from construct_evaluator.verdicts import Finding
 from construct_evaluator.world import World
 

@@ -12,10 +12,10 @@ from construct_compiler.testing.actions import effects_of, json_or_text
 from construct_evaluator.bundle import Bundle
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import FILE_EFFECTS, Actor, Effect
-from construct_evaluator.memory_world import MemoryWorld
 from construct_evaluator.paths import file_effect, resolve
 from construct_evaluator.truth import Unknown
 from construct_evaluator.verdicts import Decision
+from construct_evaluator.worlds.memory import MemoryWorld
 
 
 @dataclass(frozen=True)

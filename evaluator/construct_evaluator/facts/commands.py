@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from construct_evaluator.patterns import has_option
+from construct_evaluator.rules.commands import has_option
 from construct_evaluator.truth import Unknown, any_of
 from construct_evaluator.world import below
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from construct_evaluator.conditions import Scope
+    from construct_evaluator.rules.conditions import Scope
     from construct_evaluator.truth import Truth
 
 

@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any, TypeVar
 
-    from construct_evaluator.conditions import Scope
     from construct_evaluator.content.secrets import Secret
+    from construct_evaluator.rules.conditions import Scope
     from construct_evaluator.truth import Truth
 
     Result = TypeVar("Result")

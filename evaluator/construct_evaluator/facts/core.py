@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from construct_evaluator.globs import text_matches
-from construct_evaluator.places import path_matches
-from construct_evaluator.triggers import split_url
+from construct_evaluator.rules.files import path_matches
+from construct_evaluator.rules.triggers import split_url
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from construct_evaluator.conditions import Scope
+    from construct_evaluator.rules.conditions import Scope
     from construct_evaluator.truth import Truth
 
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from construct_evaluator.globs import matches
-from construct_evaluator.packets import PacketError, packet_in
 from construct_evaluator.paths import resolve
-from construct_evaluator.places import MAX_FOLDER_ENTRIES
+from construct_evaluator.rules.files import MAX_FOLDER_ENTRIES
+from construct_evaluator.rules.packets import PacketError, packet_in
 from construct_evaluator.truth import Unknown
 from construct_evaluator.world import below, normalise
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from construct_evaluator.conditions import Scope
+    from construct_evaluator.rules.conditions import Scope
     from construct_evaluator.truth import Truth
 
 

@@ -6,10 +6,10 @@ import os
 
 from construct_evaluator.effects import Effect
 from construct_evaluator.git.repository import git
-from construct_evaluator.live_world import LiveWorld
 from construct_evaluator.paths import location
 from construct_evaluator.truth import Unknown
 from construct_evaluator.world import below, normalise
+from construct_evaluator.worlds.live import LiveWorld
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

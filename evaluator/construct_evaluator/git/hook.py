@@ -90,9 +90,9 @@ def _record(repository: Repository, report: Report, name: str) -> None:
     """Every objection and waiver goes in the audit log. The verdict stands if it cannot."""
     for decision in (judged.decision for judged in report.judged if judged.decision.findings):
         from construct_evaluator.events import BEFORE, Event
-        from construct_evaluator.live_world import LiveWorld
         from construct_evaluator.state.audit import AuditLog
         from construct_evaluator.state.entries import entry
+        from construct_evaluator.worlds.live import LiveWorld
 
         effects = list({id(finding.effect): finding.effect for finding in decision.findings}.values())
         event = Event("git", BEFORE, "", repository.root, effects, tool=name)

@@ -9,8 +9,8 @@ from construct_evaluator.git.commit_world import CommitWorld, blobs_of
 from construct_evaluator.git.report import Judged, Report
 from construct_evaluator.git.repository import answer
 from construct_evaluator.git.waivers import waivers_in
-from construct_evaluator.live_world import LiveWorld
 from construct_evaluator.truth import Unknown
+from construct_evaluator.worlds.live import LiveWorld
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

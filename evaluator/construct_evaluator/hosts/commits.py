@@ -14,7 +14,7 @@ from construct_evaluator.effects import Actor
 from construct_evaluator.git import changes
 from construct_evaluator.git.judge import judge_commits
 from construct_evaluator.git.repository import GitError, Repository, git
-from construct_evaluator.patterns import command_matches
+from construct_evaluator.rules.commands import command_matches
 from construct_evaluator.verdicts import Finding
 
 TYPE_CHECKING = False
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from construct_evaluator.effects import Effect
-    from construct_evaluator.live_world import LiveWorld
+    from construct_evaluator.worlds.live import LiveWorld
 
 _ADD_OPTIONS = ("-A", "--all", "-u", "--update", "-f", "--force", "--no-all", "--ignore-removal")
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from construct_evaluator.bundle import Bundle
-    from construct_evaluator.live_world import LiveWorld
+    from construct_evaluator.worlds.live import LiveWorld
 
 
 def greeting(table: dict[str, Any], bundle: Bundle, world: LiveWorld) -> tuple[str, str]:

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from construct_evaluator.events import Event
-    from construct_evaluator.live_world import LiveWorld
     from construct_evaluator.verdicts import Finding
+    from construct_evaluator.worlds.live import LiveWorld
 
 PENDING_SECONDS = 24 * 3600
 GRANTED_SECONDS = 3600

@@ -30,9 +30,9 @@ if TYPE_CHECKING:
 
     from construct_evaluator.effects import Effect
     from construct_evaluator.events import Event
-    from construct_evaluator.live_world import LiveWorld
     from construct_evaluator.state.snapshots import WorkTree
     from construct_evaluator.truth import Truth
+    from construct_evaluator.worlds.live import LiveWorld
 
 MAIN = "main"
 JOURNAL_BYTES = 512 * 1024

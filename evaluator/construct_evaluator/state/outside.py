@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from construct_evaluator.live_world import LiveWorld
+    from construct_evaluator.worlds.live import LiveWorld
 
 # For all the facts of one event together, so that slow tools cannot run the hook into its deadline.
 MAX_SECONDS = 5.0

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import time
 
-from construct_evaluator.patterns import command_matches
-from construct_evaluator.places import path_matches
+from construct_evaluator.rules.commands import command_matches
+from construct_evaluator.rules.files import path_matches
 from construct_evaluator.state import watches
 from construct_evaluator.state.cleaning import Cleaner
 from construct_evaluator.state.history import MAIN, is_opaque

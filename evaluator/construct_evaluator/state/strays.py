@@ -9,10 +9,10 @@ from __future__ import annotations
 import os
 import time
 
-from construct_evaluator.conditions import Scope
 from construct_evaluator.effects import Actor, Effect
-from construct_evaluator.fences import check_fence
 from construct_evaluator.paths import file_effect
+from construct_evaluator.rules.conditions import Scope
+from construct_evaluator.rules.fences import check_fence
 from construct_evaluator.state import watches
 from construct_evaluator.state.store import load, names_in, remove, save
 from construct_evaluator.verdicts import Finding

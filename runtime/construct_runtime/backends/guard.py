@@ -18,14 +18,14 @@ from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.events import AGENT_START, AGENT_STOP, BEFORE, PROMPT, START, STOP, Event
 from construct_evaluator.hosts.answers import answer
 from construct_evaluator.hosts.payloads import Payload, read_event
-from construct_evaluator.live_world import LiveWorld
-from construct_evaluator.patterns import command_matches
+from construct_evaluator.rules.commands import command_matches
 from construct_evaluator.session import judge
 from construct_evaluator.state.audit import AuditLog
 from construct_evaluator.state.entries import entry
 from construct_evaluator.state.history import History
 from construct_evaluator.verdicts import Decision, Finding
 from construct_evaluator.world import below
+from construct_evaluator.worlds.live import LiveWorld
 
 SEAT_FILE = "seat.json"
 # Made by the first event. Hosts drop a hook without a word, so this is the proof that they did not.

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from textwrap import shorten
 
-from construct_evaluator.packing import digest_of
+from construct_evaluator.bundle.packing import digest_of
 from construct_runtime.backends.executor import execute
 from construct_runtime.backends.provider import complete
 from construct_runtime.backends.tasks import Reply

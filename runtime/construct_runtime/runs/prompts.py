@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 from functools import lru_cache
 
-from construct_evaluator.packets import describe
+from construct_evaluator.rules.packets import describe
 from construct_runtime.policy import Document
 from construct_runtime.runs.work import Work
 

@@ -10,7 +10,7 @@ from typing import Self
 
 from construct_compiler.config import load_config
 from construct_compiler.project import Project
-from construct_evaluator.packing import digest_of
+from construct_evaluator.bundle.packing import digest_of
 from construct_runtime.merging.environment import scrub
 from construct_runtime.policy import Document
 from construct_runtime.runs import people

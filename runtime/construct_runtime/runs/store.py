@@ -10,7 +10,7 @@ from typing import Any
 
 from dbos import WorkflowStatus, error
 
-from construct_evaluator.packing import digest_of
+from construct_evaluator.bundle.packing import digest_of
 from construct_runtime.policy import Document
 from construct_runtime.runs.database import Database
 from construct_runtime.runs.errors import refusal

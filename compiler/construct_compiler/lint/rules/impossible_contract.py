@@ -87,7 +87,7 @@ class _Producer:
         from construct_compiler.testing.actions import effects_of
         from construct_evaluator.decide import decide
         from construct_evaluator.effects import Actor
-        from construct_evaluator.memory_world import MemoryWorld
+        from construct_evaluator.worlds.memory import MemoryWorld
 
         world = MemoryWorld()
         effects = effects_of(kind, subject, None, world.root, world, self.bundle)

@@ -1,16 +1,16 @@
-"""Finds the gates that could match an effect on a folder, by what `places.touched` makes of one."""
+"""Finds the gates that could match an effect on a folder, by what `files.touched` makes of one."""
 
 from __future__ import annotations
 
-from construct_evaluator import places
-from construct_evaluator.candidates import everything, marked_gates, names_in
+from construct_evaluator.index.search import everything, marked_gates, names_in
+from construct_evaluator.rules import files
 from construct_evaluator.world import below
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from construct_evaluator.candidates import Search
+    from construct_evaluator.index.search import Search
 
 
 class _TooManyFilesError(Exception):
@@ -44,7 +44,7 @@ class _Walk:
 
     def __init__(self, search: Search) -> None:
         self._search = search
-        self._budget = places.MAX_FOLDER_ENTRIES
+        self._budget = files.MAX_FOLDER_ENTRIES
         self._listed: dict[str, list[tuple[str, bool]]] = {}
         facts = search.effect.facts
         self._creates = facts["extent"] == "some" and facts.get("action") == "create"
@@ -65,7 +65,7 @@ class _Walk:
         search = self._search
         if self._creates:
             search.doubtful.update(node.get("below", ()))
-        if places.covers_what_is_named(search.effect, search.world):
+        if files.covers_what_is_named(search.effect, search.world):
             search.found.update(node.get("below", ()))
             return
         pending = [(way, search.effect.facts["absolute"].rstrip("/"))] if "below" in node else []
@@ -79,12 +79,12 @@ class _Walk:
 
     def _names_inside(self, top: str) -> set[str]:
         names: set[str] = set()
-        pending = [] if places.is_rebuilt(top) else [top.rstrip("/")]
+        pending = [] if files.is_rebuilt(top) else [top.rstrip("/")]
         while pending:
             folder = pending.pop()
             for name, is_folder in self._entries(folder):
                 names.add(name.casefold())
-                if is_folder and name not in places.REBUILT:
+                if is_folder and name not in files.REBUILT:
                     pending.append(f"{folder}/{name}")
         return names
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from construct_evaluator import jsonio
-from construct_evaluator.conditions import each_item, evaluate, holds
-from construct_evaluator.packets import PacketError, packet_in, reports_unfinished, shape_faults
+from construct_evaluator.rules.conditions import each_item, evaluate, holds
+from construct_evaluator.rules.packets import PacketError, packet_in, reports_unfinished, shape_faults
 from construct_evaluator.truth import Unknown
 from construct_evaluator.verdicts import Finding
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from construct_evaluator.conditions import Scope
+    from construct_evaluator.rules.conditions import Scope
 
 SIDES = {"dispatch": ("input", "require"), "stop": ("output", "ensure")}
 _HINTS = {

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from construct_evaluator.effects import FILE_EFFECTS
-from construct_evaluator.gates import prohibited
-from construct_evaluator.places import within
-from construct_evaluator.triggers import subject_matches
+from construct_evaluator.rules.files import within
+from construct_evaluator.rules.gates import prohibited
+from construct_evaluator.rules.triggers import subject_matches
 from construct_evaluator.truth import Unknown
 from construct_evaluator.verdicts import Finding
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from construct_evaluator.conditions import Scope
+    from construct_evaluator.rules.conditions import Scope
     from construct_evaluator.truth import Truth
 
 _MAX_PATTERNS_SHOWN = 12

@@ -6,9 +6,9 @@ import hashlib
 
 from construct_evaluator import jsonio
 from construct_evaluator.bundle import FORMAT, BundleError
+from construct_evaluator.bundle.cache_file import encode
 from construct_evaluator.content.secrets import triggers
-from construct_evaluator.filing import file_gates, named_paths
-from construct_evaluator.shelf import encode
+from construct_evaluator.index.build import file_gates, named_paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from construct_evaluator.effects import Effect
-from construct_evaluator.patterns import command_matches
-from construct_evaluator.places import path_matches
+from construct_evaluator.rules.commands import command_matches
+from construct_evaluator.rules.files import path_matches
 from construct_evaluator.truth import Unknown
 from construct_evaluator.world import World, below
 

@@ -6,7 +6,7 @@ import marshal
 import os
 
 from construct_evaluator import __version__, jsonio
-from construct_evaluator.shelf import Shelf, shelve
+from construct_evaluator.bundle.cache_file import Shelf, shelve
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class Bundle:
     __slots__ = ("_decoded", "_parts", "_tables", "hash")
 
     def __init__(self, document: Any, user_document: Any = None) -> None:
-        from construct_evaluator.packing import pack
+        from construct_evaluator.bundle.packing import pack
 
         self._open(*pack(document, user_document))
 
@@ -138,7 +138,7 @@ def load_bundle(root: str) -> Bundle:
                 return Bundle.__new__(Bundle)._open(shelf.label[1], shelf)
         except (OSError, EOFError, ValueError, TypeError):
             pass
-    from construct_evaluator.packing import pack
+    from construct_evaluator.bundle.packing import pack
 
     digest, parts = pack(_read(paths[0]), _read(paths[1]) if stamp[1] else None)
     for cache in _cache_paths(root):

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from construct_evaluator.effects import FILE_EFFECTS
 from construct_evaluator.globs import text_matches
-from construct_evaluator.patterns import command_matches
-from construct_evaluator.places import touched
+from construct_evaluator.rules.commands import command_matches
+from construct_evaluator.rules.files import touched
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from construct_evaluator.conditions import Scope
     from construct_evaluator.effects import Effect
+    from construct_evaluator.rules.conditions import Scope
     from construct_evaluator.truth import Truth
 
 

@@ -73,7 +73,7 @@ class Search:
         elif isinstance(subject, Unknown):
             self.doubtful.update(everything(node))
         else:
-            from construct_evaluator.triggers import split_url, tool_name
+            from construct_evaluator.rules.triggers import split_url, tool_name
 
             name = split_url(subject)[1] if self.effect.kind == "fetch" else tool_name(subject)
             self.meet(node, [name.casefold()])
@@ -113,7 +113,7 @@ class Search:
             home = below(self.world.home.casefold(), absolute.casefold())
             starts = {".": self.world.relative(absolute), "~": home, "/": absolute}
             if facts["extent"] != "file":
-                from construct_evaluator.candidates_inside import search_folder
+                from construct_evaluator.index.folders import search_folder
 
                 search_folder(self, absolute, starts)
                 continue

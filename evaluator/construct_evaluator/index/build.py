@@ -13,12 +13,12 @@ Gates are known by their number, which is their place in the bundle. All text is
 
 from __future__ import annotations
 
-from construct_evaluator.candidates import ENDS, HOLDS, STARTS, node_name
 from construct_evaluator.effects import FILE_EFFECTS
-from construct_evaluator.gates import verdict_for
 from construct_evaluator.globs import alternatives, expand_braces, is_literal
-from construct_evaluator.places import REBUILT
-from construct_evaluator.triggers import split_url, tool_pattern
+from construct_evaluator.index.search import ENDS, HOLDS, STARTS, node_name
+from construct_evaluator.rules.files import REBUILT
+from construct_evaluator.rules.gates import verdict_for
+from construct_evaluator.rules.triggers import split_url, tool_pattern
 from construct_evaluator.truth import Unknown
 from construct_evaluator.verdicts import VERDICTS
 

@@ -1,0 +1,1 @@
+"""How each kind of rule is checked against an effect."""
