@@ -7,7 +7,7 @@ from construct_compiler import resources
 from construct_compiler.analysis.meaning import rules_in
 from construct_compiler.diagnostics import Source
 from construct_compiler.language.format import formatted
-from construct_compiler.language.parser import syntax_tree
+from construct_compiler.language.syntax import syntax_tree
 from tests.support.policy import POLICY_FILE, document_of
 
 CANONICAL = """# Heading.

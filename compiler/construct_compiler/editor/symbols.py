@@ -12,22 +12,15 @@ from importlib import import_module
 from construct_compiler.corpus.model import Corpus
 from construct_compiler.diagnostics import Span
 from construct_compiler.language import model
-from construct_compiler.language.build_values import SHAPE_TYPES
+from construct_compiler.language.keywords import DECLARATIONS, LINES
 from construct_compiler.language.policy import Policy
 from construct_compiler.language.records import record_kinds
+from construct_compiler.language.scanning import code_only
 from construct_compiler.language.sources import builtin_packs
-from construct_compiler.language.syntax_errors import code_only
 from construct_compiler.language.vocabulary import facts, family
 from construct_evaluator.effects import SUBJECTS
 from construct_evaluator.verdicts import VERDICTS
 
-_COMMON = ("hint", "observe", "test")
-_LINES = {
-    "gate": ("on", "when", "unless", "deny", "ask", "warn", "unknown", *_COMMON),
-    "fence": ("allow", "deny", "ask", "warn", "unknown", *_COMMON),
-    "contract": ("when", "unless", "input", "output", "require", "ensure", "advise", *_COMMON),
-    "scenario": ("given", "as", *VERDICTS, *SUBJECTS),
-}
 _DECLARATION = re.compile(r"^(?:final +)?([a-z]+) +[\w-]+", re.MULTILINE)
 _SPECIALIST_AFTER = (
     r"\b(for|from|to|as|dispatch|specialists|persona|owner|members|chain|triage|by) +([\w-]+, *)*$"
@@ -100,15 +93,15 @@ class Symbols:
             r"\b(input|output) *\{((?!\b(require|ensure|test|advise)\b).)*$", declaration, re.DOTALL
         )
         if not kind and not line.strip().removeprefix("final"):
-            yield from _keywords(["let", "disable", "final", *_LINES, *record_kinds()])
+            yield from _keywords(["final", *DECLARATIONS, *record_kinds()])
         elif in_shape and in_shape[0].count("{") > in_shape[0].count("}"):
-            yield from _keywords(SHAPE_TYPES if ":" in line else ())
+            yield from _keywords(model.SHAPE_TYPES if ":" in line else ())
         elif re.search(r"\b(input|output)\.$", line):
             yield from (
                 Symbol(name, "field") for name in re.findall(r"(\w+)\??:", body.partition("test ")[0])
             )
         elif not line.strip(" {") and declaration.count("{") - declaration.count("}") == 1:
-            yield from _keywords(_LINES.get(kind) or _keys(kind))
+            yield from _keywords(LINES.get(kind) or _keys(kind))
         else:
             yield from self._declared(model.Let)
             if kind in ("gate", "contract") and not re.match(r" *on ", line):

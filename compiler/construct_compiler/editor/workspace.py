@@ -10,7 +10,7 @@ from construct_compiler.corpus.load import load_corpus
 from construct_compiler.corpus.model import Corpus
 from construct_compiler.diagnostics import Diagnostic, Failure, Span
 from construct_compiler.language.merge import Merged
-from construct_compiler.language.parser import Parsed
+from construct_compiler.language.model import Parsed
 from construct_compiler.language.policy import Policy
 from construct_compiler.language.sources import parse_tier
 from construct_compiler.lint.policy import policy_findings

@@ -8,10 +8,9 @@ from lark import Token, Tree
 
 from construct_compiler.diagnostics import Diagnostic, Source, Span, suggest
 from construct_compiler.language import model
-from construct_compiler.language.model import Expr, Shape, Word
+from construct_compiler.language.model import SHAPE_TYPES, Expr, Shape, Word
+from construct_compiler.language.slips import SYNONYMS
 
-SHAPE_TYPES = ("string", "number", "bool", "path", "any")
-_TYPE_SPELLINGS = {"boolean": "bool", "int": "number", "integer": "number", "str": "string", "text": "string"}
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
 _ESCAPE = re.compile(r'\\(u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|[ntr"\\])')
 
@@ -123,7 +122,7 @@ class ValueBuilder:
     def _named_shape(self, span: Span, name: Word) -> Shape:
         if name.text in SHAPE_TYPES:
             return {"type": name.text}
-        advice = suggest(_TYPE_SPELLINGS.get(name.text, name.text), SHAPE_TYPES)
+        advice = suggest(SYNONYMS.get(name.text, name.text), SHAPE_TYPES)
         advice = advice or f"use {', '.join(SHAPE_TYPES)}, quoted choices, `[type]` or `{{ fields }}`"
         self._report("unknown-type", f"`{name.text}` is not a type", span, advice)
         return {"type": "any"}

@@ -1,12 +1,12 @@
 """The one canonical layout of a `.cx` file. Only white space and optional commas change."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from lark import Token, Tree, UnexpectedInput
 
 from construct_compiler.diagnostics import Failure, Source
 from construct_compiler.language.layout import Break, Comment, Group, Indent, NewLine, Part, laid_out
-from construct_compiler.language.parser import parse, syntax_tree, too_deep
+from construct_compiler.language.syntax import syntax_tree, too_deep
 
 Node = Tree[Token] | Token
 _ONE_PER_LINE = ("gate", "fence", "contract", "scenario")
@@ -20,26 +20,34 @@ def formatted(source: Source) -> str:
     try:
         tree = syntax_tree(source.text, every_token=True)
     except UnexpectedInput:
-        raise Failure(*parse(source).diagnostics) from None
+        raise _refusal(source) from None
     if any(too_deep(child) for child in tree.children if isinstance(child, Tree)):
-        raise Failure(*parse(source).diagnostics)
+        raise _refusal(source)
     return laid_out(_Printer(source.text, tree).file())
 
 
-def _tokens(node: Node) -> list[Token]:
-    return [node] if isinstance(node, Token) else [one for child in _children(node) for one in _tokens(child)]
+def _refusal(source: Source) -> Failure:
+    from construct_compiler.language.parser import parse  # Only text with errors needs the typed model.
+
+    return Failure(*parse(source).diagnostics)
 
 
-def _children(tree: Tree[Token]) -> list[Node]:
-    return [child for child in tree.children if child is not None]
+def _tokens(tree: Tree[Token]) -> Iterator[Token]:
+    for child in tree.children:
+        if isinstance(child, Token):
+            yield child
+        else:
+            yield from _tokens(child)
 
 
 def _edge(node: Node, side: int) -> Token:
-    return node if isinstance(node, Token) else _edge(_children(node)[side], side)
+    while isinstance(node, Tree):
+        node = node.children[side]
+    return node
 
 
 def _is(node: Node, *marks: str) -> bool:
-    return isinstance(node, Token) and node in marks
+    return isinstance(node, Token) and node.value in marks
 
 
 class _Printer:
@@ -90,13 +98,15 @@ class _Printer:
     def _node(self, node: Node) -> list[Part]:
         if isinstance(node, Token):
             return self._token(node)
-        children = _children(node)
+        children = node.children
+        if len(children) == 1 and node.data not in _FILLED:
+            return self._node(children[0])
         if node.data in _ONE_PER_LINE or node.data == "check":
             at = next(index for index, child in enumerate(children) if _is(child, "{"))
             return [*self._spaced(children[:at]), " ", *self._block(children[at:])]
         if node.data in ("record", "packet"):
             assert isinstance(children[-1], Tree)
-            return [*self._spaced(children[:-1]), " ", *self._block(_children(children[-1]))]
+            return [*self._spaced(children[:-1]), " ", *self._block(children[-1].children)]
         if node.data in ("block", "fields"):
             return self._inner_block(children, ", " if node.data == "fields" else "  ")
         if node.data == "list":

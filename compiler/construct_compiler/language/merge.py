@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from construct_compiler.diagnostics import Diagnostic, suggest
-from construct_compiler.language.model import Declaration, Disable, Record, Rule
-from construct_compiler.language.parser import Parsed
+from construct_compiler.language.keywords import DECLARATIONS
+from construct_compiler.language.model import Declaration, Disable, Parsed, Record, Rule
 from construct_compiler.language.records import record_kinds
 
 _Kind = TypeVar("_Kind", bound=Declaration)
-_KEYWORDS = ("let", "gate", "fence", "contract", "disable", "scenario")
 
 
 @dataclass
@@ -44,7 +43,7 @@ class Merged:
 def _refusal(new: Declaration, twin: Declaration | None, earlier: Declaration | None) -> Diagnostic | None:
     what, span = f"the {new.kind} `{new.id}`", new.name.span
     if isinstance(new, Record) and new.kind not in record_kinds():
-        kinds = [*_KEYWORDS, *record_kinds()]
+        kinds = [*DECLARATIONS, *record_kinds()]
         advice = suggest(new.kind, kinds) or f"a declaration starts with {', '.join(kinds)}"
         return Diagnostic("unknown-keyword", f"`{new.kind}` is not a keyword", new.kind_word.span, advice)
     if twin:

@@ -1,22 +1,29 @@
 """The typed model of a policy. Every node keeps the span of the text that it came from."""
 
+from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, TypeVar, dataclass_transform
 
-from pydantic import BaseModel, ConfigDict, InstanceOf
-
-from construct_compiler.diagnostics import Span
+from construct_compiler.diagnostics import Diagnostic, Span
 from construct_compiler.tiers import TierName
 
 Shape = dict[str, Any]
+SHAPE_TYPES = ("string", "number", "bool", "path", "any")
+_Class = TypeVar("_Class")
 
 
-class Node(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
+@dataclass_transform(kw_only_default=True, eq_default=False)
+def _node(kind: type[_Class]) -> type[_Class]:
+    """A dataclass with only `__init__`: each further method is compiled anew whenever a command starts."""
+    return dataclass(kw_only=True, eq=False, repr=False)(kind)
 
-    span: InstanceOf[Span]
+
+@_node
+class Node:
+    span: Span
 
 
+@_node
 class Word(Node):
     """A name, or the value of a string."""
 
@@ -28,44 +35,53 @@ class Expr(Node):
     pass
 
 
+@_node
 class Constant(Expr):
     value: bool | int | float | str | None
 
 
+@_node
 class Reference(Expr):
     name: str
 
 
+@_node
 class ListOf(Expr):
     items: list[Expr]
 
 
+@_node
 class Get(Expr):
     target: Expr
     field: Word
 
 
+@_node
 class Call(Expr):
     function: Word
     arguments: list[Expr]
     named: list[tuple[Word, Expr]]
 
 
+@_node
 class Not(Expr):
     operand: Expr
 
 
+@_node
 class Logic(Expr):
     operator: Literal["and", "or"]
     parts: list[Expr]
 
 
+@_node
 class Compare(Expr):
     operator: str
     left: Expr
     right: Expr
 
 
+@_node
 class Quantifier(Expr):
     operator: str
     variable: str
@@ -73,6 +89,7 @@ class Quantifier(Expr):
     body: Expr
 
 
+@_node
 class Action(Node):
     """One thing that a test does: `write "a.json" with "{"`."""
 
@@ -82,6 +99,7 @@ class Action(Node):
     exits: int = 0
 
 
+@_node
 class Step(Node):
     """An action, and the verdict that it must get, if it is asserted."""
 
@@ -90,6 +108,7 @@ class Step(Node):
     action: Action
 
 
+@_node
 class Pin(Node):
     """`given name: value` pins a fact, and `given "path": text` puts a file there."""
 
@@ -97,6 +116,7 @@ class Pin(Node):
     value: Expr
 
 
+@_node
 class Test(Node):
     """A `test` line or a scenario: steps taken in order, in a world of their own."""
 
@@ -104,6 +124,7 @@ class Test(Node):
     steps: list[Step]
 
 
+@_node
 class Declaration(Node):
     keyword: ClassVar[str]
 
@@ -122,12 +143,14 @@ class Declaration(Node):
         return self.keyword
 
 
+@_node
 class Let(Declaration):
     keyword = "let"
 
     value: Expr
 
 
+@_node
 class Disable(Declaration):
     keyword = "disable"
 
@@ -135,12 +158,14 @@ class Disable(Declaration):
     until: date | None
 
 
+@_node
 class Scenario(Declaration):
     keyword = "scenario"
 
     test: Test
 
 
+@_node
 class Rule(Declaration):
     hint: str | None
     on_unknown: Word | None
@@ -148,6 +173,7 @@ class Rule(Declaration):
     tests: list[Test]
 
 
+@_node
 class Trigger(Node):
     """`on write "a"`, or the like in a fence. With no patterns it matches every such effect."""
 
@@ -155,6 +181,7 @@ class Trigger(Node):
     patterns: list[Expr] | None
 
 
+@_node
 class Gate(Rule):
     keyword = "gate"
 
@@ -166,10 +193,12 @@ class Gate(Rule):
     message: str
 
 
+@_node
 class FenceLine(Trigger):
     verdict: str
 
 
+@_node
 class Fence(Rule):
     keyword = "fence"
 
@@ -177,6 +206,7 @@ class Fence(Rule):
     lines: list[FenceLine]
 
 
+@_node
 class Check(Node):
     """A `require` or an `ensure`."""
 
@@ -185,6 +215,7 @@ class Check(Node):
     condition: Expr
 
 
+@_node
 class Contract(Rule):
     keyword = "contract"
 
@@ -198,12 +229,14 @@ class Contract(Rule):
     advice: list[str]
 
 
+@_node
 class Entry(Node):
     key: Word
     values: list[Expr]
     block: list["Entry"] | None
 
 
+@_node
 class Record(Declaration):
     """A profile, a team or another kind of data: see `records/base.py`."""
 
@@ -214,3 +247,13 @@ class Record(Declaration):
     @property
     def kind(self) -> str:
         return self.kind_word.text
+
+
+@dataclass
+class Parsed:
+    """What one file, or one tier, declares."""
+
+    declarations: list[Declaration] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    # Names whose declaration could not be read. A use of one is not a second error.
+    broken: set[str] = field(default_factory=set)

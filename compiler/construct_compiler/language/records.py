@@ -179,7 +179,7 @@ class _Filler:
             key_type, value_type = get_args(kind)
             name = str(self._scalar(entry.values[0], _unwrapped(key_type, [])[1]))
             self.filled.spans.setdefault((*location, name), entry.values[0].span)
-            rest = entry.model_copy(update={"values": entry.values[1:]})
+            rest = replace(entry, values=entry.values[1:])
             self._put(data.setdefault(key, {}), name, *_unwrapped(value_type, []), rest, (*location, name))
         elif get_origin(kind) is list and not condition:
             self._add(data.setdefault(key, []), *_unwrapped(get_args(kind)[0], []), entry, location)

@@ -9,19 +9,11 @@ from construct_compiler.language import model
 from construct_compiler.language.expressions import Context, lower_condition, lower_conditions
 from construct_compiler.language.model import Expr, Word
 from construct_compiler.language.patterns import pattern_fault, probably_meant_project
+from construct_compiler.language.slips import SYNONYMS
 from construct_compiler.language.vocabulary import ANY, facts
 from construct_evaluator.effects import FILE_EFFECTS, NEED_SUBJECTS, SUBJECTS
 from construct_evaluator.verdicts import VERDICTS
 
-_EFFECT_SPELLINGS = {
-    **dict.fromkeys(("edit", "delete", "create", "modify", "change"), "write"),
-    **dict.fromkeys(("bash", "shell", "exec", "execute", "command"), "run"),
-    "mcp": "call",
-    "tool": "call",
-    "web": "fetch",
-    "task": "dispatch",
-    "spawn": "dispatch",
-}
 _ALWAYS_CONSUMERS = ("user", "construct")
 
 
@@ -166,14 +158,14 @@ class RuleChecker:
 
     def _effect(self, word: Word) -> bool:
         if word.text not in SUBJECTS:
-            advice = suggest(_EFFECT_SPELLINGS.get(word.text.lower(), word.text), SUBJECTS)
+            advice = suggest(SYNONYMS.get(word.text.lower(), word.text), SUBJECTS)
             advice = advice or f"the effects are {', '.join(SUBJECTS)}"
             self.context.fail("unknown-effect", f"`{word.text}` is not an effect", word.span, advice)
         return word.text in SUBJECTS
 
     def _one_of(self, word: Word, choices: Iterable[str], what: str) -> None:
         if word.text not in choices:
-            advice = suggest({"allow": "pass", "block": "deny"}.get(word.text, word.text), choices)
+            advice = suggest(SYNONYMS.get(word.text, word.text), choices)
             advice = advice or f"use {', '.join(choices)}"
             self.context.fail("unknown-value", f"`{word.text}` is not {what}", word.span, advice)
 

@@ -5,12 +5,10 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
-import pydantic
-
 from construct_compiler import resources
 from construct_compiler.corpus.files import Walker
 from construct_compiler.diagnostics import Diagnostic, Failure, Source, file_span, read_source
-from construct_compiler.language.parser import Parsed, parse
+from construct_compiler.language.model import Parsed
 from construct_compiler.resources import precomputed
 from construct_compiler.tiers import Tier, TierName
 
@@ -50,14 +48,17 @@ def parse_tier(tier: Tier, unsaved: Mapping[Path, str]) -> Parsed:
 @lru_cache(maxsize=256)
 def _parse(shown: str, text: str, tier: TierName, pack: str | None) -> Parsed:
     """Remembered, because an editor or `sync --watch` compiles again after one file has changed."""
-    source = Source(shown, text)
-    if tier != "builtin":
-        return parse(source, tier, pack)
-    return precomputed(shown, _parser_version() + text.encode(), lambda: parse(source, tier, pack))
+
+    def parsed() -> Parsed:
+        from construct_compiler.language.parser import parse  # Only a project's own files need lark.
+
+        return parse(Source(shown, text), tier, pack)
+
+    return precomputed(shown, _parser_version() + text.encode(), parsed) if tier == "builtin" else parsed()
 
 
 @cache
 def _parser_version() -> bytes:
     here = Path(__file__).parent
     files = [*sorted(here.glob("*.*")), here.with_name("diagnostics.py")]
-    return hashlib.sha256(pydantic.VERSION.encode() + b"".join(file.read_bytes() for file in files)).digest()
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
