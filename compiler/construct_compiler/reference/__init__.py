@@ -1,0 +1,26 @@
+"""The manual's reference, made from the source. `scripts/regenerate` writes it into the pages."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from construct_compiler.hosts.matrix import TABLES as HOST_TABLES
+from construct_compiler.hosts.matrix import host_rows
+from construct_compiler.reference import organisation, policy
+from construct_compiler.reference.commands import command_reference
+from construct_compiler.reference.markdown import Rows, table
+
+_PLACE = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_TABLES: dict[str, Callable[[], Rows]] = {
+    **policy.TABLES,
+    **organisation.TABLES,
+    **{name: partial(host_rows, name) for name in HOST_TABLES},
+}
+
+
+def _generated(name: str) -> str:
+    return command_reference() if name == "commands" else table(_TABLES[name]())
+
+
+def with_tables(page: str) -> str:
+    return _PLACE.sub(lambda found: found[1] + _generated(found[2]) + found[3], page)
