@@ -51,10 +51,7 @@ def build_bundle(
                 # An actor that is under no contract meets only gates and what contracts `require`.
                 "unbound": _history([one for one in every_rule if one.get("require", True)], ("require",)),
             },
-            "records": {
-                kind: {name: record.model_dump(mode="json") for name, record in found.items()}
-                for kind, found in policy.records.items()
-            },
+            "records": policy.values,
             "tables": {
                 "aliases": {name.lower(): name for name in policy.roster} | aliases,
                 "facts": {name: fact.for_evaluator() for name, fact in facts().items()},

@@ -7,17 +7,16 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from importlib import import_module
 
 from construct_compiler.corpus.model import Corpus
 from construct_compiler.diagnostics import Span
 from construct_compiler.language import model
 from construct_compiler.language.keywords import DECLARATIONS, LINES
 from construct_compiler.language.policy import Policy
-from construct_compiler.language.records import record_kinds
 from construct_compiler.language.scanning import code_only
 from construct_compiler.language.sources import builtin_packs
 from construct_compiler.language.vocabulary import facts, family
+from construct_compiler.records import model_of, record_kinds
 from construct_evaluator.effects import SUBJECTS
 from construct_evaluator.verdicts import VERDICTS
 
@@ -135,10 +134,7 @@ def _keywords(words: Iterable[str]) -> list[Symbol]:
 def _keys(kind: str) -> list[str]:
     if kind not in record_kinds():
         return []
-    return [
-        name.replace("_", "-")
-        for name in import_module(f"construct_compiler.records.{kind}").Model.model_fields
-    ]
+    return [name.replace("_", "-") for name in model_of(kind).model_fields]
 
 
 def _facts(effects: tuple[str, ...]) -> list[Symbol]:

@@ -1,37 +1,18 @@
 """Checks the names and types of a condition, and lowers it to the bundle's form."""
 
 import json
-import re
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
-from construct_compiler.diagnostics import Diagnostic, Span, suggest
+from construct_compiler.diagnostics import Span, suggest
 from construct_compiler.language import model
-from construct_compiler.language.lets import Lets
+from construct_compiler.language.context import Context, Lowered
+from construct_compiler.language.literals import check_argument, check_compared
 from construct_compiler.language.model import Expr, Shape
-from construct_compiler.language.patterns import pattern_fault
 from construct_compiler.language.vocabulary import ANY, BOOL, Fact, facts, family, in_words, shape_of
 
-Lowered = tuple[list[Any], Shape]
-_FAILED: Lowered = (["const", None], ANY)
-# Parameters whose literal arguments are patterns, and the effect whose patterns they are like.
-_PATTERN_PARAMETERS = {"globs": "write", "since": "write", "commands": "run", "patterns": "dispatch"}
-
-
-@dataclass(frozen=True)
-class Context:
-    """What a condition can see. `leaves` gathers its smallest true-or-false parts, for coverage."""
-
-    lets: Lets
-    outside: frozenset[str]
-    diagnostics: list[Diagnostic]
-    effects: tuple[str, ...] = ()
-    variables: dict[str, Shape] = field(default_factory=dict)
-    leaves: list[tuple[Span, list[Any]]] = field(default_factory=list)
-
-    def fail(self, code: str, message: str, span: Span, advice: str | None) -> Lowered:
-        self.diagnostics.append(Diagnostic(code, message, span, advice))
-        return _FAILED
+# With nothing to look for, these would always be false.
+_NEED_PATTERNS = ("matches", "like", "contains", "has", "passed", "ran")
 
 
 def lower_conditions(conditions: list[Expr], context: Context) -> list[Any] | None:
@@ -94,8 +75,9 @@ def _reference(expr: model.Reference, context: Context) -> Lowered:
             "type-mismatch", f"`{name}` is a function", expr.span, f"call it: `{fact.signature}`"
         )
     visible = [one.name for one in facts().values() if one.params is None and _available(one, context)]
-    advice = suggest(name, [*visible, *context.variables, *context.outside, *context.lets.declared])
-    advice = advice or f"the facts here are {', '.join(sorted([*visible, *context.variables]))}"
+    visible += context.variables
+    advice = suggest(name, [*visible, *context.outside, *context.lets.declared, "true", "false", "null"])
+    advice = advice or f"put text in double quotes, or name one of {', '.join(sorted(visible))}"
     return context.fail("unknown-fact", f"there is no fact or `let` named `{name}`", expr.span, advice)
 
 
@@ -158,22 +140,9 @@ def _compare(expr: model.Compare, context: Context) -> Lowered:
         )
         context.fail("type-mismatch", message, expr.span, advice)
     else:
-        _check_choice(left_shape, right, expr.right.span, context)
-        _check_choice(right_shape, left, expr.left.span, context)
+        check_compared((left, left_shape), right, expr.right.span, context)
+        check_compared((right, right_shape), left, expr.left.span, context)
     return [expr.operator, left, right], BOOL
-
-
-def _check_choice(shape: Shape, node: list[Any], span: Span, context: Context) -> None:
-    """Comparing with a value that can never occur would switch a rule off without a word."""
-    for value in _literals(node) if "choices" in shape else ():
-        if value not in shape["choices"]:
-            advice = suggest(value, shape["choices"]) or f"the values are {', '.join(shape['choices'])}"
-            context.fail("unknown-value", f"this is never `{value}`", span, advice)
-
-
-def _literals(node: list[Any]) -> list[str]:
-    values = [] if node[0] != "const" else node[1] if isinstance(node[1], list) else [node[1]]
-    return [value for value in values if isinstance(value, str)]
 
 
 def _expect(
@@ -184,6 +153,8 @@ def _expect(
     wanted = "string" if kind == "strings" else kind
     if "any" not in (wanted, family(shape)) and family(shape) != wanted:
         needed = {"strings": "a string or a list of strings", "bool": "true or false"}.get(kind, f"a {kind}")
+        if family(shape) == "list":
+            advice = advice or f"ask of each item, as in `any(x in {text_of(expr)}: ...)`"
         context.fail(
             "type-mismatch", f"{user} needs {needed}, and this is {in_words(shape)}", expr.span, advice
         )
@@ -201,8 +172,9 @@ def _call(expr: model.Call, context: Context) -> Lowered:
     usage = f"write `{function.signature}`"
     parameters = list(function.positional.items())
     extra = len(expr.arguments) - len(parameters)
-    if extra < 0 or (extra and not function.rest):
-        message = f"`{name}` has too {'few' if extra < 0 else 'many'} arguments"
+    too_few = extra < (1 if name in _NEED_PATTERNS else 0)
+    if too_few or (extra and not function.rest):
+        message = f"`{name}` has too {'few' if too_few else 'many'} arguments"
         return context.fail("wrong-arguments", message, expr.span, usage)
     parameters += [(function.rest or "", "strings")] * extra
     arguments = [
@@ -210,7 +182,9 @@ def _call(expr: model.Call, context: Context) -> Lowered:
     ]
     named = {}
     for label, value in expr.named:
-        if label.text in function.named:
+        if label.text in named:
+            context.fail("duplicate", f"the argument `{label.text}` is here twice", label.span, "keep one")
+        elif label.text in function.named:
             named[label.text] = _argument(value, label.text, function.named[label.text], name, context)
         else:
             message = f"`{name}` has no argument `{label.text}`"
@@ -221,25 +195,8 @@ def _call(expr: model.Call, context: Context) -> Lowered:
 def _argument(expr: Expr, parameter: str, kind: str, function: str, context: Context) -> list[Any]:
     node, shape = _lower(expr, context)
     _expect(kind, shape, expr, f"`{function}`", context)
-    for literal in _literals(node):
-        fault = (
-            pattern_fault(_PATTERN_PARAMETERS[parameter], literal)
-            if parameter in _PATTERN_PARAMETERS
-            else None
-        )
-        if parameter == "expression":
-            fault = _regex_fault(literal)
-        if fault:
-            context.fail("bad-pattern", fault[0], expr.span, fault[1])
+    check_argument(parameter, node, expr.span, context)
     return node
-
-
-def _regex_fault(expression: str) -> tuple[str, str] | None:
-    try:
-        re.compile(expression)
-    except (re.error, OverflowError, RecursionError) as error:
-        return f"this is not a regular expression: {error}", "single quotes keep every backslash"
-    return None
 
 
 def text_of(expr: Expr) -> str:

@@ -1,19 +1,24 @@
 """Checks that a flow's steps fit together, and types its conditions by what earlier steps give."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from construct_compiler.diagnostics import Diagnostic, Span, suggest
 from construct_compiler.language import model
-from construct_compiler.language.expressions import Context, lower_condition
+from construct_compiler.language.context import Context
+from construct_compiler.language.expressions import lower_condition
 from construct_compiler.language.lets import Lets
+from construct_compiler.language.model import Filled
 from construct_compiler.language.nodes import nodes_in
 from construct_compiler.language.policy import Policy
-from construct_compiler.language.records import Filled
 from construct_compiler.language.shapes import merged_shape
 from construct_compiler.language.vocabulary import ANY, STRING
-from construct_compiler.records.flow import Step
+
+if TYPE_CHECKING:
+    from construct_compiler.records.flow import Step  # It loads pydantic.
 
 _RETRIED = ("repair", "rounds", "budget")
 _KEYS = {
@@ -35,7 +40,7 @@ def check_flows(policy: Policy) -> list[Diagnostic]:
 
 
 def check_flow(filled: Filled, policy: Policy) -> list[Diagnostic]:
-    lets = Lets({let.id: let for let in policy.merged.in_force(model.Let)}, policy.merged.broken, [])
+    lets = Lets(policy.merged.in_force(model.Let), policy.merged.broken, [])
     checker = _Checker(filled, policy, Context(lets, frozenset(), []), filled.model.step)
     for name, step in checker.steps.items():
         checker.check(name, step)

@@ -1,5 +1,7 @@
 """Works out the value of each `let`."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from construct_compiler.diagnostics import Diagnostic, Span, suggest
@@ -10,16 +12,21 @@ _MAX_DEPTH = 50
 
 
 class Lets:
-    """`used` gathers every name looked up, with the names that those rest on."""
-
-    def __init__(self, declared: dict[str, Let], broken: set[str], diagnostics: list[Diagnostic]) -> None:
-        self.declared = declared
+    def __init__(self, lets: Iterable[Let], broken: set[str], diagnostics: list[Diagnostic]) -> None:
+        self.declared = {let.id: let for let in lets}
         self.broken = broken
         self.diagnostics = diagnostics
-        self.used: set[str] = set()
+        self._used: set[str] = set()
         self._known: dict[str, tuple[Any, set[str]]] = {}
         self._open: list[str] = []
-        self.values = {name: self.lookup(name, let.name.span) for name, let in declared.items()}
+        self.values = {name: self.lookup(name, let.name.span) for name, let in self.declared.items()}
+
+    @contextmanager
+    def noting(self) -> Iterator[set[str]]:
+        """Gathers each name that is looked up meanwhile, with the names that it rests on."""
+        outer, self._used = self._used, set()
+        yield self._used
+        self._used = outer
 
     def lookup(self, name: str, span: Span) -> Any:
         """None if the name has no value, which has then been reported."""
@@ -34,13 +41,13 @@ class Lets:
             self.diagnostics.append(Diagnostic("circular-let", f"`{name}` rests on {cause}", span, advice))
             return None
         if name not in self._known:
-            outer, self.used = self.used, {name}
             self._open.append(name)
-            self._known[name] = self.constant(self.declared[name].value), self.used
+            with self.noting() as used:
+                value = self.constant(self.declared[name].value)
+            self._known[name] = value, {name, *used}
             self._open.pop()
-            self.used = outer
         value, rests_on = self._known[name]
-        self.used |= rests_on
+        self._used |= rests_on
         return value
 
     def constant(self, expr: Expr) -> Any:

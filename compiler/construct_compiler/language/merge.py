@@ -6,7 +6,7 @@ from typing import TypeVar
 from construct_compiler.diagnostics import Diagnostic, suggest
 from construct_compiler.language.keywords import DECLARATIONS
 from construct_compiler.language.model import Declaration, Disable, Parsed, Record, Rule
-from construct_compiler.language.records import record_kinds
+from construct_compiler.records import record_kinds
 
 _Kind = TypeVar("_Kind", bound=Declaration)
 

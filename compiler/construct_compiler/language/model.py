@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from typing import Any, ClassVar, Literal, TypeVar, dataclass_transform
 
 from construct_compiler.diagnostics import Diagnostic, Span
+from construct_compiler.records import model_of
 from construct_compiler.tiers import TierName
 
 Shape = dict[str, Any]
+Location = tuple[str | int, ...]
 SHAPE_TYPES = ("string", "number", "bool", "path", "any")
 _Class = TypeVar("_Class")
 
@@ -236,6 +239,31 @@ class Entry(Node):
     block: list["Entry"] | None
 
 
+@dataclass(eq=False)
+class Filled:
+    """A record's data, where each part of it was written, and what it rests on."""
+
+    kind: str
+    parent: "Filled | None"
+    # As written, over that of the record which it extends.
+    data: dict[str, Any] = field(default_factory=dict)
+    # As the bundle holds it, with defaults. None if the record has errors.
+    value: dict[str, Any] | None = None
+    spans: dict[Location, Span] = field(default_factory=dict)
+    references: list[tuple[str, Word]] = field(default_factory=list)
+    lets: set[str] = field(default_factory=set)
+
+    @cached_property
+    def model(self) -> Any:
+        """`value`, typed. This loads pydantic, which compiling the built-in policy does without."""
+        return None if self.value is None else model_of(self.kind).model_validate(self.data)
+
+    def span_at(self, *location: str | int) -> Span:
+        """The place of a field, such as `("steps", "review", "by")`, or of the nearest one that holds it."""
+        holders = (location[:size] for size in range(len(location), -1, -1))
+        return next(self.spans[holder] for holder in holders if holder in self.spans)
+
+
 @_node
 class Record(Declaration):
     """A profile, a team or another kind of data: see `records/base.py`."""
@@ -243,6 +271,8 @@ class Record(Declaration):
     kind_word: Word
     extends: Word | None
     entries: list[Entry]
+    # A built-in record comes filled, which holds unless a later tier replaces what it rests on.
+    prefilled: Filled | None = None
 
     @property
     def kind(self) -> str:

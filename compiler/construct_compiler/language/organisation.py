@@ -15,7 +15,7 @@ def _escalations(policy: Policy, corpus: Corpus) -> Iterator[Diagnostic]:
     teams = policy.filled.get("team", {})
     known = {*teams, *corpus.specialists, *policy.merged.broken, "user"}
     for name, team in teams.items():
-        for index, step in enumerate(team.model.escalate if team.model else ()):
+        for index, step in enumerate(team.value["escalate"] if team.value else ()):
             span = team.span_at("escalate", index)
             if step == name:
                 message, advice = f"the team `{name}` escalates to itself", "name who decides when it cannot"
@@ -28,12 +28,13 @@ def _escalations(policy: Policy, corpus: Corpus) -> Iterator[Diagnostic]:
 def _unhandled_intake(policy: Policy, roster: Sequence[str]) -> Iterator[Diagnostic]:
     """An inherited chain skips whoever is not on the team, so only the profile's own lines are checked."""
     filled = policy.filled.get("profile", {}).get(policy.profile_id)
-    if filled is None:
+    if filled is None or filled.value is None:
         return
-    profile, whole = policy.profile, filled.span_at()
-    named = [(profile.triage, filled.span_at("triage"))] if profile.triage else []
-    for kind, handling in profile.intake.items():
-        named += [(one, filled.span_at("intake", kind, "chain", at)) for at, one in enumerate(handling.chain)]
+    profile, whole = filled.value, filled.span_at()
+    named = [(profile["triage"], filled.span_at("triage"))] if profile["triage"] else []
+    for kind, handling in profile["intake"].items():
+        chain = handling["chain"]
+        named += [(one, filled.span_at("intake", kind, "chain", at)) for at, one in enumerate(chain)]
     reported = {diagnostic.span for diagnostic in policy.diagnostics}
     for specialist, span in named:
         if specialist not in roster and span.source is whole.source and span not in reported:

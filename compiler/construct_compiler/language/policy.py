@@ -6,14 +6,15 @@ from typing import Any, TypeVar
 
 from construct_compiler.diagnostics import Diagnostic, Span, suggest
 from construct_compiler.language import model
-from construct_compiler.language.expressions import Context
+from construct_compiler.language.context import Context
 from construct_compiler.language.lets import Lets
 from construct_compiler.language.merge import Merged
-from construct_compiler.language.records import Filled, RecordReader
+from construct_compiler.language.model import Filled
+from construct_compiler.language.records import RecordReader
 from construct_compiler.language.rules import RuleChecker
 from construct_compiler.language.sources import builtin_packs
 from construct_compiler.language.vocabulary import facts
-from construct_compiler.records.profile import Model as Profile
+from construct_compiler.records import model_of
 
 _Kind = TypeVar("_Kind", bound=model.Rule)
 
@@ -33,7 +34,7 @@ class Checked:
 class Policy:
     profile_id: str
     merged: Merged
-    profile: Profile = field(default_factory=Profile)
+    persona: str | None = None
     packs: list[str] = field(default_factory=list)
     roster: list[str] = field(default_factory=list)
     lets: dict[str, Any] = field(default_factory=dict)
@@ -63,6 +64,20 @@ class Policy:
         return self.merged.in_force(model.Disable)
 
     @property
+    def profile(self) -> Any:
+        """The chosen profile's model, or an empty one if it has errors."""
+        filled = self.filled.get("profile", {}).get(self.profile_id)
+        return (filled and filled.model) or model_of("profile")()
+
+    @property
+    def values(self) -> dict[str, dict[str, dict[str, Any]]]:
+        """Each valid record as the bundle holds it, by kind and id."""
+        return {
+            kind: {name: one.value for name, one in found.items() if one.value is not None}
+            for kind, found in self.filled.items()
+        }
+
+    @property
     def records(self) -> dict[str, dict[str, Any]]:
         """Each valid record's model, by kind and id."""
         return {
@@ -89,27 +104,28 @@ def resolve(
 ) -> Policy:
     """`chosen_at` is where the profile was named."""
     policy = Policy(profile_id, merged, diagnostics=list(merged.diagnostics))
-    lets = Lets({let.id: let for let in merged.in_force(model.Let)}, merged.broken, policy.diagnostics)
+    lets = Lets(merged.in_force(model.Let), merged.broken, policy.diagnostics)
     policy.lets = lets.values
     outside = frozenset(record.id for record in merged.in_force(model.Record) if record.kind == "fact")
-    context = Context(lets, outside, policy.diagnostics)
+    context = Context(lets, outside, policy.diagnostics, specialists.by_name())
     _check_shadowing(policy)
     _read_records(policy, context, specialists)
-    _choose_profile(policy, specialists, chosen_at)
+    used_packs = _choose_profile(policy, specialists, chosen_at)
 
     disables = _checked_disables(policy)
-    checker = RuleChecker(context, specialists.by_name(), merged.in_force(model.Contract))
+    checker = RuleChecker(context, merged.in_force(model.Contract))
     for rule in merged.in_force(model.Rule):
         disable = None if rule.tier == "user" or rule.final else disables.get(rule.id)
-        if not _is_active(rule, policy):
+        if not _is_active(rule, policy, used_packs):
             continue
-        lets.used, checker.context = set(), replace(context, leaves=[])
-        lowered = checker.lower(rule)
+        checker.context = replace(context, leaves=[])
+        with lets.noting() as used:
+            lowered = checker.lower(rule)
         if disable and disable.until:
             # The evaluator reads the date, so that the bundle does not depend on the day it was made.
             lowered["off_until"] = disable.until.isoformat()
         if not disable or disable.until:
-            policy.checked.append(Checked(rule, lowered, lets.used, checker.context.leaves))
+            policy.checked.append(Checked(rule, lowered, used, checker.context.leaves))
     policy.scenarios = [one for one in merged.in_force(model.Scenario) if one.pack in (None, *policy.packs)]
     for scenario in policy.scenarios:
         checker.check_test(scenario.test)
@@ -127,11 +143,7 @@ def _check_shadowing(policy: Policy) -> None:
 
 
 def _read_records(policy: Policy, context: Context, specialists: Specialists) -> None:
-    versions = {
-        key: [one for one in found if isinstance(one, model.Record)]
-        for key, found in policy.merged.versions.items()
-    }
-    reader = RecordReader({key: found for key, found in versions.items() if found}, context)
+    reader = RecordReader(policy.merged, context)
     records = policy.merged.in_force(model.Record)
     for record in records:
         policy.filled.setdefault(record.kind, {})[record.id] = reader.read(record)
@@ -157,36 +169,45 @@ def _check_name(kind: str, name: model.Word, known: Iterable[str], policy: Polic
         policy.diagnostics.append(Diagnostic(code, f"there is no {kind} `{name.text}`", name.span, advice))
 
 
-def _choose_profile(policy: Policy, specialists: Specialists, chosen_at: Span | None) -> None:
+def _choose_profile(policy: Policy, specialists: Specialists, chosen_at: Span | None) -> list[str]:
+    """Sets the packs and the roster. Returns the packs that it would have but for `without`."""
     profiles = policy.filled.get("profile", {})
     filled = profiles.get(policy.profile_id)
     if filled is None and policy.profile_id not in policy.merged.broken:
         advice = suggest(policy.profile_id, profiles) or f"the profiles are {', '.join(profiles)}"
         message = f"there is no profile `{policy.profile_id}`"
         policy.diagnostics.append(Diagnostic("unknown-profile", message, chosen_at, advice))
-    if filled is None or filled.model is None:
-        return
-    profile = policy.profile = filled.model
-    policy.packs = [pack for pack in profile.use if pack not in profile.without]
+    if filled is None or filled.value is None:
+        return []
+    profile = filled.value
+    policy.persona = profile["persona"]
+    policy.packs = [pack for pack in profile["use"] if pack not in profile["without"]]
     # A project that lists its specialists has said who is on the team; otherwise all of its own are.
-    listed_by_project = filled.span_at("specialists").path.startswith(".construct/") and profile.specialists
+    listed_by_project = profile["specialists"] and filled.span_at("specialists").path.startswith(
+        ".construct/"
+    )
     own = [
         name
         for name, tier in specialists.tiers.items()
         if name not in specialists.builtin and (tier == "user" or not listed_by_project)
     ]
     replaced = [name for name in specialists.builtin if specialists.tiers[name] != "builtin"]
-    named = [*filter(None, [profile.persona]), *profile.specialists, *own]
-    named += [] if listed_by_project else sorted(replaced)
-    policy.roster = [
-        name for name in dict.fromkeys(named) if name in specialists.tiers and name not in profile.without
+    named = [
+        profile["persona"],
+        *profile["specialists"],
+        *own,
+        *([] if listed_by_project else sorted(replaced)),
     ]
+    policy.roster = [
+        name for name in dict.fromkeys(named) if name in specialists.tiers and name not in profile["without"]
+    ]
+    return list(profile["use"])
 
 
-def _is_active(rule: model.Rule, policy: Policy) -> bool:
+def _is_active(rule: model.Rule, policy: Policy, used_packs: list[str]) -> bool:
     if rule.tier != "builtin":
         return True
-    if rule.pack and rule.pack not in (policy.profile.use if rule.final else policy.packs):
+    if rule.pack and rule.pack not in (used_packs if rule.final else policy.packs):
         return False
     if isinstance(rule, model.Fence):
         return any(name.text in policy.roster for name in rule.specialists)

@@ -4,26 +4,22 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from construct_compiler.diagnostics import Diagnostic, suggest
+from construct_compiler.diagnostics import suggest
 from construct_compiler.language import model
-from construct_compiler.language.expressions import Context, lower_condition, lower_conditions
+from construct_compiler.language.context import Context
+from construct_compiler.language.expressions import lower_condition, lower_conditions
 from construct_compiler.language.model import Expr, Word
-from construct_compiler.language.patterns import pattern_fault, probably_meant_project
 from construct_compiler.language.slips import SYNONYMS
-from construct_compiler.language.vocabulary import ANY, facts
-from construct_evaluator.effects import FILE_EFFECTS, NEED_SUBJECTS, SUBJECTS
+from construct_compiler.language.vocabulary import ANY, facts, family, in_words, shape_of
+from construct_evaluator.effects import NEED_SUBJECTS, SUBJECTS
 from construct_evaluator.verdicts import VERDICTS
 
 _ALWAYS_CONSUMERS = ("user", "construct")
 
 
 class RuleChecker:
-    def __init__(
-        self, context: Context, specialists: dict[str, str], contracts: list[model.Contract]
-    ) -> None:
-        """`specialists` maps each name that a rule may use, in lower case, to the specialist's id."""
+    def __init__(self, context: Context, contracts: list[model.Contract]) -> None:
         self.context = context
-        self.specialists = specialists
         self._contracts_of: dict[str, list[model.Contract]] = {}
         for contract in contracts:
             for producer in contract.producers:
@@ -113,9 +109,9 @@ class RuleChecker:
 
     def specialist(self, name: Word) -> str:
         """A misspelt name would leave the real specialist unbound, so only a quoted one may be unknown."""
-        known = self.specialists.get(name.text.lower())
+        known = self.context.specialists.get(name.text.lower())
         if known is None and not name.quoted:
-            advice = suggest(name.text, self.specialists.values()) or (
+            advice = suggest(name.text, self.context.specialists.values()) or (
                 f"add .construct/org/specialists/{name.text}.md, or quote the name of a host's own agent"
             )
             self.context.fail(
@@ -144,17 +140,7 @@ class RuleChecker:
         if not all(isinstance(pattern, str) for pattern in patterns):
             self.context.fail("type-mismatch", "a pattern is a string", expr.span, "put it in double quotes")
             return []
-        for pattern in patterns:
-            if fault := pattern_fault(effect, pattern):
-                self.context.fail("bad-pattern", fault[0], expr.span, fault[1])
-                return []
-            if effect in FILE_EFFECTS and probably_meant_project(pattern):
-                message = f"`{pattern}` starts at the root of the file system"
-                advice = f'for a path in the project, write "{pattern[1:]}"'
-                self.context.diagnostics.append(
-                    Diagnostic("absolute-glob", message, expr.span, advice, "warning")
-                )
-        return patterns
+        return patterns if all(self.context.check_pattern(effect, one, expr.span) for one in patterns) else []
 
     def _effect(self, word: Word) -> bool:
         if word.text not in SUBJECTS:
@@ -172,6 +158,8 @@ class RuleChecker:
     def check_test(self, test: model.Test) -> None:
         for step in test.steps:
             action = step.action
+            if step.agent:
+                self.context.check_agent(step.agent.text, step.agent.span)
             if step.verdict:
                 self._one_of(step.verdict, VERDICTS, "a verdict")
             effect = action.effect.text
@@ -182,9 +170,19 @@ class RuleChecker:
                 )
         pinnable = [*facts(), *self.context.outside]
         for pin in test.given:
-            self.context.lets.constant(pin.value)
+            value, fact = self.context.lets.constant(pin.value), facts().get(pin.name.text)
             if not pin.name.quoted and pin.name.text not in pinnable:
                 advice = suggest(pin.name.text, pinnable) or "to put a file there, write its path in quotes"
                 self.context.fail(
                     "unknown-fact", f"there is no fact `{pin.name.text}`", pin.name.span, advice
                 )
+            elif fact and not pin.name.quoted and not _fits(value, fact.shape):
+                message = (
+                    f"`{fact.name}` gives {in_words(fact.shape)}, and this is {in_words(shape_of(value))}"
+                )
+                self.context.fail("type-mismatch", message, pin.value.span, None)
+
+
+def _fits(value: Any, shape: model.Shape) -> bool:
+    families = {family(shape), family(shape_of(value))}
+    return len(families) == 1 or "any" in families

@@ -8,9 +8,12 @@ from pathlib import Path
 from construct_compiler import resources
 from construct_compiler.corpus.files import Walker
 from construct_compiler.diagnostics import Diagnostic, Failure, Source, file_span, read_source
-from construct_compiler.language.model import Parsed
-from construct_compiler.resources import precomputed
-from construct_compiler.tiers import Tier, TierName
+from construct_compiler.language.context import Context
+from construct_compiler.language.lets import Lets
+from construct_compiler.language.merge import Merged
+from construct_compiler.language.model import Let, Parsed, Record
+from construct_compiler.language.records import RecordReader
+from construct_compiler.tiers import BUILTIN, Tier, TierName
 
 
 def builtin_packs() -> list[str]:
@@ -19,6 +22,11 @@ def builtin_packs() -> list[str]:
 
 def parse_tier(tier: Tier, unsaved: Mapping[Path, str]) -> Parsed:
     """`unsaved` has an editor's text for files, which counts in place of what is on disk."""
+    edited = {file: text for file, text in unsaved.items() if file.is_relative_to(tier.policy)}
+    return _builtin() if tier == BUILTIN and not edited else _parse_files(tier, edited)
+
+
+def _parse_files(tier: Tier, edited: Mapping[Path, str]) -> Parsed:
     merged = Parsed()
     walker = Walker({"project": tier.root.parent.parent, "pack": tier.root}.get(tier.name))
     on_disk = {tier.policy / name for name in walker.files(tier.policy, deep=True)}
@@ -26,19 +34,16 @@ def parse_tier(tier: Tier, unsaved: Mapping[Path, str]) -> Parsed:
         message = "this link is broken or leads outside the repository"
         span = file_span(tier.shown(link))
         merged.diagnostics.append(Diagnostic("link-refused", message, span, "put the file itself here"))
-    for file in sorted(on_disk | {file for file in unsaved if file.is_relative_to(tier.policy)}):
-        if file.suffix.lower() != ".cx":
-            continue
+    for file in sorted(file for file in {*on_disk, *edited} if file.suffix.lower() == ".cx"):
         shown = tier.shown(file)
         try:
-            text = unsaved[file] if file in unsaved else read_source(file, shown).text
+            text = edited[file] if file in edited else read_source(file, shown).text
         except Failure as failure:
             merged.diagnostics += failure.diagnostics
             continue
         folders = file.relative_to(tier.policy).parts
-        parsed = _parse(
-            shown, text, tier.name, folders[1] if (tier.name, folders[0]) == ("builtin", "packs") else None
-        )
+        pack = folders[1] if (tier.name, folders[0]) == ("builtin", "packs") else None
+        parsed = _parse(shown, text, tier.name, pack)
         merged.declarations += parsed.declarations
         merged.diagnostics += parsed.diagnostics
         merged.broken |= parsed.broken
@@ -48,17 +53,34 @@ def parse_tier(tier: Tier, unsaved: Mapping[Path, str]) -> Parsed:
 @lru_cache(maxsize=256)
 def _parse(shown: str, text: str, tier: TierName, pack: str | None) -> Parsed:
     """Remembered, because an editor or `sync --watch` compiles again after one file has changed."""
+    from construct_compiler.language.parser import parse  # Only a project's own files need lark.
 
-    def parsed() -> Parsed:
-        from construct_compiler.language.parser import parse  # Only a project's own files need lark.
-
-        return parse(Source(shown, text), tier, pack)
-
-    return precomputed(shown, _parser_version() + text.encode(), parsed) if tier == "builtin" else parsed()
+    return parse(Source(shown, text), tier, pack)
 
 
 @cache
-def _parser_version() -> bytes:
-    here = Path(__file__).parent
-    files = [*sorted(here.glob("*.*")), here.with_name("diagnostics.py")]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
+def _builtin() -> Parsed:
+    code = Path(__file__).parents[1]
+    files = [
+        *resources.POLICY.rglob("*.cx"),
+        *resources.POLICY.glob("facts/*.yaml"),
+        *code.glob("language/*.*"),
+        *code.glob("records/*.py"),
+        code / "diagnostics.py",
+    ]
+    digest = hashlib.sha256()
+    for file in sorted(files, key=str):
+        digest.update(f"{file.parent.name}/{file.name}".encode() + file.read_bytes())
+    return resources.precomputed("policy", digest.digest(), _with_records_filled)
+
+
+def _with_records_filled() -> Parsed:
+    parsed, merged = _parse_files(BUILTIN, {}), Merged()
+    merged.add(parsed)
+    problems: list[Diagnostic] = []
+    lets = Lets(merged.in_force(Let), merged.broken, problems)
+    reader = RecordReader(merged, Context(lets, frozenset(), problems))
+    filled = {record: reader.read(record) for record in merged.in_force(Record)}
+    for record in filled if not problems else ():  # Otherwise each compilation finds and reports them.
+        record.prefilled = filled[record]
+    return parsed

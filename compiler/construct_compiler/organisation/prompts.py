@@ -17,7 +17,7 @@ def prompt_appendices(compilation: Compilation) -> dict[str, str]:
     personal = duties_in(compilation.bundle, compilation.user_bundle) if compilation.user_bundle else shared
     own = {id for id in compilation.roster if compilation.corpus.specialists[id].tier == "user"}
     texts = {id: _appendix((personal if id in own else shared)[id]) for id in compilation.roster}
-    persona = compilation.policy.profile.persona
+    persona = compilation.policy.persona
     if persona in texts:
         inputs = _inputs({id: shared[id] for id in compilation.roster if id not in own})
         texts[persona] = _paragraphs([texts[persona], *inputs])

@@ -84,7 +84,7 @@ class WrittenTrials:
     """Reads the `test` lines and scenarios of a policy."""
 
     def __init__(self, policy: Policy) -> None:
-        self._lets = Lets({let.id: let for let in policy.merged.in_force(model.Let)}, set(), [])
+        self._lets = Lets(policy.merged.in_force(model.Let), set(), [])
         self._outside = policy.filled.get("fact", {})
 
     def of(self, test: model.Test, owner: model.Declaration) -> Iterator[Trial]:
