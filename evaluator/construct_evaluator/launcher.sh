@@ -5,9 +5,9 @@ case $0 in *launcher.sh) here=${0%launcher.sh}. ;; *) here=.construct/generated/
 state=$here/../../state #
 [ -w "$here/../.." ] || state=~/.cache/construct #
 #
-# Comes back only if the evaluator did not run to its end.
+# Comes back only if the evaluator did not run to its end. File names are UTF-8, whatever the locale.
 evaluate() { #
-  "$python" -I -S "$here/boot.py" "$@" #
+  "$python" -I -S -X utf8 "$here/boot.py" "$@" #
   result=$? #
   if [ $result -ge 100 ] && [ $result -lt 120 ]; then exit $((result - 100)); fi #
 } #

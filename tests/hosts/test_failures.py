@@ -134,7 +134,7 @@ def test_damaged_caches_are_rebuilt(project):
     data = calls.shell("claude", project.root, "touch vendor/x")
     assert "vendored-code" in fire("claude", project.root, data).stdout
     state = project.root / ".construct/state"
-    for file in (*state.glob("code.*/*"), state / "bundle.cache"):
+    for file in (*state.glob("code.*/**/*.pyc"), state / "bundle.cache"):
         os.truncate(file, file.stat().st_size // 2)
     assert "vendored-code" in fire("claude", project.root, data).stdout
 
@@ -156,4 +156,4 @@ def test_a_read_only_clone_enforces_and_keeps_its_caches_at_home(clone):
         done = subprocess.run([*mount, "sh", "-c", line], input=data, capture_output=True, text=True)
         assert "vendored-code" in done.stdout and "cannot be written" in done.stdout
     kept = " ".join(map(str, Path("~/.cache/construct").expanduser().rglob("*")))
-    assert all(name in kept for name in ("/python", "/bundle.", "construct_evaluator.decide"))
+    assert all(name in kept for name in ("/python", "/bundle.", "/decide.pyc"))

@@ -1,4 +1,4 @@
-"""Run by `boot.py` when a module has no compiled copy. It can import nothing of the evaluator's."""
+"""Compiles a file that has no current compiled copy, and keeps one."""
 
 import __future__
 

@@ -1,0 +1,1 @@
+"""The rest of `boot.py`, which runs these files before anything of the evaluator's can be imported."""
