@@ -67,6 +67,70 @@ def test_a_change_of_meaning_is_a_hand_edit(formatted, repo, old, new):
     assert codes(failure) == ["hand-edited"]
 
 
+PROMPT = """\
+No, delete nothing; ask first.
+
+- Check:
+  - the `test_*.py` files
+- Never run `rm -rf /tmp/x`
+
+```python
+if ready:
+    ship("a b")
+stop()
+```"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("No, delete", "No delete"),
+        ("nothing;", "nothing"),
+        ("nothing", "no thing"),
+        ("ask first", '"ask" first'),
+        ("  - the", "- the"),
+        ("- Never", "  Never"),
+        ("test_*", "test**"),
+        ("/tmp", "/ tmp"),
+        ("stop()", "    stop()"),
+        ("a b", "a  b"),
+    ],
+)
+@pytest.mark.parametrize("path", [AGENT, "CLAUDE.md"])
+def test_spacing_and_punctuation_count_where_they_carry_meaning(session, repo, path, old, new):
+    wanted = File(AGENT, HEAD + PROMPT), Block("CLAUDE.md", PROMPT)
+    session.put(*wanted)
+    repo.write(path, repo.read(path).replace(old, new))
+    with pytest.raises(Failure) as failure:
+        session.put(*wanted)
+    assert codes(failure) == ["hand-edited"]
+
+
+@pytest.mark.parametrize(
+    ("path", "written", "edited"),
+    [
+        (AGENT, "---\ntools: Read, Grep\n---\n", "---\ntools: ReadGrep\n---\n"),
+        (AGENT, "---\nreadonly: true\n---\n", '---\nreadonly: "true"\n---\n'),
+        (AGENT, "---\na:\n  b:\n    c: deny\n---\n", "---\na:\n  b:\n  c: deny\n---\n"),
+        (".cursor/rules/a.mdc", "---\nglobs: src/**\n---\n", '---\nglobs: "src/**"\n---\n'),
+        (".opencode/plugins/a.js", "check();\n[a] = b;\n", "check()\n[a] = b;\n"),
+    ],
+)
+def test_a_value_that_a_host_would_read_differently_is_a_hand_edit(session, repo, path, written, edited):
+    session.put(File(path, written))
+    repo.write(path, edited)
+    with pytest.raises(Failure) as failure:
+        session.put(File(path, written))
+    assert codes(failure) == ["hand-edited"]
+
+
+def test_code_that_was_formatted_in_the_source_and_in_its_output_is_no_hand_edit(session, repo):
+    session.put(File(AGENT, HEAD + "```js\nf('a')\n```\n"))
+    repo.write(AGENT, FORMATTED_HEAD + '```js\nf("a");\n```\n')
+    session.put(File(AGENT, HEAD + '```js\nf("a");\n```\n'))
+    assert repo.read(AGENT) == HEAD + '```js\nf("a");\n```\n'
+
+
 def test_json_with_sorted_keys_is_not_drift_and_no_text_lacks_its_last_newline(session, repo):
     session.configure("claude", "opencode", profile="research")
     session.sync()
@@ -77,8 +141,8 @@ def test_json_with_sorted_keys_is_not_drift_and_no_text_lacks_its_last_newline(s
     assert session.drift() == {}
 
 
-@pytest.mark.parametrize("style", [[], ["--single-quote", "--no-semi", "--use-tabs", "--prose-wrap=always"]])
-def test_prettier_leaves_nothing_for_sync_to_do(session, repo, style):
+def test_prettier_leaves_nothing_for_sync_to_do(session, repo):
+    style = ["--single-quote", "--no-semi", "--use-tabs", "--prose-wrap=always"]
     session.configure("claude", "opencode", "copilot", "cursor", profile="research")
     session.sync()
     repo.construct("check", "--staged")

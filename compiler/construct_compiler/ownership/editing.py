@@ -15,7 +15,7 @@ from construct_compiler.ownership.conflicts import conflict_offset, sides
 from construct_compiler.ownership.disk import GENERATED, Content
 from construct_compiler.ownership.records import Record, digest
 from construct_compiler.ownership.text import BOM, DocumentError, Keys, decode, encode
-from construct_compiler.ownership.wording import wording
+from construct_compiler.ownership.wording import means_the_same, wording
 
 _FORCE = "`construct sync --force` backs it up and replaces it"
 _SIGNATURE = b"construct sync"
@@ -85,10 +85,9 @@ class Edit:
 
 def rebuild(edit: Edit, output: File) -> None:
     """For Construct's own folders, where whatever is found may be replaced."""
-    wanted = Content(encode(output.content), output.executable)
-    current = edit.current
+    wanted, current = Content(encode(output.content), output.executable), edit.current
     is_json = edit.path.endswith(".json")
-    if is_json and current and current != wanted and _say_the_same(edit.path, current, wanted):
+    if is_json and current and current != wanted and means_the_same(edit.path, current.data, wanted.data):
         return
     _put(edit, wanted, current is not None and digest(current.data) == digest(wanted.data))
 
@@ -102,10 +101,10 @@ def write_file(edit: Edit, output: File) -> None:
     edit.record = Record(frozenset((mark,)), local=edit.local, wording=words)
     found = current and (mark if current.data == wanted.data else digest(current.data))
     if current and found not in claim.whole and not edit.is_adopted(current.data):
-        if not (claim.whole and claim.says(edit.path, current.data)):
-            _explain_stranger(edit, current, wanted, output.origin)
-        elif unchanged:
+        if unchanged and means_the_same(edit.path, current.data, wanted.data):
             found = mark
+        elif unchanged or not (claim.whole and claim.says(edit.path, current.data)):
+            _explain_stranger(edit, current, wanted, output.origin)
     _put(edit, wanted, found == mark)
 
 
@@ -154,9 +153,10 @@ def edit_block(edit: Edit, blocks: list[Block]) -> None:
     own_text = without_block(text, markers)
     created = edit.content is None or () in edit.claim.before
     marks, words = frozenset((digest(body),)), wording(edit.path, body)
-    if found and edit.claim.says(edit.path, found.body):
-        body = found.body if edit.claim.block == marks else body
-    elif found and found.body != body and not _is_our_block(edit, found.body, body):
+    unchanged = edit.claim.block == marks
+    if found and found.body != body and unchanged and means_the_same(edit.path, found.body, body):
+        body = found.body
+    elif found and found.body != body and not _is_our_block(edit, found.body, body, unchanged):
         if not blocks:
             return edit.left_behind(f"Construct's block in `{edit.path}`")
         edit.hand_edited(
@@ -176,7 +176,9 @@ def edit_block(edit: Edit, blocks: list[Block]) -> None:
     return None
 
 
-def _is_our_block(edit: Edit, body: str, wanted: str) -> bool:
+def _is_our_block(edit: Edit, body: str, wanted: str, unchanged: bool) -> bool:
+    if not unchanged and edit.claim.says(edit.path, body):
+        return True
     if digest(body) in edit.claims.ever_wrote(edit.path).block:
         return True
     edit.backup = True
@@ -218,10 +220,6 @@ def _joined(path: str, blocks: list[Block]) -> str:
     if len(names) > 1:
         texts = ["\n".join(line for line in text.split("\n") if line.strip() not in names) for text in texts]
     return "\n\n".join(dict.fromkeys(filter(None, (text.strip("\r\n") for text in texts))))
-
-
-def _say_the_same(path: str, one: Content, other: Content) -> bool:
-    return wording(path, one.data) == wording(path, other.data)
 
 
 def runs_our_evaluator(value: object) -> bool:

@@ -49,10 +49,6 @@ class Record:
     """Of the text in `whole` or `block`, to know it again after a formatter's pass."""
 
     @property
-    def has_block(self) -> bool:
-        return bool(self.block)
-
-    @property
     def has_parts(self) -> bool:
         return bool(self.block or self.entries or self.items)
 
@@ -61,7 +57,7 @@ class Record:
         return {keys for keys, _ in self.entries}
 
     def says(self, path: str, content: str | bytes) -> bool:
-        """Whether this is the whole file or the block that we wrote, be it after a formatter's pass."""
+        """Whether this is the whole file or the block that we wrote, but for what formatters change."""
         exact = digest(content) in self.whole | self.block
         return exact or bool(self.wording and self.wording & wording(path, content))
 

@@ -16,7 +16,7 @@ def bring_to(edit: Edit, outputs: list[Output]) -> None:
         return
     if edit.claim.whole or not (blocks or edit.claim.has_parts):
         remove_file(edit)
-    if blocks or (edit.claim.has_block and edit.content):
+    if blocks or (edit.claim.block and edit.content):
         edit_block(edit, blocks)
     elif values or (edit.claim.has_parts and edit.content):
         edit_settings(edit, values)
@@ -39,7 +39,7 @@ def restore(edit: Edit) -> None:
 def _give_back(edit: Edit, original: Original) -> None:
     if edit.content is None:
         edit.content = original.content
-    elif edit.claim.has_block and () in edit.claim.before and not edit.notes:
+    elif edit.claim.block and () in edit.claim.before and not edit.notes:
         # The block stood for the original, and the user has since written more beside it.
         gap = b"" if original.content.data.endswith(b"\n") else b"\n"
         edit.content = original.content._replace(data=original.content.data + gap + edit.content.data)
