@@ -60,9 +60,9 @@ class HostSettings:
                 )
 
     def _malformed(self, path: str, document: Any) -> Iterator[Diagnostic]:
-        pairs = enumerate(zip(document.text, blank_extras(document.text), strict=True))
-        extra = next((offset for offset, (char, plain) in pairs if char not in (plain, BOM)), None)
-        if extra is not None:
+        text = document.text.replace(BOM, " ", document.text.startswith(BOM))
+        if (plain := blank_extras(text)) != text:
+            extra = next(offset for offset, char in enumerate(text) if char != plain[offset])
             yield self._off(
                 path, document, extra, f"`{path}` has a comment or a trailing comma", "make it strict JSON"
             )

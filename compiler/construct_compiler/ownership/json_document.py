@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from construct_compiler.ownership.text import BOM, MISSING, DocumentError, dotted, newline_of, value_at
@@ -37,9 +38,9 @@ class JsonDocument:
 
     def _load(self, text: str) -> None:
         self.text = text
-        self._plain = blank_extras(text)
+        self._found_members: dict[Member, list[Member]] = {}
         try:
-            data = json.loads(self._plain) if self._plain.strip(_SPACE) else {}
+            self._plain, data = _read(text)
         except json.JSONDecodeError as error:
             cause = error.msg.removesuffix(" at").removesuffix(" starting")
             raise DocumentError(f"not valid JSON: {cause[0].lower()}{cause[1:]}", error.pos) from None
@@ -79,12 +80,11 @@ class JsonDocument:
         if found := self.find(keys):
             self._splice(found.value_start, found.end, self._render(value, self._margin(found.start)))
         else:
-            self._insert(
-                self._container(keys[:-1], {}), json.dumps(keys[-1], ensure_ascii=False) + ": ", value
-            )
+            label = json.dumps(keys[-1], ensure_ascii=False) + ": "
+            self._insert(self._container(keys[:-1], {}), label, [value])
 
-    def append(self, keys: tuple[str, ...], value: Any) -> None:
-        self._insert(self._container(keys, []), "", value)
+    def append(self, keys: tuple[str, ...], *values: Any) -> None:
+        self._insert(self._container(keys, []), "", values)
 
     def remove(self, steps: Steps) -> None:
         """Take a member out with one comma and the space before it. Comments around it stay."""
@@ -126,7 +126,9 @@ class JsonDocument:
         return self._get(keys)
 
     def _members(self, container: Member) -> list[Member]:
-        members: list[Member] = []
+        if container in self._found_members:
+            return self._found_members[container]
+        members = self._found_members[container] = []
         position = self._skip(container.value_start + 1)
         while position < container.end - 1:
             key: str | int = len(members)
@@ -139,7 +141,7 @@ class JsonDocument:
             position = self._skip(end)
         return members
 
-    def _insert(self, container: Member, label: str, value: Any) -> None:
+    def _insert(self, container: Member, label: str, values: Sequence[Any]) -> None:
         members = self._members(container)
         close = container.end - 1
         position = len(self.text[:close].rstrip(_SPACE))
@@ -148,11 +150,13 @@ class JsonDocument:
             self.text[container.value_start : close] if members else self._plain.strip()
         )
         if on_one_line and self.data:
-            addition = " " * bool(members) + label + json.dumps(value, ensure_ascii=False)
+            addition = " " * bool(members) + ", ".join(
+                label + json.dumps(one, ensure_ascii=False) for one in values
+            )
         else:
             own_line = members and "\n" in self.text[container.value_start : members[-1].start]
             margin = self._margin(members[-1].start) if own_line else outer + self._indent
-            addition = self._newline + margin + label + self._render(value, margin)
+            addition = ",".join(self._newline + margin + label + self._render(one, margin) for one in values)
         if not members:
             if "\n" in addition and not self.text[container.value_start + 1 : close].strip():
                 self._splice(position, close, addition + self._newline + outer)
@@ -185,3 +189,12 @@ class JsonDocument:
 
     def _splice(self, start: int, end: int, text: str) -> None:
         self._load(self.text[:start] + text + self.text[end:])
+
+
+def _read(text: str) -> tuple[str, Any]:
+    """The text with its comments and trailing commas as spaces, and its value."""
+    try:
+        return text, json.loads(text)
+    except json.JSONDecodeError:
+        plain = blank_extras(text)
+        return plain, json.loads(plain) if plain.strip(_SPACE) else {}

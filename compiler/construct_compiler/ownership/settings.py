@@ -1,6 +1,7 @@
 """Our entries and array items in a settings file that the user also writes in."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from construct_compiler.outputs import Entry, Item
@@ -47,21 +48,28 @@ class _Editor:
 
     def bring_to(self, outputs: Sequence[Entry | Item]) -> None:
         entries = _distinct([output for output in outputs if isinstance(output, Entry)])
-        items = {(one.keys, value_digest(one.value)) for one in outputs if isinstance(one, Item)}
-        self._drop_items(items)
+        arrays: dict[Keys, dict[str, Any]] = {}
+        for item in (output for output in outputs if isinstance(output, Item)):
+            arrays.setdefault(item.keys, {})[value_digest(item.value)] = item.value
+        self._drop_items({(keys, mark) for keys, values in arrays.items() for mark in values})
         restored = self.edit.originals.keys() if self.restoring else ()
         for keys in sorted(restored):
             self._restore_entry(self.edit.originals[keys])
         stale = self.claim.entry_keys - entries.keys() - set(restored)
         for keys in sorted(stale, key=lambda keys: (keys[0] in _FORMAT_KEYS, keys)):
             self._drop_entry(keys)
-        for output in outputs:
-            if isinstance(output, Item):
-                self._put_item(output)
-            elif entries[output.keys] is output:
-                self._put_entry(output)
+        # In the order given, which is the order of the keys in a new file.
+        for keys in dict.fromkeys(output.keys for output in outputs):
+            if keys in entries:
+                self._put_entry(entries[keys])
+            else:
+                self._put_items(keys, arrays[keys])
         self._keep_order(entries)
         self._tidy()
+
+    @cached_property
+    def _ever_written(self) -> Record:
+        return self.edit.claims.ever_wrote(self.edit.path)
 
     def _value(self, keys: Keys) -> Any:
         return value_at(self.document.data, keys)
@@ -78,7 +86,7 @@ class _Editor:
             return
         for keys in sorted({keys for keys, _ in self.claim.items | wanted}):
             marks = [(keys, value_digest(value)) for value in self._array(keys)]
-            lost = not any(mark in marks for mark in self.claim.items if mark[0] == keys)
+            lost = self.claim.items.isdisjoint(marks)
             for index, value in reversed(list(enumerate(self._array(keys)))):
                 if marks[index] in wanted:
                     continue
@@ -89,29 +97,26 @@ class _Editor:
         """Left in place, a changed copy of our hook would fire twice, and block all once we are gone."""
         if not runs_our_evaluator(value):
             return False
-        if not self.edit.claims.ever_wrote(self.edit.path).holds_item(keys, value):
+        if not self._ever_written.holds_item(keys, value):
             span = self.edit.span(JsonDocument(self.edit.text).offset(keys))
             self.edit.hand_edited(f"Construct's hook at {self._name(keys)}", "a hook of your own", span)
         return True
 
-    def _put_item(self, item: Item) -> None:
+    def _put_items(self, keys: Keys, wanted: dict[str, Any]) -> None:
+        """`wanted` has each value under its digest. One that the user had there already stays theirs."""
         assert isinstance(self.document, JsonDocument)
-        mark = (item.keys, value_digest(item.value))
-        if mark[1] not in map(value_digest, self._array(item.keys)):
-            self._note_containers(item.keys)
-            self.document.append(item.keys, item.value)
-        elif not (
-            mark in self.claim.items
-            or runs_our_evaluator(item.value)
-            or mark in self.edit.claims.ever_wrote(self.edit.path).items
-        ):
-            return
-        elif not self.claim.has_parts and runs_our_evaluator(item.value):
-            # The evaluator's `setup` put it there. Whatever holds nothing else can go when it goes.
-            self.before = (
-                dict.fromkeys(item.keys[:depth] for depth in range(len(item.keys) + 1)) | self.before
-            )
-        self.items.add(mark)
+        present = set(map(value_digest, self._array(keys)))
+        if missing := {mark: value for mark, value in wanted.items() if mark not in present}:
+            self._note_containers(keys)
+            self.document.append(keys, *missing.values())
+        self.items |= {(keys, mark) for mark in missing}
+        for mark in wanted.keys() & present:
+            is_hook = runs_our_evaluator(wanted[mark])
+            if is_hook or (keys, mark) in self.claim.items or (keys, mark) in self._ever_written.items:
+                self.items.add((keys, mark))
+            if is_hook and not self.claim.has_parts:
+                # The evaluator's `setup` put it there. Whatever holds nothing else can go when it goes.
+                self.before = dict.fromkeys(keys[:depth] for depth in range(len(keys) + 1)) | self.before
 
     def _restore_entry(self, original: Original) -> None:
         keys, value = original.keys, self._value(original.keys)
@@ -154,7 +159,7 @@ class _Editor:
         original = self.edit.originals.get(keys)
         if self.claim.holds_entry(keys, value) or (original and original.digest == found):
             return True
-        if self.edit.claims.ever_wrote(self.edit.path).holds_entry(keys, value):
+        if self._ever_written.holds_entry(keys, value):
             return True
         if found == value_digest(entry.value):
             return keys in self.claim.entry_keys or runs_our_evaluator(value)
