@@ -43,7 +43,7 @@ class Source:
         return self.span(self.offset(line), self.offset(line) + len(self.line_text(line)))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Span:
     """A range of a source, by offsets into its text."""
 
@@ -154,6 +154,11 @@ def suggest(word: str, known: Iterable[str]) -> str | None:
     by_lower = {name.lower(): name for name in known}
     close = get_close_matches(word.lower(), by_lower, n=1, cutoff=0.7)
     return f"did you mean `{by_lower[close[0]]}`?" if close else None
+
+
+def listed(names: list[str], limit: int = 6) -> str:
+    shown = ", ".join(f"`{name}`" for name in names[:limit])
+    return shown + (f" and {len(names) - limit} more" if len(names) > limit else "")
 
 
 def read_source(file: Path, shown_as: str) -> Source:

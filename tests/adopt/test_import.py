@@ -302,3 +302,23 @@ def test_a_broken_settings_file_is_named_and_the_rest_comes(repo):
     write_all(repo, {".mcp.json": '{"mcpServers": {', ".claude/agents/a.md": agent("a")})
     report = run(repo)
     assert (errors(report), len(report.imported)) == ([("bad-settings", ".mcp.json")], 1)
+
+
+def test_what_git_ignores_in_a_skill_is_never_copied_into_a_committed_file(repo):
+    skill = ".claude/skills/pg"
+    write_all(repo, {"SKILL.md": agent("pg"), "go.sh": "true", ".env": "PASSWORD=1"}, skill)
+    repo.write(".gitignore", f"/{skill}/.env\n/{ORG}/skills/pg/token\n")
+    configure(repo, ["claude", "gemini"])
+    assert [one.span.path for one in run(repo).diagnostics] == [f"{skill}/.env"]
+    repo.write(f"{ORG}/skills/pg/token", "PASSWORD=2")
+    sync(repo)
+    assert (repo.read(f"{skill}/.env"), repo.read(".gemini/skills/pg/token")) == ("PASSWORD=1", "PASSWORD=2")
+    repo.git("add", "-A")
+    assert repo.git("grep", "--cached", "-lE", 'PASSWORD=[12]|pg/token"', expect=1).stdout == ""
+    assert ".gemini/skills/pg/go.sh" in repo.git("ls-files").stdout
+
+
+def test_an_original_that_git_ignores_is_imported_with_a_warning(repo):
+    write_all(repo, {"CLAUDE.md": "My notes.", "AGENTS.md": "Ours.", ".gitignore": "CLAUDE.md"})
+    [warning] = run(repo).diagnostics
+    assert warning.message == "git ignores `CLAUDE.md`, but not the sources made from them"

@@ -12,6 +12,7 @@ from construct_compiler.corpus.model import SkillFile
 from construct_compiler.corpus.names import is_document, is_skill_file
 from construct_compiler.diagnostics import Failure, read_source
 from construct_compiler.emit.instructions import SHARED_FILE, includes_shared, instruction_files
+from construct_compiler.emit.skills import private_files
 from construct_compiler.hosts.targets import HOSTS, KINDS, Kind, Place, all_places, nested_place, target
 from construct_compiler.lint.roles import Roles, settle, top_of
 from construct_compiler.lint.tree import Tree
@@ -100,11 +101,19 @@ class Finder:
             hidden = ignored(str(self.root), names)
             names = [name for name in names if name not in hidden]
         skills, rest = group_skills(folder, names)
-        for name, files in skills.items():
-            file = folder / name
-            place, _ = _host_folder(file)
-            yield Found("skill", file, f"{file.parent.name}/SKILL.md", "", place, files=files)
+        yield from self._skills(folder, {folder / name: files for name, files in skills.items()})
         yield from self._classified(folder, rest, base)
+
+    def _skills(self, folder: Path, skills: dict[Path, tuple[SkillFile, ...]]) -> Iterator[Found]:
+        private = private_files(folder, skills)
+        for file in sorted(private):
+            message = "left out: git ignores this file, and its copy would be committed"
+            self.report.say("note", "not-imported", self.shown(file), message)
+        for file, files in skills.items():
+            shared = tuple(one for one in files if one.source not in private)
+            yield Found(
+                "skill", file, f"{file.parent.name}/SKILL.md", "", _host_folder(file)[0], files=shared
+            )
 
     def _classified(self, folder: Path, names: list[str], base: Path, named: bool = False) -> Iterator[Found]:
         tree = Tree()

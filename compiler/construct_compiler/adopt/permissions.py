@@ -33,9 +33,7 @@ def read_permissions(host: Target, settings: dict[str, Any], ours: Record) -> It
 def _rule(tool: str, pattern: str) -> str | None:
     if pattern in ("", "*", "**"):
         return tool
-    if tool in ("Read", "Edit"):
-        return f"{tool}({pattern})"
-    return f"{tool}({pattern})" if tool in ("Bash", "Agent", "Skill") else None
+    return f"{tool}({pattern})" if tool in ("Read", "Edit", "Bash", "Agent", "Skill") else None
 
 
 def _from_item(host: Target, item: str) -> str | None:

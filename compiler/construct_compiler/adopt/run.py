@@ -9,9 +9,11 @@ from construct_compiler.adopt.items import plan_items
 from construct_compiler.adopt.report import Report
 from construct_compiler.adopt.settings import SettingsPlan
 from construct_compiler.config import Config, edit_config, load_config
+from construct_compiler.diagnostics import Diagnostic, listed
 from construct_compiler.ownership.adoption import adopt
 from construct_compiler.ownership.claims import Claims
 from construct_compiler.ownership.disk import Disk, write_atomically
+from construct_compiler.ownership.tracking import ignored
 from construct_compiler.project import Project
 from construct_compiler.sync.setup import write_first_config
 
@@ -32,6 +34,7 @@ def import_into(project: Project, paths: Sequence[Path], write: bool = True) -> 
     read = settings.read(paths or [project.root])
     found: list[Found] = [one for path in paths if path not in read for one in finder.under(path)]
     items = plan_items(project, finder, found if paths else finder.in_project(), ours)
+    _warn_of_ignored(project, report)
     if not write or not (report.imported or report.unchanged):
         return report
     if not project.config.exists():
@@ -47,3 +50,16 @@ def import_into(project: Project, paths: Sequence[Path], write: bool = True) -> 
     # Last: until the sources are safe on disk, the originals must stay the user's.
     adopt(project, items.originals, settings.entries)
     return report
+
+
+def _warn_of_ignored(project: Project, report: Report) -> None:
+    """A file that was kept out of git may be personal, and the project's sources are committed."""
+    rows = [row for row in report.imported if not os.path.isabs(row.source)]
+    hidden = ignored(str(project.root), {path for row in rows for path in (row.source, row.destination)})
+    exposed = dict.fromkeys(
+        row.source for row in rows if row.source in hidden and row.destination not in hidden
+    )
+    if exposed:
+        message = f"git ignores {listed(list(exposed))}, but not the sources made from them"
+        advice = "read the new sources before you commit; ~/.construct/org/ is for what is yours alone"
+        report.diagnostics.append(Diagnostic("ignored-original", message, help=advice, severity="warning"))

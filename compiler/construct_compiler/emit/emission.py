@@ -1,6 +1,7 @@
 """The state of one run of the emitter, and the steps that every kind of item shares."""
 
 import os
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -26,6 +27,8 @@ class Emission:
     hosts: tuple[Target, ...]
     taken: set[str]
     """Paths that are spoken for; at first, those that imported items go back to."""
+    private: Container[Path]
+    """Files of the project's skills that git ignores. Their copies must stay out of git too."""
     outputs: list[Output] = field(default_factory=list)
     gaps: Gaps = field(default_factory=Gaps)
     _settings: dict[str, dict[str, Any]] = field(default_factory=dict)

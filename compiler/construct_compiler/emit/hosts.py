@@ -13,7 +13,7 @@ from construct_compiler.emit.mcp import emit_servers
 from construct_compiler.emit.own_server import with_own_server, with_own_tools
 from construct_compiler.emit.permissions import emit_permissions
 from construct_compiler.emit.rules import emit_rules
-from construct_compiler.emit.skills import emit_skill
+from construct_compiler.emit.skills import emit_skill, private_files
 from construct_compiler.emit.specialists import Member, emit_specialist
 from construct_compiler.emit.wiring import agent_hooks
 from construct_compiler.hosts.targets import KINDS, target
@@ -25,9 +25,11 @@ def emit_hosts(compilation: Compilation) -> tuple[list[Output], list[Diagnostic]
     """The outputs, and one warning for each kind of thing that some host cannot express."""
     config, corpus = compilation.config, compilation.corpus
     adopted = {path for kind in KINDS for item in corpus.of_kind(kind).values() for path in item.adopted_from}
-    emission = Emission(compilation.project.root, tuple(map(target, config.hosts)), adopted)
+    root = compilation.project.root
+    own_skills = {root / one.span.path: one.files for one in corpus.skills.values() if one.tier == "project"}
+    emission = Emission(root, tuple(map(target, config.hosts)), adopted, private_files(root, own_skills))
     members, servers = _members(compilation), config.mcp_servers
-    if compilation.policy.profile.persona:
+    if compilation.policy.persona:
         servers = with_own_server(emission, servers)
     for member in members:
         emit_specialist(emission, member, config.models, tuple(servers))
@@ -57,7 +59,7 @@ def emit_hosts(compilation: Compilation) -> tuple[list[Output], list[Diagnostic]
 
 
 def _members(compilation: Compilation) -> list[Member]:
-    corpus, persona = compilation.corpus, compilation.policy.profile.persona
+    corpus, persona = compilation.corpus, compilation.policy.persona
     # A committed file must not depend on the user tier, so a fence from there shows only in its own files.
     shared, personal = _fences(compilation.bundle), _fences(compilation.user_bundle or {})
     appendices, members = prompt_appendices(compilation), []

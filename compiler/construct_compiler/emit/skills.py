@@ -1,15 +1,18 @@
 """Emits skills, whose format all hosts share."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from functools import cache
+from pathlib import Path
 
 from construct_compiler.corpus.files import read_skill_file
-from construct_compiler.corpus.model import Item, Skill
+from construct_compiler.corpus.model import Item, Skill, SkillFile
 from construct_compiler.emit.emission import Emission, adopted_places, first_places
 from construct_compiler.emit.gaps import Gap
 from construct_compiler.emit.placement import Loads, choose
 from construct_compiler.hosts.targets import Place, Target, target
 from construct_compiler.outputs import File
+from construct_compiler.ownership.tracking import ignored
 
 _DESCRIPTION_LENGTH = 200
 _ONLY_BY_HAND = "disable-model-invocation"
@@ -27,6 +30,15 @@ def _loads_through(links: frozenset[tuple[Place, Place]]) -> Loads:
     return lambda host, place: (
         host.loads(place) or any(one.path == place.path and host.loads(other) for one, other in links)
     )
+
+
+def private_files(folder: Path, skills: Mapping[Path, Sequence[SkillFile]]) -> set[Path]:
+    """The files, such as a `.env`, that git ignores in a skill whose SKILL.md it does not."""
+    files = [file for main, more in skills.items() if more for file in (main, *(one.source for one in more))]
+    real = {file: os.path.realpath(file) for file in files}
+    hidden = ignored(os.path.realpath(folder), real.values())
+    shared = (more for main, more in skills.items() if more and real[main] not in hidden)
+    return {one.source for more in shared for one in more if real[one.source] in hidden}
 
 
 def summary(item: Item) -> str:
@@ -59,4 +71,5 @@ def emit_skill(emission: Emission, skill: Skill) -> None:
         emission.write(skill, place, path, fields, skill.body)
         for file, (origin, content) in zip(skill.files, contents, strict=True):
             copy = f"{path.rpartition('/')[0]}/{file.path}"
-            emission.outputs.append(File(copy, content, file.executable, skill.tier == "user", origin))
+            local = skill.tier == "user" or file.source in emission.private
+            emission.outputs.append(File(copy, content, file.executable, local, origin))

@@ -81,7 +81,7 @@ def adopt(project: Project, files: Iterable[str], entries: Iterable[tuple[str, K
 
 def as_next(disk: Disk, originals: list[Original], known: Originals) -> list[Original]:
     """These originals, ready to store after the ones that are known."""
-    hidden = tracking.ignored(disk.root, {original.path for original in originals}) if originals else set()
+    hidden = tracking.ignored(disk.root, {original.path for original in originals})
     ready = []
     for original in originals:
         last = known.get(original.path, {}).get(original.keys)

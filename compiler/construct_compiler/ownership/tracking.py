@@ -26,7 +26,9 @@ def recoverable(root: str) -> set[str]:
     return _names(_git(root, "ls-files", "-z")) - _names(_git(root, "ls-files", "-z", "--modified"))
 
 
-def ignored(root: str, paths: Iterable[str]) -> set[str]:
+def ignored(root: str, paths: Collection[str]) -> set[str]:
+    if not paths:
+        return set()
     return _names(_git(root, "check-ignore", "-z", "--stdin", stdin=b"\0".join(map(os.fsencode, paths))))
 
 
