@@ -8,11 +8,13 @@ import json
 import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+import jinja2
+from jinja2 import Environment, StrictUndefined, Template
 
-from construct_compiler.resources import TARGETS
+from construct_compiler.resources import TARGETS, precomputed
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 # What JSON leaves as it is and YAML or TOML does not allow, or takes for a line break.
@@ -86,12 +88,7 @@ def toml_text(text: str) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(TARGETS),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = Environment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
     environment.filters.update(yaml=yaml_block, toml=toml_block, toml_value=toml_value, toml_text=toml_text)
     environment.globals.clear()  # each render would copy them
     return environment
@@ -99,7 +96,10 @@ def _environment() -> Environment:
 
 @cache
 def _template(layout: str) -> Template:
-    return _environment().get_template(layout)
+    environment, source = _environment(), (TARGETS / layout).read_text(encoding="utf-8")
+    inputs = f"{jinja2.__version__}\n{source}".encode() + Path(__file__).read_bytes()
+    code = precomputed(layout, inputs, lambda: environment.compile(source, layout, raw=True))
+    return Template.from_code(environment, compile(code, layout, "exec"), {})
 
 
 def render(layout: str, **values: Any) -> str:

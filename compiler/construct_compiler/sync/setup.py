@@ -52,7 +52,7 @@ def set_up(project: Project, hosts: list[str] | None, profile: str | None, force
     created = write_first_config(project, hosts, profile)
     try:
         report = sync_project(project, force=force)
-    except Failure:
+    except (Failure, OSError):
         project.config.unlink()
         raise
     report.changes.append(created)
@@ -68,7 +68,7 @@ def reconfigure(project: Project, settings: Mapping[tuple[str, ...], Any], force
         for keys, value in settings.items():
             edit_config(project, keys, value)
         return sync_project(project, force=force)
-    except Failure:
+    except (Failure, OSError):
         if project.config.read_bytes() != before:
             write_atomically(project.config.resolve(), before)
         raise

@@ -1,7 +1,7 @@
 """Lets a sync with nothing to do say so without compiling.
 
-The stamp holds a hash of every byte that the last sync read, and of every byte that it left. It trusts no
-time stamp, so it is right or it is not used.
+The stamp holds a hash of every byte that the last sync read of the user's, and of every byte that it left.
+Time stamps are trusted only for Construct's own installed files, as Python trusts them for its bytecode.
 """
 
 import hashlib
@@ -9,7 +9,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import construct_compiler
@@ -55,39 +55,42 @@ def hash_inputs(disk: Disk) -> str:
     total = hashlib.sha256(
         f"{disk.root} {sys.version} {sys.prefix} {time.strftime('%F')}".encode(errors="replace")
     )
-    places = [
-        *map(disk.absolute, (CONFIG_NAME, SOURCES, ADOPTED, f"{STATE}/adopted", f"{STATE}/packs")),
-        *map(
-            str,
-            (user_tier().root, resources.POLICY, resources.RULES, resources.SPECIALISTS, resources.TARGETS),
-        ),
-        *construct_compiler.__path__,
-        *construct_evaluator.__path__,
-    ]
-    for place in places:
-        _hash_tree(total, place, os.path.isdir(place), ())
+    own = (CONFIG_NAME, SOURCES, ADOPTED, f"{STATE}/adopted", f"{STATE}/packs")
+    for place in (*map(disk.absolute, own), str(user_tier().root)):
+        for path, mark in _source_marks(place, os.path.isdir(place), ()):
+            total.update(os.fsencode(f"{path}\0{mark}\0"))
+    data = (resources.POLICY, resources.RULES, resources.SPECIALISTS, resources.TARGETS)
+    for place in (*map(str, data), *construct_compiler.__path__, *construct_evaluator.__path__):
+        total.update(repr(list(_installed_marks(place))).encode())
     return total.hexdigest()
 
 
-def _hash_tree(total: "hashlib._Hash", path: str, is_folder: bool, inside: tuple[str, ...]) -> None:
+def _source_marks(path: str, is_folder: bool, inside: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     """`inside` holds the real folders on the way here. A link back to one, or above one, is not followed."""
-    total.update(os.fsencode(path) + b"\0")
     try:
+        if os.path.islink(path):
+            yield path, os.path.realpath(path)
         if not is_folder:
-            content = read_file(path)
-            total.update(content.fingerprint().encode() if content else b"none")
+            if content := read_file(path):
+                yield path, content.fingerprint()
             return
         real = os.path.realpath(path).rstrip("/") + "/"
-        total.update(os.fsencode(real))
         if any(folder.startswith(real) for folder in inside):
             return
         for entry in entries_of(path):
-            if entry.is_symlink():
-                total.update(os.fsencode(os.path.realpath(entry.path)))
             if entry.name not in ("__pycache__", ".git"):
-                _hash_tree(total, entry.path, entry.is_dir(), (*inside, real))
+                yield from _source_marks(entry.path, entry.is_dir(), (*inside, real))
     except OSError as error:
-        total.update(str(error.errno).encode())
+        yield path, str(error.errno)
+
+
+def _installed_marks(folder: str) -> Iterator[tuple[str, int, int]]:
+    for entry in entries_of(folder):
+        if not entry.is_dir():
+            status = entry.stat(follow_symlinks=False)
+            yield entry.path, status.st_size, status.st_ctime_ns
+        elif entry.name != "__pycache__":
+            yield from _installed_marks(entry.path)
 
 
 def fingerprint(disk: Disk, path: str) -> str:
