@@ -143,3 +143,19 @@ def test_a_specialist_that_the_policy_names_already_can_be_created(repo):
         repo.construct("specialist", "create", name)
     repo.construct("explain", "--as", "writer", "write", "docs/a.md")
     assert "Edit" in repo.read(".construct/org/specialists/writer.md")
+
+
+def test_commands_that_change_something_report_it_as_json(project):
+    def said(arguments):
+        return json.loads(project.construct(*arguments.split(), "--json").stdout)
+
+    assert said("specialist create scribe") == {
+        "id": "scribe",
+        "created": [".construct/org/specialists/scribe.md", ".construct/org/policy/scribe.cx"],
+        "active": True,
+    }
+    assert said("team create desk") == {"id": "desk", "created": [".construct/org/policy/team-desk.cx"]}
+    switch = said("profile use research")
+    actions = {change["path"]: change["action"] for change in switch["changes"]}
+    assert (switch["profile"], actions[".claude/agents/cx-qa.md"]) == ("research", "delete")
+    assert said("profile use minimal --user")["changes"] == []

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from tests.support.in_process import InProcessRepo
 from tests.support.repo import Repo
 
 GATE = 'final gate billing { on write "billing/**" deny "Billing has its own team." }\n'
@@ -35,7 +36,7 @@ def test_a_pack_stays_at_its_pin_until_it_is_updated(project, shared, tmp_path):
     shared.write("policy/billing.cx", GATE.replace("billing/", "ledger/"))
     shared.commit()
     project.git("clone", "-q", ".", tmp_path / "teammate")
-    teammate = Repo(tmp_path / "teammate")
+    teammate = InProcessRepo(tmp_path / "teammate")
     teammate.construct("sync", "--check")
     assert (verdict(teammate, "billing/a"), verdict(teammate, "ledger/a")) == ("deny", "pass")
 
@@ -111,3 +112,10 @@ def test_a_bad_pack_is_refused_and_changes_nothing(project, shared, tmp_path):
 def test_an_address_with_a_credential_is_never_stored(project):
     said = project.construct("pack", "add", "https://me:hunter2@pack.invalid/a.git", expect=2).stderr
     assert "holds a credential" in said and "hunter2" not in said
+
+
+def test_each_change_to_a_pack_is_reported_as_json(project, shared):
+    for arguments in (("add", str(shared.root)), ("update", "house-rules")):
+        pack = json.loads(project.construct("pack", *arguments, "--json").stdout)["pack"]
+        assert (pack["name"], pack["commit"], pack["facts"]) == ("house-rules", head(shared), {})
+    assert json.loads(project.construct("pack", "remove", "house-rules", "--json").stdout)["changes"]

@@ -10,7 +10,9 @@ from construct_compiler.config import Config, edit_config, load_config
 from construct_compiler.diagnostics import Failure
 from construct_compiler.doctor.checks import examine
 from construct_compiler.hosts.targets import HOSTS
+from construct_compiler.ownership.disk import Disk
 from construct_compiler.sync.rendering import CONFIG_SCHEMA
+from construct_compiler.sync.stamp import hash_inputs, valid_stamp
 from tests.support.repo import Repo
 
 CONFIG = "construct.config.json"
@@ -260,3 +262,21 @@ def test_doctors_probe_is_not_counted_as_a_denial(session, repo):
     session.sync()
     repo.construct("doctor")
     assert json.loads(repo.construct("status", "--json").stdout)["denials"] == []
+    assert json.loads(repo.construct("audit", "log", "--json").stdout) == []
+    assert (
+        len(json.loads(repo.construct("audit", "log", "--json", "--session", "construct-doctor").stdout)) == 1
+    )
+
+
+def test_a_path_is_read_as_utf8_in_any_locale(session, repo):
+    session.configure("claude")
+    repo.write(".construct/org/policy/a.cx", 'gate a { on write "café/**" deny "No." }')
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
+    done = repo.construct("explain", "--json", "write", "café/a", env=plain, expect=None)
+    assert json.loads(done.stdout)["verdict"] == "deny"
+
+
+def test_the_sync_after_init_does_not_compile(session, repo):
+    repo.construct("init", "--profile", "minimal")
+    disk = Disk(repo.root)
+    assert valid_stamp(disk, hash_inputs(disk))

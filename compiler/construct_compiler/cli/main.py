@@ -1,5 +1,7 @@
 """The command table, and the one place where errors become messages and exit codes."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -47,6 +49,7 @@ SECTIONS = {
         "uninstall": "Remove what Construct wrote and restore your files",
     },
 }
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _PLUGIN_GROUP = "construct.commands"
 
 
@@ -110,6 +113,12 @@ def cli() -> None:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8":
+        # Policies and hosts name files in UTF-8, whatever the locale.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    # A command mostly builds what it keeps until it ends, so looking for garbage, at exit too, finds little.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     try:
         cli(prog_name="construct")
     except Exception as error:

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from construct_compiler.config import load_config
-from construct_compiler.diagnostics import Diagnostic, Failure, file_span
+from construct_compiler.diagnostics import Diagnostic, Failure, file_span, listed
 from construct_compiler.doctor.parity import check_parity
 from construct_compiler.doctor.probe import probe
 from construct_compiler.doctor.trust import check_trust
 from construct_compiler.hosts.health import disabled_hooks
 from construct_compiler.hosts.targets import target
-from construct_compiler.lint.model import listed
 from construct_compiler.organisation.coverage import postconditions
 from construct_compiler.ownership import tracking
 from construct_compiler.ownership.adoption import load_originals
@@ -58,7 +57,7 @@ def examine(project: Project) -> Iterator[Check]:
     yield Check("git", "commits are checked, and clones will be guarded", list(_git(disk, claims)))
     for host in hosts:
         yield Check(
-            host, "its installed hook denied a test write", list(_host(disk.root, host)), measured=True
+            host, "its installed hook denied a test call", list(_host(disk.root, host)), measured=True
         )
 
 
@@ -133,5 +132,5 @@ def _host(root: str, host: str) -> Iterator[Diagnostic]:
     yield from disabled_hooks(root, [host])
     yield from check_trust(root, host)
     if problem := probe(host, root):
-        message = f"{target(host).title}'s hook did not deny a test write: {problem}"
+        message = f"{target(host).title}'s hook did not deny a test call: {problem}"
         yield Diagnostic("probe-failed", message, help=f"{_SYNC}, and check that `python3` is 3.9 or later")

@@ -4,10 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from construct_compiler.diagnostics import Diagnostic
+from construct_compiler.diagnostics import Diagnostic, listed
 from construct_compiler.hosts.places import hosts_in_use
 from construct_compiler.hosts.targets import Place, all_places, target
-from construct_compiler.lint.model import listed
 from construct_compiler.ownership.disk import Disk
 from construct_compiler.ownership.records import Records
 

@@ -15,7 +15,7 @@ from construct_evaluator.processes import ProcessError, run
 # Too deeply nested to be checked, so its verdict needs the bundle and the shell parser but no rule.
 _COMMAND = "echo construct doctor " + "$(echo " * 200 + ")" * 200
 PROBE_SESSION = "construct-doctor"
-_RULE = b"unparsed-command"
+_RULE = "unparsed-command"
 
 
 def probe(host: str, root: Path | str) -> str | None:
@@ -34,9 +34,15 @@ def probe(host: str, root: Path | str) -> str | None:
         finished = run(["/bin/sh", "-c", line], str(root), stdin=payload.encode(), env=environment)
     except ProcessError as error:
         return str(error)
-    if _RULE in finished.output:
+    if _RULE.encode() in finished.output:
         return None
     return finished.errors.decode(errors="replace").strip() or "the hook let a forbidden call through"
+
+
+def is_probe(record: dict[str, Any]) -> bool:
+    """Whether an audit record is doctor's own. The session's name alone would not hide a real call."""
+    rules = {finding["rule"] for finding in record.get("findings", ())}
+    return record.get("session") == PROBE_SESSION and record.get("verdict") == "deny" and rules == {_RULE}
 
 
 def installed_line(host: str, root: Path, event: str) -> str | None:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
-import click
 import watchfiles
 
 from construct_compiler.diagnostics import Diagnostic, Failure
@@ -21,7 +20,6 @@ _LOOK_AGAIN_MILLISECONDS = 3000
 
 def watch_project(project: Project, show: Callable[[Report], None]) -> None:
     """Runs until interrupted. An error is shown and leaves the last good output in force."""
-    click.echo("Watching the config and the sources. Press Ctrl-C to stop.", err=True)
     seen = None
     with suppress(KeyboardInterrupt):
         while True:

@@ -4,12 +4,13 @@ import sys
 
 import click
 
+from construct_compiler.cli.output import json_option
 from construct_evaluator.state.approve import run
 
 
 @click.command()
 @click.argument("identity", metavar="[ID]", required=False)
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def command(identity: str | None, as_json: bool) -> None:
     """Let one action through that the policy asked about on a host that cannot ask.
 

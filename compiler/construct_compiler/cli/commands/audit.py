@@ -9,6 +9,8 @@ from typing import Any
 
 import click
 
+from construct_compiler.cli.output import json_option
+from construct_compiler.doctor.probe import is_probe
 from construct_compiler.project import find_project
 from construct_compiler.report.audit_wording import summary
 from construct_evaluator.state.approve import printable
@@ -48,7 +50,10 @@ def show(
     violations: bool,
     as_json: bool,
 ) -> None:
-    """Show recorded decisions, oldest first."""
+    """Show recorded decisions, oldest first.
+
+    The test calls of `construct doctor` are left out; `--session construct-doctor` shows them.
+    """
 
     def wanted(record: dict[str, Any]) -> bool:
         findings = record.get("findings", [])
@@ -56,7 +61,7 @@ def show(
             (not verdicts or record.get("verdict") in verdicts)
             and (not rule or any(finding["rule"] == rule for finding in findings))
             and (not agent or (record.get("agent") or "main").lower() == agent.lower())
-            and (not session or record.get("session", "").startswith(session))
+            and (record.get("session", "").startswith(session) if session else not is_probe(record))
             and (not violations or any(finding["kind"] == "contract" for finding in findings))
         )
 
@@ -74,7 +79,7 @@ def show(
 
 
 @command.command("verify")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def check(as_json: bool) -> None:
     """Check that no record was edited, removed or reordered. Exits 1 if one was."""
     result = verify(AuditLog(str(find_project().root)))

@@ -1,10 +1,10 @@
 """`construct contract`"""
 
-import json
 from pathlib import Path
 
 import click
 
+from construct_compiler.cli.output import echo_json, json_option
 from construct_compiler.diagnostics import MAX_SOURCE_BYTES, Diagnostic, Failure, read_source
 from construct_compiler.organisation.handoffs import STATUSES, check_handoff
 from construct_compiler.project import find_project
@@ -21,7 +21,7 @@ def command() -> None:
 @click.option("--base", metavar="REV", default="HEAD", help="Where the work started. HEAD by default.")
 @click.option("--dispatch", is_flag=True, help="FILE is the task given to the specialist, not its report.")
 @click.option("--strict", is_flag=True, help="Exit 1 also when a claim cannot be verified here.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def check(specialist: str, file: str, base: str, dispatch: bool, strict: bool, as_json: bool) -> None:
     """Check a specialist's final message, or its bare packet, against its contracts.
 
@@ -33,7 +33,7 @@ def check(specialist: str, file: str, base: str, dispatch: bool, strict: bool, a
     ok = status == "OK" or (status == "UNVERIFIED" and not strict)
     if as_json:
         findings = [finding.as_json() for finding in decision.findings]
-        click.echo(json.dumps({"ok": ok, "status": status, "findings": findings}, indent=2))
+        echo_json({"ok": ok, "status": status, "findings": findings})
     elif status == "OK":
         click.echo(f"OK: no contract of {specialist} is broken.")
     else:

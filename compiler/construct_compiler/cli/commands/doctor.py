@@ -1,10 +1,10 @@
 """`construct doctor`"""
 
-import json
 import textwrap
 
 import click
 
+from construct_compiler.cli.output import echo_json, json_option
 from construct_compiler.diagnostics import errors_in, render
 from construct_compiler.doctor.checks import Check, examine
 from construct_compiler.project import find_project
@@ -14,12 +14,12 @@ _MAX_SHOWN = 20
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def command(as_json: bool) -> None:
     """Find whatever keeps the policy from being enforced, and say how to fix it.
 
     It checks for drift, a stale bundle, differences between hosts, and hooks that are disabled or not yet
-    trusted. It also sends a harmless write, which must be denied, through each host's installed hook.
+    trusted. It also sends a harmless call, which must be denied, through each host's installed hook.
     Exits 1 if it finds an error.
     """
     checks = []
@@ -32,7 +32,7 @@ def command(as_json: bool) -> None:
     if as_json:
         listed = [{"name": one.name, "status": _status(one), "summary": _summary(one)} for one in checks]
         found = [{"check": one.name, **finding.as_json()} for one in checks for finding in one.findings]
-        click.echo(json.dumps({"ok": not errors, "checks": listed, "diagnostics": found}, indent=2))
+        echo_json({"ok": not errors, "checks": listed, "diagnostics": found})
     else:
         warnings = sum(finding.severity == "warning" for finding in findings)
         click.echo(

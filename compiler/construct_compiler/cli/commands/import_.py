@@ -1,6 +1,5 @@
 """`construct import`."""
 
-import json
 from collections import Counter
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import click
 
 from construct_compiler.adopt.report import Report
 from construct_compiler.adopt.run import import_into
+from construct_compiler.cli.output import echo_json, json_option
 from construct_compiler.diagnostics import errors_in, render
 from construct_compiler.sync.setup import project_to_set_up
 
@@ -15,7 +15,7 @@ from construct_compiler.sync.setup import project_to_set_up
 @click.command()
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--dry-run", is_flag=True, help="List what would be imported, and write nothing.")
-@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+@json_option
 def command(paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None:
     """Adopt existing agents, rules, skills, commands, MCP servers and permission rules.
 
@@ -29,7 +29,7 @@ def command(paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None:
             "unchanged": [row._asdict() for row in report.unchanged],
             "diagnostics": [diagnostic.as_json() for diagnostic in report.diagnostics],
         }
-        click.echo(json.dumps(document, indent=2))
+        echo_json(document)
     else:
         _print(report, dry_run)
     raise SystemExit(1 if errors_in(report.diagnostics) else 0)

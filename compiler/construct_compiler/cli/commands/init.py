@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from construct_compiler.cli.output import json_option
+from construct_compiler.cli.sync_report import print_json, print_report
 from construct_compiler.config import DEFAULT_PROFILE, load_config
 from construct_compiler.diagnostics import Diagnostic, Failure, suggest
 from construct_compiler.doctor.parity import own_files
@@ -13,7 +15,7 @@ from construct_compiler.hosts.targets import HOSTS, target
 from construct_compiler.ownership.claims import owned
 from construct_compiler.ownership.disk import Disk
 from construct_compiler.project import Project
-from construct_compiler.sync.report import Report, print_json, print_report
+from construct_compiler.sync.report import Report
 from construct_compiler.sync.setup import project_to_set_up, set_up
 from construct_evaluator.checkouts import find_checkout
 
@@ -39,7 +41,7 @@ def _complete_hosts(ctx: click.Context, param: click.Parameter, typed: str) -> l
     help=f"`{DEFAULT_PROFILE}` by default; `minimal` has the gates and no specialists.",
 )
 @click.option("--force", is_flag=True, help="Back up and replace files that are in the way.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def command(
     directory: Path | None, hosts: str | None, profile: str | None, force: bool, as_json: bool
 ) -> None:

@@ -5,8 +5,10 @@ from functools import partial
 
 import click
 
+from construct_compiler.cli.output import json_option
+from construct_compiler.cli.sync_report import print_json, print_report
 from construct_compiler.diagnostics import Diagnostic, Failure
-from construct_compiler.sync.report import Mode, print_json, print_report
+from construct_compiler.sync.report import Mode
 from construct_compiler.sync.user import FOOTPRINT, install_for_user
 
 _PROJECT_FOOTPRINT = """\
@@ -20,7 +22,7 @@ Nothing was written. `construct init` sets up one repository, and writes only in
 @click.option("--yes", is_flag=True, help="Agree to every item without being asked.")
 @click.option("--dry-run", is_flag=True, help="List what would change, and write nothing.")
 @click.option("--force", is_flag=True, help="Back up and replace hand edits and entries in the way.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def command(footprint: str | None, yes: bool, dry_run: bool, force: bool, as_json: bool) -> None:
     """Add Construct's entries to your own host settings, for work outside Construct projects.
 

@@ -7,12 +7,13 @@ from urllib.parse import urlsplit
 import click
 
 from construct_compiler import packs
+from construct_compiler.cli.output import json_option
+from construct_compiler.cli.sync_report import print_json, print_report
 from construct_compiler.config import PackPin, load_config
 from construct_compiler.corpus.names import safe_id
 from construct_compiler.diagnostics import Diagnostic, Failure, suggest
 from construct_compiler.organisation.changing import compile_here
 from construct_compiler.project import Project, find_project
-from construct_compiler.sync.report import print_report
 from construct_compiler.sync.setup import reconfigure
 
 _REVISION = click.option(
@@ -35,7 +36,8 @@ def command() -> None:
 @click.option(
     "--path", default="", metavar="FOLDER", help="The folder in that repository that holds the pack."
 )
-def add(url: str, name: str | None, ref: str, path: str) -> None:
+@json_option
+def add(url: str, name: str | None, ref: str, path: str, as_json: bool) -> None:
     """Fetch a pack, pin it and sync."""
     project = find_project()
     scheme, address = urlsplit(url)[:2]
@@ -46,31 +48,37 @@ def add(url: str, name: str | None, ref: str, path: str) -> None:
     if name in load_config(project).packs:
         advice = f"run `construct pack update {name}`, or give another --name"
         raise Failure(Diagnostic("already-exists", f"there is a pack `{name}` already", help=advice))
-    _pin(project, name, url, ref, path)
+    _pin(project, name, url, ref, path, as_json)
 
 
 @command.command()
 @click.argument("name")
 @_REVISION
-def update(name: str, ref: str) -> None:
+@json_option
+def update(name: str, ref: str, as_json: bool) -> None:
     """Move a pack's pin to another commit and sync."""
     project = find_project()
     pin = _existing(project, name)
-    _pin(project, name, pin.git, ref, pin.path)
+    _pin(project, name, pin.git, ref, pin.path, as_json)
 
 
 @command.command()
 @click.argument("name")
-def remove(name: str) -> None:
+@json_option
+def remove(name: str, as_json: bool) -> None:
     """Stop using a pack and sync."""
     project = find_project()
     _existing(project, name)
-    print_report(reconfigure(project, {("packs", name): None}))
-    click.echo(f"Removed the pack `{name}`.")
+    report = reconfigure(project, {("packs", name): None})
+    if as_json:
+        print_json(report, pack={"name": name})
+    else:
+        print_report(report)
+        click.echo(f"Removed the pack `{name}`.")
 
 
 @command.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def list_packs(as_json: bool) -> None:
     """Show each pack's pin, and whether this clone has fetched it."""
     project = find_project()
@@ -87,14 +95,18 @@ def list_packs(as_json: bool) -> None:
     click.echo(json.dumps({"packs": rows}, indent=2) if as_json else "\n".join(lines) or empty)
 
 
-def _pin(project: Project, name: str, url: str, revision: str, path: str) -> None:
-    commit = packs.fetch(project, name, url, revision, path)
-    pin = PackPin(git=url, commit=commit, path=path)
-    print_report(reconfigure(project, {("packs", name): pin.model_dump(exclude_defaults=True)}))
-    click.echo(f"The pack `{name}` is pinned to {commit[:12]}. Read the diff before you commit it.")
-    for id, fact in compile_here().policy.filled.get("fact", {}).items():
-        if fact.span_at().path.startswith(f"{name}:"):
-            click.echo(f"When a hook needs it, its fact `{id}` runs: {shlex.join(fact.model.run)}")
+def _pin(project: Project, name: str, url: str, revision: str, path: str, as_json: bool) -> None:
+    pin = PackPin(git=url, commit=packs.fetch(project, name, url, revision, path), path=path)
+    report = reconfigure(project, {("packs", name): pin.model_dump(exclude_defaults=True)})
+    facts = compile_here().policy.filled.get("fact", {})
+    runs = {id: one.model.run for id, one in facts.items() if one.span_at().path.startswith(f"{name}:")}
+    if as_json:
+        print_json(report, pack={"name": name, **pin.model_dump(), "facts": runs})
+        return
+    print_report(report)
+    click.echo(f"The pack `{name}` is pinned to {pin.commit[:12]}. Read the diff before you commit it.")
+    for id, words in runs.items():
+        click.echo(f"When a hook needs it, its fact `{id}` runs: {shlex.join(words)}")
 
 
 def _existing(project: Project, name: str) -> PackPin:

@@ -4,13 +4,15 @@ import json
 
 import click
 
+from construct_compiler.cli.output import json_option
+from construct_compiler.cli.sync_report import print_json, print_report
 from construct_compiler.config import DEFAULT_PROFILE
 from construct_compiler.diagnostics import Diagnostic, Failure, suggest
 from construct_compiler.language.model import Record
 from construct_compiler.organisation.changing import compile_here
 from construct_compiler.organisation.defaults import default_profile, set_default_profile
 from construct_compiler.project import find_project, nearest_project
-from construct_compiler.sync.report import print_report
+from construct_compiler.sync.report import Mode, Report
 from construct_compiler.sync.setup import reconfigure
 
 
@@ -21,7 +23,7 @@ def command() -> None:
 
 @command.command("list")
 @click.option("--user", is_flag=True, help="Mark your default for new projects, not this project's profile.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def list_profiles(user: bool, as_json: bool) -> None:
     """List the profiles. A star marks the one in use."""
     # This is how a person finds the right name when the config has a wrong one.
@@ -39,7 +41,8 @@ def list_profiles(user: bool, as_json: bool) -> None:
 @command.command()
 @click.argument("id")
 @click.option("--user", is_flag=True, help="Make it your default for `construct init`. No project changes.")
-def use(id: str, user: bool) -> None:
+@json_option
+def use(id: str, user: bool, as_json: bool) -> None:
     """Switch this project to a profile, and sync."""
     merged = compile_here(tolerate="unknown-profile").policy.merged
     # The config is committed, so it may only name a profile that every teammate has.
@@ -51,7 +54,13 @@ def use(id: str, user: bool) -> None:
         raise Failure(Diagnostic("unknown-profile", f"there is no {kind} `{id}`", help=advice))
     if user:
         set_default_profile(id)
+        report = Report(Mode.WRITE)
+    else:
+        report = reconfigure(find_project(), {("profile",): id})
+    if as_json:
+        print_json(report, profile=id)
+    elif user:
         click.echo(f"`construct init` now starts new projects with the profile `{id}`.")
     else:
-        print_report(reconfigure(find_project(), {("profile",): id}))
+        print_report(report)
         click.echo(f"This project now uses the profile `{id}`.")

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from construct_compiler.cli.output import echo_json, json_option
 from construct_compiler.compile import Compilation
 from construct_compiler.corpus.frontmatter import split_list
 from construct_compiler.corpus.model import MODEL_TIERS
@@ -17,7 +18,6 @@ from construct_compiler.organisation.duties import duties_in
 from construct_compiler.organisation.prompts import fence_sentences, prompt_appendices
 
 _READING_TOOLS = ["Read", "Grep", "Glob"]
-_JSON = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
 @click.group()
@@ -33,8 +33,16 @@ def command() -> None:
 @click.option("--skills", metavar="A,B", default="", help="Skills that it may load.")
 @click.option("--allow-write", metavar="GLOB", multiple=True, help="Where it may write. Nowhere by default.")
 @click.option("--user", is_flag=True, help="Create it for you alone, in every project.")
+@json_option
 def create(
-    id: str, description: str, tier: str, tools: str, skills: str, allow_write: tuple[str, ...], user: bool
+    id: str,
+    description: str,
+    tier: str,
+    tools: str,
+    skills: str,
+    allow_write: tuple[str, ...],
+    user: bool,
+    as_json: bool,
 ) -> None:
     """Write a new specialist's prompt and its fence."""
     # The policy may name it already.
@@ -57,6 +65,9 @@ def create(
     if allow_write or not has_fence:
         texts[f"policy/{id}.cx"] = scaffolds.fence_file(id, allow_write)
     paths, compilation = add_sources(texts, user, tolerate="unknown-specialist")
+    if as_json:
+        echo_json({"id": id, "created": paths, "active": id in compilation.roster})
+        return
     click.echo("".join(f"  created {path}\n" for path in paths), nl=False)
     if id not in compilation.roster:
         click.echo(f"The profile `{compilation.config.profile}` lists its specialists: add `{id}` there.")
@@ -66,14 +77,14 @@ def create(
 @command.command("list")
 @click.option("--all", "everyone", is_flag=True, help="Include those that the profile leaves out.")
 @click.option("--user", is_flag=True, help="Only your own.")
-@_JSON
+@json_option
 def list_specialists(everyone: bool, user: bool, as_json: bool) -> None:
     """List the active specialists."""
     compilation = compile_here()
     ids = dict.fromkeys([*compilation.roster, *(compilation.corpus.specialists if everyone else ())])
     rows = [row for row in _described(compilation, list(ids)) if not user or row["origin"] == "user"]
     if as_json:
-        return click.echo(json.dumps({"specialists": rows}, indent=2))
+        return echo_json({"specialists": rows})
     width = max((len(row["id"]) for row in rows), default=0)
     for row in rows:
         state = "inactive" if not row["active"] else "fenced" if row["fences"] else "unfenced"
@@ -89,7 +100,7 @@ def list_specialists(everyone: bool, user: bool, as_json: bool) -> None:
 @command.command()
 @click.argument("id")
 @click.option("--prompt", is_flag=True, help="Print its whole prompt, with what the policy adds.")
-@_JSON
+@json_option
 def show(id: str, prompt: bool, as_json: bool) -> None:
     """Show a specialist's tools, fence and contracts."""
     compilation = compile_here()

@@ -1,8 +1,10 @@
-import json
+"""`construct status`"""
+
 from typing import Any
 
 import click
 
+from construct_compiler.cli.output import echo_json, json_option
 from construct_compiler.compile import Compilation, compile_project
 from construct_compiler.project import find_project
 from construct_compiler.report.overview import overview
@@ -13,13 +15,13 @@ _DENIALS_SHOWN = 5
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def command(as_json: bool) -> None:
     """Summarise the policy, where it holds, and recent denials. `construct report` is the long form."""
     compilation = compile_project(find_project()).checked()
     facts = {**overview(compilation), "synced": _is_synced(compilation)}
     if as_json:
-        click.echo(json.dumps(facts, indent=2))
+        echo_json(facts)
         return
     for label, lines in _rows(facts).items():
         for index, line in enumerate(lines):

@@ -2,9 +2,11 @@
 
 import click
 
+from construct_compiler.cli.output import json_option
+from construct_compiler.cli.sync_report import print_json, print_report
 from construct_compiler.diagnostics import Failure
 from construct_compiler.project import find_project
-from construct_compiler.sync.report import Mode, Report, print_json, print_report
+from construct_compiler.sync.report import Mode, Report
 from construct_compiler.sync.run import sync_project
 
 
@@ -13,7 +15,7 @@ from construct_compiler.sync.run import sync_project
 @click.option("--dry-run", is_flag=True, help="List what would change, and write nothing.")
 @click.option("--force", is_flag=True, help="Back up and replace hand edits and files in the way.")
 @click.option("--watch", is_flag=True, help="Sync again whenever a source changes.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def command(check: bool, dry_run: bool, force: bool, watch: bool, as_json: bool) -> None:
     """Compile the policy and the corpus, and write each host's files.
 
@@ -28,6 +30,7 @@ def command(check: bool, dry_run: bool, force: bool, watch: bool, as_json: bool)
         if watch:
             from construct_compiler.sync.watch import watch_project
 
+            click.echo("Watching the config and the sources. Press Ctrl-C to stop.", err=True)
             return watch_project(project, show)
         report = sync_project(project, mode, force)
     except Failure as failure:

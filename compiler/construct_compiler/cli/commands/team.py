@@ -4,6 +4,7 @@ import json
 
 import click
 
+from construct_compiler.cli.output import echo_json, json_option
 from construct_compiler.corpus.frontmatter import split_list
 from construct_compiler.organisation.changing import add_sources, check_new_id, compile_here
 from construct_compiler.organisation.scaffolds import team_file
@@ -23,6 +24,7 @@ def command() -> None:
 @click.option("--never", multiple=True, help="A decision that it may not take.")
 @click.option("--escalate", metavar="A,B", default="user", help="Teams, specialists or `user`, in order.")
 @click.option("--user", is_flag=True, help="Create it for you alone, in every project.")
+@json_option
 def create(
     id: str,
     owner: str | None,
@@ -32,6 +34,7 @@ def create(
     never: tuple[str, ...],
     escalate: str,
     user: bool,
+    as_json: bool,
 ) -> None:
     """Write a new team. With no owner or member, the persona leads it."""
     policy = compile_here().policy
@@ -45,11 +48,14 @@ def create(
         {"charter": [charter] if charter else [], "decides": decides, "never": never},
     )
     [path], _ = add_sources({f"policy/team-{id}.cx": text}, user)
-    click.echo(f"  created {path}\nRun `construct sync` to put it in its members' prompts.")
+    if as_json:
+        echo_json({"id": id, "created": [path]})
+    else:
+        click.echo(f"  created {path}\nRun `construct sync` to put it in its members' prompts.")
 
 
 @command.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def list_teams(as_json: bool) -> None:
     """List the teams that have an active member."""
     policy = compile_here().policy

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import click
 
+from construct_compiler.cli.output import json_option
+from construct_compiler.cli.sync_report import print_json, print_report
 from construct_compiler.ownership.disk import ADOPTED, BACKUPS, MANIFEST, SOURCES, STATE
 from construct_compiler.project import CONFIG_NAME, Project, find_project
-from construct_compiler.sync.report import Mode, print_json, print_report
+from construct_compiler.sync.report import Mode
 from construct_compiler.sync.uninstall import uninstall_project
 
 _KEPT = {
@@ -29,7 +31,7 @@ _KEPT = {
 )
 @click.option("--dry-run", is_flag=True, help="List what would change, and write nothing.")
 @click.option("--force", is_flag=True, help="Back up and remove hooks of ours that were edited by hand.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def command(footprint: str, dry_run: bool, force: bool, as_json: bool) -> None:
     """Remove what Construct wrote, and restore the files that it adopted.
 
