@@ -94,7 +94,7 @@ class Reader:
     def _check_sources(self):
         """All that `sync`, `lint` and `test` would read, in this process, which costs far less."""
         project = Project(self.repo.root)
-        load_settings(project, str(project.root))
+        load_settings(project)
         compilation = render_project(project).compilation
         failures = [result.failure for result in Runner(compilation).run(builtin=False) if result.failure]
         problems = compilation.diagnostics + failures

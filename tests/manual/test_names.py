@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from construct_compiler.config import Config
+from construct_compiler.config import Config, Orchestration
 from construct_compiler.reference.commands import all_commands, options_of
+from construct_compiler.tables.commands import Entry as CommandEntry
 from tests.manual.pages import PAGES, code_spans, headings, inline
 from tests.support.repo import CHECKOUT
 
@@ -61,10 +62,15 @@ def test_a_wrong_name_is_found(span, commands):
     assert faults_in(span, commands)
 
 
-def test_every_command_and_setting_is_documented(commands):
+def test_every_command_is_documented(commands):
     assert {" ".join(["construct", *path]) for path in commands if path} <= set(headings("commands.md"))
-    settings = {field.alias or name for name, field in Config.model_fields.items()}
-    assert settings <= set(code_spans("configuration.md"))
+
+
+@pytest.mark.parametrize(
+    ("page", "model"), [("configuration.md", Config), ("runs.md", Orchestration), ("shell.md", CommandEntry)]
+)
+def test_a_table_that_is_not_generated_has_every_field(page, model):
+    assert {field.alias or name for name, field in model.model_fields.items()} <= set(code_spans(page))
 
 
 @pytest.mark.parametrize("page", PAGES)

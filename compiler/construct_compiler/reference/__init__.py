@@ -8,12 +8,14 @@ from construct_compiler.hosts.matrix import TABLES as HOST_TABLES
 from construct_compiler.hosts.matrix import host_rows
 from construct_compiler.reference import organisation, policy
 from construct_compiler.reference.commands import command_reference
+from construct_compiler.reference.hooks import hook_rows
 from construct_compiler.reference.markdown import Rows, table
 
 _PLACE = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _TABLES: dict[str, Callable[[], Rows]] = {
     **policy.TABLES,
     **organisation.TABLES,
+    "hooks": hook_rows,
     **{name: partial(host_rows, name) for name in HOST_TABLES},
 }
 

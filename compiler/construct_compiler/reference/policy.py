@@ -1,12 +1,16 @@
-"""Tables of what a rule may ask, and of the built-in gates and lists."""
+"""Tables of what a rule may ask, and of the built-in gates, lists and data tables."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal, get_args, get_origin
+
+from pydantic import BaseModel
 
 from construct_compiler.language.model import Gate, Let
 from construct_compiler.language.sources import builtin_packs, parse_tier
 from construct_compiler.language.vocabulary import Fact, facts, family
 from construct_compiler.reference.markdown import Rows, code
+from construct_compiler.tables import comments, secrets
 from construct_compiler.tiers import BUILTIN
 from construct_evaluator.effects import SUBJECTS
 
@@ -51,9 +55,24 @@ def _lets() -> Rows:
     return [["File", "Lists"], *([f"[{path}](../{path})", code(names)] for path, names in by_file.items())]
 
 
+def _fields(entry: type[BaseModel]) -> Rows:
+    rows = [["Field", "Meaning"]]
+    for name, field in entry.model_fields.items():
+        choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+        rows.append(
+            [
+                f"`{name}`",
+                f"{field.description} One of {code(choices)}." if choices else field.description or "",
+            ]
+        )
+    return rows
+
+
 TABLES: dict[str, Callable[[], Rows]] = {
     "facts": partial(_facts, False),
     "functions": partial(_facts, True),
     "lets": _lets,
+    "secret-fields": partial(_fields, secrets.Entry),
+    "comment-fields": partial(_fields, comments.Entry),
     **{pack: partial(_gates, pack) for pack in builtin_packs()},
 }

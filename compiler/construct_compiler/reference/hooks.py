@@ -1,0 +1,27 @@
+"""What each host's hooks can do, from its `hooks.yaml`."""
+
+from construct_compiler.hosts.hook_lines import hook_table, wired_host
+from construct_compiler.hosts.targets import HOSTS, target
+from construct_compiler.reference.markdown import Rows
+
+
+def _yes(holds: bool) -> str:
+    return "yes" if holds else "no"
+
+
+def _row(host: str) -> list[str]:
+    protocol = hook_table(host)
+    answers = protocol["answers"]
+    return [
+        target(host).title,
+        f"`{hook_table(wired_host(host))['wiring']['file']}`",
+        _yes("ask" in answers["before"]),
+        _yes("outcome" in protocol),
+        _yes("start" in answers),
+        protocol.get("stop_limit") or _yes("deny" in answers.get("stop", {})),
+    ]
+
+
+def hook_rows() -> Rows:
+    heading = ["Host", "Hook file", "Can ask", "Reports an exit status", "Briefs the model", "Blocks a stop"]
+    return [heading, *map(_row, HOSTS)]
