@@ -55,7 +55,7 @@ def _a_fresh_clone(reader):
 
 
 def _a_writer(reader):
-    configured(reader, "rnd")
+    _configured_with_the_team(reader)
     reader.repo.write(f"{ORG}/specialists/cx-writer.md", agent("cx-writer"))
 
 

@@ -14,7 +14,14 @@ def reader(repo, home):
     return Reader(repo, home)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)])
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, marks=pytest.mark.hosts if page == "runs.md" else ())
+        for page in PAGES
+        if blocks(page)
+    ],
+)
 def test_a_pages_examples_hold(reader, page):
     SCENES.get(page, configured)(reader)
     for block in blocks(page):
