@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from construct_evaluator.effects import FILE_EFFECTS, Actor, Effect
 from construct_evaluator.index.search import candidate_gates
+from construct_evaluator.redaction import Redactor
 from construct_evaluator.rules.conditions import Scope
 from construct_evaluator.rules.gates import check_gate
 from construct_evaluator.verdicts import VERDICTS, Decision, Finding
@@ -52,6 +53,8 @@ def decide(
                 found += [one for one in again if (one.rule, one.verdict) not in spoken]
             decision.findings += found
         decision.facts.append(scope.used)
+    if decision.findings:
+        Redactor(bundle).clean(decision.findings)
     return decision
 
 

@@ -63,6 +63,11 @@ class Effect:
         return f"Effect({self.kind!r}, {self.facts!r})"
 
 
+def is_opaque(facts: dict[str, Any]) -> bool:
+    """Whether a command may write files that its words do not show."""
+    return facts.get("opaque", False) is not False or "unparsed" in facts
+
+
 class Actor:
     """Who acts, and at which layer: "tool" (an agent's call), "commit" (a git hook) or "ci".
 

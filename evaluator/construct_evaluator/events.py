@@ -33,7 +33,7 @@ class Event:
               again. It may be large and hold secrets, so store only a digest.
     command   The command line of a shell call as it was typed, secrets and all.
     call_id   Pairs BEFORE with AFTER. Empty on a host that has none: pair by `action` there.
-    delivery  Set where one event can reach the hook twice, and then equal for both arrivals.
+    delivery  Where one event can reach the hook twice, a digest that is equal for both arrivals.
     status    At AFTER, the exit status: 0 for success, None when the host does not report it.
     running   At AFTER, whether the command goes on in the background. It then has no status.
     can_ask   Whether the host can put a question to a person at this moment.
@@ -94,6 +94,11 @@ class Event:
         self.running = running
         self.can_ask = can_ask
         self.retry = retry
+
+    def dispatched(self) -> list[str]:
+        """The specialists that the call starts, as far as it names them."""
+        targets = (effect.subject for effect in self.effects if effect.kind == "dispatch")
+        return [target for target in targets if isinstance(target, str)]
 
     @property
     def action(self) -> str:

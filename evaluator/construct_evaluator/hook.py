@@ -80,7 +80,8 @@ def _respond(data: dict[str, Any], host: str, moment: str, agent: str = "") -> t
     # Imported here, so that a damaged module is a failure like any other.
     from construct_evaluator.bundle import load_bundle
     from construct_evaluator.hosts.answers import answer
-    from construct_evaluator.hosts.payloads import Payload, read_event
+    from construct_evaluator.hosts.payloads import Payload
+    from construct_evaluator.hosts.reading import read_event
     from construct_evaluator.worlds.live import LiveWorld
 
     # The hook line has changed to the project's root.

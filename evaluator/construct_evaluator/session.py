@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import os
 
-from construct_evaluator.effects import Actor, Effect
+from construct_evaluator.effects import Actor, Effect, is_opaque
 from construct_evaluator.events import AFTER, AGENT_START, AGENT_STOP, BEFORE, PROMPT, START, STOP
-from construct_evaluator.state.history import History, is_opaque
+from construct_evaluator.state.activity import note_activity
+from construct_evaluator.state.cleaning import Cleaner
+from construct_evaluator.state.history import History, dispatch_of
 from construct_evaluator.state.store import STATE, SnapshotError, load, remove, state_path, sweep
 from construct_evaluator.verdicts import Decision, Finding
 
@@ -35,41 +37,48 @@ def judge(event: Event, bundle: Bundle, world: LiveWorld) -> Decision:
         event.agent_id = event.agent_id or event.agent
         if not event.agent_id:
             return Decision()  # Its report is still judged when it reaches the caller.
-    history = world.history = History(event, world)
+    history = History(event, world, bundle)
+    world.enter_session(history)
     if event.moment in (START, PROMPT, AGENT_START, BEFORE):
-        try:
-            history.note_start()
-        except OSError:
-            pass  # `changed` is then unknown, and the audit log's notice names the cause.
+        _note_start(history)
     if event.moment == START:
         world.links()  # A resumed session looks again.
-    decision = Decision() if event.moment in (AFTER, AGENT_START) else _decide(history, bundle)
+    decision = Decision() if event.moment in (AFTER, AGENT_START) else _decide(history, world)
     if not event.delivery:
-        return _conclude(history, decision)
+        return _conclude(history, world, decision)
     from construct_evaluator.state.deliveries import once
 
-    return once(world.project, event, decision.verdict, lambda: _conclude(history, decision))
+    return once(world.project, event, decision.verdict, lambda: _conclude(history, world, decision))
 
 
-def _decide(history: History, bundle: Bundle) -> Decision:
+def _note_start(history: History) -> None:
+    """The first event from an actor in a work tree is its start. A resumed session keeps its own."""
+    if not history.needs_start or os.path.exists(history.start_path(history.actor)):
+        return
+    from construct_evaluator.state.changes import save_start
+
+    try:
+        save_start(history, history.actor)
+        history.note_start()
+    except OSError:
+        pass  # `changed` is then unknown, and the audit log's notice names the cause.
+
+
+def _decide(history: History, world: LiveWorld) -> Decision:
     from construct_evaluator.decide import decide
 
-    event, world = history.event, history.world
+    event, bundle = history.event, history.bundle
     decision = decide(bundle, event.effects, world, Actor(event.agent or None), enough=GATES_HEARD)
     if history.host.get("skips_git_hooks") and any(effect.kind == "commit" for effect in event.effects):
         from construct_evaluator.hosts.commits import judge_commit
 
         decision.findings += judge_commit(event.effects, world)
-    if decision.findings:
-        from construct_evaluator.state.cleaning import Cleaner
-
-        cleaner = Cleaner(event, bundle)
-        for finding in decision.findings:  # Evidence may quote a packet or a command.
-            finding.details = list(map(cleaner.redact, finding.details))
+    if decision.findings and event.command:
+        Cleaner(event, bundle).clean(decision.findings)  # The whole line shows secrets that its parts do not.
     return decision
 
 
-def _conclude(history: History, decision: Decision) -> Decision:
+def _conclude(history: History, world: LiveWorld, decision: Decision) -> Decision:
     """Everything that must happen only once for an event."""
     moment = history.event.moment
     try:
@@ -88,7 +97,7 @@ def _conclude(history: History, decision: Decision) -> Decision:
     except OSError as error:
         decision.findings.append(_unwritable(error))
     if moment not in (AFTER, AGENT_START) or decision.findings:
-        _log(history, decision)
+        _log(history.event, world, decision)
     return decision
 
 
@@ -106,7 +115,17 @@ def _before_call(history: History, decision: Decision) -> None:
     if held or _tracked_runs(history):
         _watch(history, decision, held)
     if decision.verdict != "deny":
-        history.note_call()
+        _note_call(history)
+
+
+def _note_call(history: History) -> None:
+    history.note_call()
+    for target in history.event.dispatched():
+        if history.tracks_changes and history.bundle.contracts(target) and not history.host_names_agents():
+            from construct_evaluator.state.changes import save_start
+
+            save_start(history, dispatch_of(target))
+    note_activity(history)
 
 
 def _ask(history: History, decision: Decision) -> None:
@@ -126,7 +145,7 @@ def _ask(history: History, decision: Decision) -> None:
         )
         message = "This needs a person's approval, and this host cannot ask for it."
         decision.findings.append(Finding("approval", "check", "deny", message, Effect("start"), hint))
-        approvals.request(world.project, identity, approvals.describe(event, asks, world))
+        approvals.request(world.project, identity, approvals.describe(event, asks, history.bundle))
 
 
 def _watch(history: History, decision: Decision, held: bool) -> None:
@@ -146,7 +165,7 @@ def _watch(history: History, decision: Decision, held: bool) -> None:
 
 def _after_call(history: History, decision: Decision) -> None:
     watch, indexes = load(history.watch_path()), _tracked_runs(history)
-    history.note_activity()
+    note_activity(history)
     if watch and _is_fenced(history):
         from construct_evaluator.state import strays
 
@@ -190,11 +209,10 @@ def _tidy(history: History) -> None:
     sweep(state_path(history.world.project, "sessions"), SESSION_SECONDS, SESSIONS_KEPT)
 
 
-def _log(history: History, decision: Decision) -> None:
+def _log(event: Event, world: LiveWorld, decision: Decision) -> None:
     from construct_evaluator.state.audit import AuditLog
     from construct_evaluator.state.entries import entry
 
-    event, world = history.event, history.world
     try:
         AuditLog(world.project).append(entry(event, world, decision))
     except OSError as error:
@@ -209,7 +227,7 @@ def _log(history: History, decision: Decision) -> None:
 def _is_fenced(history: History) -> bool:
     """Whether a fence limits what this actor writes."""
     agent = history.event.agent
-    fences = history.world.bundle.fences(agent) if agent else []
+    fences = history.bundle.fences(agent) if agent else []
     return any(line["effect"] == "write" for fence in fences for line in fence["lines"])
 
 
@@ -233,16 +251,16 @@ def _goes_on(event: Event) -> bool:
 def _tracked_runs(history: History) -> list[int]:
     """Where the call runs a command whose success the policy can ask about."""
     commands = [(index, e.facts) for index, e in enumerate(history.event.effects) if e.kind == "run"]
-    if not history.patterns or not commands:
+    if not history.tracked_commands or not commands:
         return []
     from construct_evaluator.rules.commands import command_matches
 
-    named = [pattern for pattern in history.patterns if pattern != "*"]
+    named = [pattern for pattern in history.tracked_commands if pattern != "*"]
     return [
         index
         for index, facts in commands
         if isinstance(facts.get("program"), str)
-        and (command_matches(named, facts) is True or ("*" in history.patterns and is_opaque(facts)))
+        and (command_matches(named, facts) is True or ("*" in history.tracked_commands and is_opaque(facts)))
     ]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from construct_evaluator.rules.names import split_url
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from construct_evaluator.effects import Effect
+    from construct_evaluator.truth import Truth
 
 VERDICTS = ("pass", "warn", "ask", "deny")
 _LEADS = {"deny": "Denied by", "ask": "Approval needed for", "warn": "Warning from", "pass": "Noted by"}
@@ -20,10 +22,25 @@ def strictest(verdicts: Iterable[str]) -> str:
     return max(verdicts, key=VERDICTS.index, default="pass")
 
 
+def verdict_for(rule: dict[str, Any], verdict: str, truth: Truth, kind: str, layer: str) -> str:
+    """What a prohibition comes to, for a kind of effect at a layer."""
+    if isinstance(truth, Unknown):
+        chosen = rule.get("unknown", "ask")
+        if chosen == "pass" or (kind == "commit" and layer == "tool" and not rule.get("agents")):
+            return "pass"  # The git hook, or `hosts/commits.py` in its place, will know everything.
+        # A stop that an unknown blocks could never go through.
+        verdict = "warn" if kind == "stop" or (chosen, verdict) == ("ask", "warn") else chosen
+    elif not truth:
+        return "pass"
+    nobody_to_ask = layer != "tool" or kind == "stop"
+    return "warn" if verdict == "ask" and nobody_to_ask else verdict
+
+
 class Finding:
     """One rule's objection to one effect.
 
     kind      "gate", "fence", "contract", or "check" for the evaluator's own
+    action    the effect in a few words
     source    "file:line" of the rule
     facts     the facts that the condition read, never file or message text
     details   lines of evidence for the reader
@@ -32,6 +49,7 @@ class Finding:
     """
 
     __slots__ = (
+        "action",
         "details",
         "effect",
         "facts",
@@ -64,6 +82,7 @@ class Finding:
         self.verdict = verdict
         self.message = message
         self.effect = effect
+        self.action = _action(effect)
         self.hint = hint
         self.source = source
         self.facts = facts or {}
@@ -72,21 +91,17 @@ class Finding:
         self.withheld = ""
         self.waiver = ""
 
-    @property
-    def action(self) -> str:
-        """The effect in a few words. A command's arguments are left out: they may hold a secret."""
-        effect = self.effect
-        subject = effect.facts.get("program", "") if effect.kind == "run" else effect.subject
-        shown = subject.what if isinstance(subject, Unknown) else subject
-        if effect.kind == "fetch":
-            from construct_evaluator.rules.triggers import split_url
-
-            shown = split_url(shown)[1]
-        return f"{effect.kind} {shown}" if shown else ""
-
     def as_json(self) -> dict[str, Any]:
-        found = {name: getattr(self, name) for name in self.__slots__ if name != "effect"}
-        return {**found, "action": self.action}
+        return {name: getattr(self, name) for name in self.__slots__ if name != "effect"}
+
+
+def _action(effect: Effect) -> str:
+    """A command's arguments and a URL's path are left out: they may hold a secret."""
+    subject = effect.facts.get("program", "") if effect.kind == "run" else effect.subject
+    shown = subject.what if isinstance(subject, Unknown) else subject
+    if effect.kind == "fetch":
+        shown = split_url(shown)[1]
+    return f"{effect.kind} {shown}" if shown else ""
 
 
 class Decision:

@@ -10,7 +10,8 @@ from construct_compiler.tables.load import builtin_table
 from construct_evaluator.bundle import FORMAT, Bundle
 from construct_evaluator.hosts.failure import HARMLESS_TOOLS
 from construct_evaluator.hosts.fields import PayloadError
-from construct_evaluator.hosts.payloads import Payload, read_event
+from construct_evaluator.hosts.payloads import Payload
+from construct_evaluator.hosts.reading import read_event
 from construct_evaluator.truth import Unknown
 from construct_evaluator.worlds.memory import MemoryWorld
 from tests.hosts import calls

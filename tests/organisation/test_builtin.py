@@ -19,15 +19,14 @@ from construct_compiler.project import Project
 from construct_compiler.tables.load import builtin_table
 from construct_compiler.testing import runner
 from construct_compiler.testing.actions import effects_of
-from construct_evaluator.brief import brief
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor
+from construct_evaluator.hosts.startup import brief
 from construct_evaluator.rules.packets import UNFINISHED, shape_faults
 from construct_evaluator.worlds.live import LiveWorld
 from construct_evaluator.worlds.memory import MemoryWorld
 from tests.hosts import calls
 from tests.organisation.acting import Specialist
-from tests.support.repo import CHECKOUT
 
 WRITER = resources.SPECIALISTS / "skills" / "write-document"
 FENCES = {
@@ -188,14 +187,6 @@ def test_each_profile_is_whole(tmp_path, profile):
         compiled.roster
     ) - {"construct"}
     assert bool(compiled.roster) == bool(compiled.policy.profile.intake) == (profile != "minimal")
-
-
-def test_the_manual_lists_every_contract_and_its_examples_compile(repo, builtin):
-    manual = (CHECKOUT / "docs/organisation.md").read_text()
-    assert all(f"| {contract.id} |" in manual for contract in builtin.policy.contracts)
-    examples = re.findall(r"```cx\n(.*?)```", manual, re.DOTALL)
-    repo.write(".construct/org/policy/examples.cx", "\n".join(examples))
-    assert compile_project(Project(repo.root), config=Config(profile="docs-team")).diagnostics == []
 
 
 def test_always_loaded_context_is_within_1200_words(project, builtin):

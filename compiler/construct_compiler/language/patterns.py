@@ -4,7 +4,7 @@ import re
 
 from construct_evaluator.effects import FILE_EFFECTS
 from construct_evaluator.globs import expand_braces
-from construct_evaluator.rules.triggers import split_url
+from construct_evaluator.rules.names import split_url
 
 _SHELL_OPERATORS = {"|", "||", "&&", ";", ">", ">>", "<"}
 _SYSTEM_FOLDERS = {

@@ -6,18 +6,20 @@ import marshal
 import os
 
 from construct_evaluator import __version__, jsonio
-from construct_evaluator.bundle.cache_file import Shelf, shelve
+from construct_evaluator.bundle.cache_file import CacheFile, write_cache
+from construct_evaluator.bundle.format import FORMAT, KEYED_TABLES, BundleError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Callable, Iterator, Mapping
     from typing import Any
 
     _Mapping = Mapping[str, Any]
 else:
     _Mapping = object  # `collections` is slow to import.
 
-FORMAT = 1
+__all__ = ["BUNDLE_PATH", "FORMAT", "USER_BUNDLE_PATH", "Bundle", "BundleError", "load_bundle"]
+
 BUNDLE_PATH = ".construct/generated/bundle.json"
 USER_BUNDLE_PATH = ".construct/state/user-bundle.json"
 _MANIFEST_PATH = ".construct/generated/manifest.json"
@@ -28,41 +30,39 @@ _MAX_DECODED = 100_000
 _UNREAD = object()
 
 
-class BundleError(Exception):
-    """The bundle is missing, damaged or of another format."""
+class _KeyedTable(_Mapping):
+    """A read-only mapping whose values are decoded on first use. None of them is None."""
 
+    __slots__ = ("_name", "_part")
 
-class Table(_Mapping):
-    """A read-only mapping whose values are decoded on first use."""
-
-    __slots__ = ("_decoded", "_packed")
-
-    def __init__(self, packed: dict[str, bytes]) -> None:
-        self._packed = packed
-        self._decoded: dict[str, Any] = {}
-
-    def __getitem__(self, key: str) -> Any:
-        if key not in self._decoded:
-            self._decoded[key] = marshal.loads(self._packed[key])
-        return self._decoded[key]
-
-    def __contains__(self, key: object) -> bool:
-        return key in self._packed
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._packed)
-
-    def __len__(self) -> int:
-        return len(self._packed)
+    def __init__(self, name: str, part: Callable[[str], Any]) -> None:
+        self._name = name
+        self._part = part
 
     def get(self, key: str, default: Any = None) -> Any:
-        return self[key] if key in self._packed else default
+        value = self._part(f"entry {self._name} {key}")
+        return default if value is None else value
+
+    def __getitem__(self, key: str) -> Any:
+        value = self.get(key)
+        if value is None:
+            raise KeyError(key)
+        return value
+
+    def __contains__(self, key: object) -> bool:
+        return isinstance(key, str) and self.get(key) is not None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._part(f"keys {self._name}") or ())
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))
 
     def items(self) -> Any:
-        return ((key, self[key]) for key in self._packed)
+        return ((key, self[key]) for key in self)
 
     def values(self) -> Any:
-        return (self[key] for key in self._packed)
+        return (self[key] for key in self)
 
 
 class Bundle:
@@ -75,10 +75,10 @@ class Bundle:
 
         self._open(*pack(document, user_document))
 
-    def _open(self, digest: str, parts: dict[str, bytes] | Shelf) -> Bundle:
+    def _open(self, digest: str, parts: dict[str, bytes] | CacheFile) -> Bundle:
         self.hash = digest
         self._parts = parts
-        self._tables: dict[str, Table] = {}
+        self._tables: dict[str, Mapping[str, Any]] = {}
         self._decoded: dict[str, Any] = {}
         return self
 
@@ -99,9 +99,12 @@ class Bundle:
         """A top-level value of the document, such as `profile`, `records` or `settings`; None if absent."""
         return self._read(f"section {name}")
 
-    def table(self, name: str) -> Table:
+    def table(self, name: str) -> Mapping[str, Any]:
         if name not in self._tables:
-            self._tables[name] = Table(self._read(f"table {name}") or {})
+            is_keyed = name in KEYED_TABLES
+            self._tables[name] = (
+                _KeyedTable(name, self._shared) if is_keyed else self._read(f"table {name}") or {}
+            )
         return self._tables[name]
 
     def summary(self, name: str) -> list[str]:
@@ -109,7 +112,7 @@ class Bundle:
         return self._shared(f"summary {name}")  # type: ignore[no-any-return]
 
     def filed(self, name: str) -> Any:
-        """A part of the index of gates, or None: see `filing.py`."""
+        """A part of the index of gates, or None: see `index/build.py`."""
         return self._shared(f"filed {name}")
 
     def gate(self, number: int) -> dict[str, Any]:
@@ -131,19 +134,19 @@ def load_bundle(root: str) -> Bundle:
     paths = [f"{root}/{BUNDLE_PATH}", f"{root}/{USER_BUNDLE_PATH}"]
     # Another evaluator may pack in another way, and the manifest changes whenever the copied one does.
     stamp = [*map(_stamp, (*paths, f"{root}/{_MANIFEST_PATH}")), __version__]
-    for cache in _cache_paths(root):
+    for path in _cache_paths(root):
         try:
-            shelf = Shelf(cache)
-            if shelf.label[0] == stamp:
-                return Bundle.__new__(Bundle)._open(shelf.label[1], shelf)
+            cache = CacheFile(path)
+            if cache.label[0] == stamp:
+                return Bundle.__new__(Bundle)._open(cache.label[1], cache)
         except (OSError, EOFError, ValueError, TypeError):
             pass
     from construct_evaluator.bundle.packing import pack
 
     digest, parts = pack(_read(paths[0]), _read(paths[1]) if stamp[1] else None)
-    for cache in _cache_paths(root):
+    for path in _cache_paths(root):
         try:
-            shelve(cache, (stamp, digest), parts)
+            write_cache(path, (stamp, digest), parts)
             break
         except OSError:
             pass  # A read-only or full disk costs speed and nothing else.

@@ -15,10 +15,10 @@ def encode(value: object) -> bytes:
     return marshal.dumps(value, _MARSHAL_VERSION)  # type: ignore[arg-type]
 
 
-class Shelf:
+class CacheFile:
     """A file of four parts: a head, the parts, buckets that say where each part lies, and their bounds.
 
-    Raises OSError, EOFError, ValueError or TypeError if the file is missing, cut short or no shelf.
+    Raises OSError, EOFError, ValueError or TypeError if the file is missing, cut short or of another kind.
     """
 
     __slots__ = ("_bounds", "_buckets", "_file", "label")
@@ -41,7 +41,7 @@ class Shelf:
         return place and os.pread(self._file, *place)
 
 
-def shelve(path: str, label: object, parts: dict[str, bytes]) -> None:
+def write_cache(path: str, label: object, parts: dict[str, bytes]) -> None:
     """Replace the file whole, or raise OSError and leave the old one."""
     # No small factor, so that every letter of a name counts toward its bucket.
     count = len(parts) // 900 * 210 + 211

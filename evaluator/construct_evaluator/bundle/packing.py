@@ -5,8 +5,8 @@ from __future__ import annotations
 import hashlib
 
 from construct_evaluator import jsonio
-from construct_evaluator.bundle import FORMAT, BundleError
 from construct_evaluator.bundle.cache_file import encode
+from construct_evaluator.bundle.format import FORMAT, KEYED_TABLES, BundleError
 from construct_evaluator.content.secrets import triggers
 from construct_evaluator.index.build import file_gates, named_paths
 
@@ -31,7 +31,11 @@ def pack(document: Any, user_document: Any) -> tuple[str, dict[str, bytes]]:
     tables = document.get("tables", {})
     parts: dict[str, Any] = {f"section {name}": value for name, value in document.items() if name != "tables"}
     for name, table in tables.items():
-        parts[f"table {name}"] = {key: encode(value) for key, value in table.items()}
+        if name in KEYED_TABLES:
+            parts[f"keys {name}"] = list(table)
+            parts.update({f"entry {name} {key}": value for key, value in table.items()})
+        else:
+            parts[f"table {name}"] = table
     for prefix, entries in (
         ("gate", dict(enumerate(document["gates"]))),
         ("filed", file_gates(document["gates"])),

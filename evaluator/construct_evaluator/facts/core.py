@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from construct_evaluator.globs import text_matches
 from construct_evaluator.rules.files import path_matches
-from construct_evaluator.rules.triggers import split_url
+from construct_evaluator.rules.names import split_url
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from construct_evaluator.effects import is_opaque
 from construct_evaluator.globs import matches
 from construct_evaluator.paths import resolve
 from construct_evaluator.rules.files import MAX_FOLDER_ENTRIES
@@ -38,7 +39,6 @@ def roster(scope: Scope) -> list[str]:
 
 def commands_in(scope: Scope, *lines: str) -> list[str]:
     from construct_evaluator.shell.lower import lower_command
-    from construct_evaluator.state.history import is_opaque
 
     world, table = scope.world, scope.bundle.table("commands")
     patterns = []

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from construct_evaluator.effects import Effect
-    from construct_evaluator.hosts.tools import Call
+    from construct_evaluator.hosts.calls import Call
 
 
 def edit_effects(call: Call) -> list[Effect]:

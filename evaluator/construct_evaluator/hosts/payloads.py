@@ -1,21 +1,16 @@
-"""Reads a host's payload into an event."""
+"""A host's payload, and which host really sent it."""
 
 from __future__ import annotations
 
 import os
 
-from construct_evaluator import jsonio
-from construct_evaluator.effects import Effect
-from construct_evaluator.events import AFTER, AGENT_START, AGENT_STOP, BEFORE, PROMPT, START, STOP, Event
-from construct_evaluator.hosts.fields import PayloadError, decoded, listed, pick, pick_text
-from construct_evaluator.truth import Unknown
+from construct_evaluator.hosts.fields import pick_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from construct_evaluator.bundle import Bundle
-    from construct_evaluator.world import World
 
 # Most hosts copy Claude Code's names. A table's `fields` lists the differences.
 _FIELDS = {
@@ -67,97 +62,3 @@ def _sender(table: dict[str, Any], data: dict[str, Any]) -> Any:
         if in_environment and all(key in data for key in sign.get("keys", ())):
             return sign["host"]
     return None
-
-
-def read_event(payload: Payload, bundle: Bundle, world: World, named_agent: str = "") -> Event | None:
-    """None when there is nothing to judge. `named_agent` comes from a hook in that agent's own file."""
-    moment = payload.kind["moment"]
-    agent_id = payload.text("agent_id")
-    # Some hosts raise these inside a subagent too, where they are neither the person nor the main turn.
-    if (agent_id and moment in (START, PROMPT, STOP)) or _is_skipped(payload, world):
-        return None
-    event = Event(
-        payload.host,
-        moment,
-        payload.text("session"),
-        payload.cwd(world.root),
-        [],
-        agent=payload.text("agent") or named_agent,
-        agent_id=agent_id,
-        call_id=payload.text("call_id"),
-        can_ask="ask" in payload.table["answers"].get(moment, ()),
-        retry=bool(pick(payload.data, payload.fields["retry"])),
-    )
-    if moment in (BEFORE, AFTER):
-        _read_call(event, payload, bundle, world)
-    elif moment == START:
-        event.effects = [Effect("start")]
-    elif moment == PROMPT:
-        event.action = payload.text("prompt")
-        event.effects = [Effect("prompt", {"text": event.action})]
-    elif moment != AGENT_START:
-        event.effects = [_stop(pick(payload.data, payload.fields["message"]), moment == AGENT_STOP)]
-    if event.moment == AGENT_STOP:
-        event.agent_id = event.agent_id or event.agent
-    elif moment in (BEFORE, AFTER) and not event.effects:
-        return None
-    if "delivery" in payload.table and (event.call_id or not payload.kind.get("mcp")):
-        marks = [payload.data.get(key) for key in payload.table["delivery"]]
-        event.delivery = jsonio.dumps(
-            [event.session, moment, event.agent, event.call_id, marks, event.action]
-        )
-    return event
-
-
-def _read_call(event: Event, payload: Payload, bundle: Bundle, world: World) -> None:
-    from construct_evaluator.hosts.tools import Call
-
-    kind = payload.kind
-    event.tool = kind.get("tool") or payload.text("tool")
-    if not event.tool:
-        raise PayloadError("the payload names no tool")
-    if "input" in kind:
-        arguments = {name: payload.data.get(key) for name, key in kind["input"].items()}
-    else:
-        arguments = decoded(pick(payload.data, payload.fields["input"]))
-    call = Call(payload, event, arguments, bundle, world)
-    event.cwd = call.cwd
-    event.effects = call.effects()
-    event.action = call.action
-    event.command = pick_text(arguments, call.form.get("run"))
-    if event.moment == BEFORE and "finish" in call.form:
-        event.moment = AGENT_STOP  # `session.judge` works out whose.
-        event.effects = [_stop(pick(arguments, call.form["finish"]), True)]
-    elif event.moment == AFTER and "report" in call.form:
-        event.moment = AGENT_STOP
-        event.agent = pick_text(arguments, call.form["dispatch"])
-        event.effects = [_stop(pick(payload.data, call.form["report"]), True)]
-    elif event.moment == AFTER:
-        from construct_evaluator.hosts.outcomes import outcome
-
-        event.status, event.running = outcome(payload, call.form, arguments)
-
-
-def _stop(message: Any, subagent: bool) -> Effect:
-    text = message if isinstance(message, str) else Unknown("the final message")
-    return Effect("stop", {"text": text, "subagent": subagent})
-
-
-def _is_skipped(payload: Payload, world: World) -> bool:
-    if "skip" not in payload.kind or not _fits(payload.data, payload.kind["skip"]):
-        return False
-    if "covered_by" not in payload.kind or payload.wired == payload.host:
-        return True
-    # Through another host's line, stand down only if the event that covers this one is really wired.
-    wiring = decoded((world.text(f"{world.root}/{payload.table['wiring']['file']}") or "").strip())
-    return "construct_evaluator" in str(pick(wiring, f"hooks.{payload.kind['covered_by']}"))
-
-
-def _fits(value: Any, wanted: Any) -> bool:
-    """A text fits by its start, an object by the keys wanted, and a list by any item."""
-    if isinstance(wanted, str):
-        return isinstance(value, str) and value.lstrip().startswith(wanted)
-    return any(
-        isinstance(item, dict) and all(_fits(item.get(key), part) for key, part in wanted.items())
-        for item in listed(value)
-    )

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from construct_evaluator.brief import brief
 from construct_evaluator.events import START
 from construct_evaluator.git.install import problem
 from construct_evaluator.git.scripts import LAUNCHER
 from construct_evaluator.hosts.local_settings import lacks_hooks
+from construct_evaluator.state.approvals import pending
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
     from construct_evaluator.bundle import Bundle
     from construct_evaluator.worlds.live import LiveWorld
+
+_MAX_NAMED = 12
+_MAX_BRANCH = 80
 
 
 def greeting(table: dict[str, Any], bundle: Bundle, world: LiveWorld) -> tuple[str, str]:
@@ -31,3 +34,22 @@ def greeting(table: dict[str, Any], bundle: Bundle, world: LiveWorld) -> tuple[s
         return "", notice
     # Not every host shows a notice, and none does when it runs without a terminal.
     return "\n".join(filter(None, (brief(bundle, world), notice and f"Tell the user. {notice}"))), notice
+
+
+def brief(bundle: Bundle, world: LiveWorld) -> str:
+    """What the main agent is told. Every word stays in its context, so the length is bounded."""
+    branch = world.branch(world.root)
+    where = f" on branch `{branch[:_MAX_BRANCH]}`" if isinstance(branch, str) and branch else ""
+    lines = [f"Construct is enforcing profile `{bundle.section('profile')}`{where}."]
+    fenced = bundle.summary("fenced")
+    if fenced:
+        lines.append(f"Fences are in force for {_some(fenced)}.")
+    waiting = [request["id"] for request in pending(world.project)]
+    if waiting:
+        lines.append(f"Waiting for a person to run `construct approve`: {_some(waiting)}.")
+    return "\n".join(lines)
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MAX_NAMED
+    return ", ".join(names[:_MAX_NAMED]) + (f" and {more} more" if more > 0 else "")

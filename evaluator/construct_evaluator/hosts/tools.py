@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from construct_evaluator import jsonio
 from construct_evaluator.effects import Effect
-from construct_evaluator.events import BEFORE
 from construct_evaluator.globs import expand_braces
-from construct_evaluator.hosts.fields import PayloadError, listed, pick, pick_text
+from construct_evaluator.hosts.calls import Call
+from construct_evaluator.hosts.fields import listed, pick, pick_text
 from construct_evaluator.paths import file_effect, resolve
 from construct_evaluator.truth import Unknown
 
@@ -19,63 +18,24 @@ if TYPE_CHECKING:
     from construct_evaluator.hosts.payloads import Payload
     from construct_evaluator.world import World
 
-# The keys of a form that name the parts of the input which make a call the call that it is.
-_TELLING = ("run", "arguments", "read", "search", "names", "fetch", "dispatch", "prompt")
+
+def describe_call(payload: Payload, event: Event, arguments: Any, bundle: Bundle, world: World) -> Call:
+    is_mcp = payload.kind.get("mcp") or payload.text("server")
+    form = None if is_mcp else _listed_form(payload.table, event.tool)
+    if form is not None:
+        return Call(event, arguments, form, bundle, world)
+    from construct_evaluator.hosts.unlisted import describe
+
+    effect, form = describe(payload, event, arguments, bundle)
+    return Call(event, arguments, form, bundle, world, effect)
 
 
-class Call:
-    __slots__ = ("arguments", "before", "bundle", "cwd", "form", "tool", "unlisted", "world")
-
-    def __init__(self, payload: Payload, event: Event, arguments: Any, bundle: Bundle, world: World) -> None:
-        self.tool = event.tool
-        self.before = event.moment == BEFORE
-        self.arguments = arguments
-        self.bundle = bundle
-        self.world = world
-        self.unlisted: Effect | None = None
-        is_mcp = payload.kind.get("mcp") or payload.text("server")
-        form = None if is_mcp else _listed_form(payload.table, event.tool)
-        if form is None:
-            from construct_evaluator.hosts.unlisted import describe
-
-            self.unlisted, form = describe(payload, event, arguments, bundle)
-        if "write" in form and isinstance(arguments, str):
-            form, self.arguments = {"patch": "text"}, {"text": arguments}
-        elif "patch" in form and isinstance(arguments, str):
-            self.arguments = {listed(form["patch"])[0]: arguments}
-        self.form = form
-        self.cwd = event.cwd
-        if folder := pick_text(arguments, form.get("folder")):
-            self.cwd = self.absolute(folder)
-
-    def effects(self) -> list[Effect]:
-        effects = [self.unlisted] if self.unlisted else []
-        for key, lower in _LOWERINGS.items():
-            if key in self.form:
-                effects += lower(self)
-        return effects
-
-    def action(self) -> str:
-        """Leaves out what a model rewords when it tries again, such as a command's description."""
-        parts = [pick(self.arguments, self.form[key]) for key in _TELLING if key in self.form]
-        return jsonio.dumps(
-            [self.tool, self.cwd, self.arguments if self.unlisted or not parts else parts], True
-        )
-
-    def absolute(self, path: str) -> str:
-        if path.startswith("file://"):
-            from urllib.parse import unquote, urlsplit
-
-            path = unquote(urlsplit(path).path)
-        return str(resolve(path, self.cwd, self.world, tilde=True))
-
-    def required(self, key: str, *sources: Any) -> str:
-        """A part of the input without which the call cannot be judged."""
-        for source in (*sources, self.arguments):
-            value = pick(source, self.form[key])
-            if isinstance(value, str):
-                return value
-        raise PayloadError(f"the `{self.tool}` call has no text under `{listed(self.form[key])[0]}`")
+def lower_call(call: Call) -> list[Effect]:
+    effects = [call.unlisted] if call.unlisted else []
+    for key, lower in _LOWERINGS.items():
+        if key in call.form:
+            effects += lower(call)
+    return effects
 
 
 def _listed_form(table: dict[str, Any], tool: str) -> dict[str, Any] | None:
@@ -101,8 +61,7 @@ def _read(call: Call) -> list[Effect]:
 
 def _search(call: Call) -> list[Effect]:
     """A search shows the text of whichever files match."""
-    given = [glob for glob in listed(pick(call.arguments, call.form["names"])) if glob and glob[0] != "!"]
-    globs = [one for glob in given for one in expand_braces(glob)]
+    globs = _globs_in(listed(pick(call.arguments, call.form["names"])))
     effects = []
     for place in listed(pick(call.arguments, call.form["search"]) or "."):
         path = call.absolute(place)
@@ -113,6 +72,13 @@ def _search(call: Call) -> list[Effect]:
         else:
             effects += [_search_glob(path, glob, call.world) for glob in globs]
     return effects
+
+
+def _globs_in(texts: list[str]) -> list[str]:
+    """Some hosts take several globs in one text, parted by commas or spaces. An exclusion reads nothing."""
+    spellings = [one for text in texts for one in expand_braces(text)]
+    parts = [part for one in spellings for part in one.replace(",", " ").split()]
+    return [glob for glob in dict.fromkeys(spellings + parts) if glob and glob[0] != "!"]
 
 
 def _search_glob(folder: str, glob: str, world: World) -> Effect:

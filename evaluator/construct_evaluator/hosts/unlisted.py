@@ -21,12 +21,17 @@ if TYPE_CHECKING:
     from construct_evaluator.hosts.payloads import Payload
 
 _COMMAND = ["command", "cmd"]
-_PATH = ["file_path", "filePath", "path", "notebook_path", "target_file", "destination"]
+# Servers that work on the project at hand name its files so.
+_FROM_ROOT = "relative_path"
+_PATH = ["file_path", "filePath", "path", "notebook_path", "target_file", "destination", _FROM_ROOT]
 _SOURCE = ["source", "old_path", "oldPath"]
 _CONTENT = ["content", "contents", "file_text"]
+_OLD = ["old_string", "oldString", "old_str", "old_text", "oldText"]
 _NEW = ["new_string", "newString", "new_str", "new_text", "newText"]
 _CHANGING = ("write", "edit", "create", "replace", "insert", "append", "patch", "move", "rename", "save")
 _DELETING = ("delete", "remove")
+# A tool with one of these in its name works on a part of its file.
+_PARTS = ("line", "symbol", "insert", "append")
 _READING = ("read", "view", "open")
 
 
@@ -51,19 +56,34 @@ def _guess_form(tool: str, arguments: Any, is_mcp: bool) -> dict[str, Any]:
         is_ours = all(isinstance(one, str) and (not is_mcp or _is_local(one)) for one in paths)
         return {"search": "paths", "names": None} if is_ours else {}
     path = pick_text(arguments, _PATH)
-    if not path or (is_mcp and not _is_local(path)):
-        return {}
+    if path and path == pick_text(arguments, _FROM_ROOT):
+        return {**_file_form(tool, arguments), "from_root": True}
+    return _file_form(tool, arguments) if path and (not is_mcp or _is_local(path)) else {}
+
+
+def _file_form(tool: str, arguments: Any) -> dict[str, Any]:
+    """What is done to the file that the input names."""
+    is_partial = any(part in tool for part in _PARTS)
     if any(verb in tool for verb in _DELETING):
-        return {"write": _PATH, "deletes": True}
-    if any(verb in tool for verb in _CHANGING) or pick_text(arguments, _CONTENT + _NEW):
-        moves = ("move" in tool or "rename" in tool) and pick_text(arguments, _SOURCE)
-        return {"write": _PATH, "content": _CONTENT, "new": _NEW, **({"moves": _SOURCE} if moves else {})}
-    return {"read": _PATH} if any(verb in tool for verb in _READING) else {}
+        return {"write": _PATH, "deletes": not is_partial}
+    if not (any(verb in tool for verb in _CHANGING) or pick_text(arguments, _CONTENT + _NEW)):
+        return {"read": _PATH} if any(verb in tool for verb in _READING) else {}
+    form: dict[str, Any] = {"write": _PATH, "old": _OLD, "new": _NEW}
+    if is_partial:
+        form["new"] = _NEW + _CONTENT
+    else:
+        form["content"] = _CONTENT
+    if pick_text(arguments, [f"edits.0.{key}" for key in _NEW]):
+        form["edits"] = "edits"
+    if ("move" in tool or "rename" in tool) and pick_text(arguments, _SOURCE):
+        form["moves"] = _SOURCE
+    return form
 
 
 def _is_local(path: str) -> bool:
-    """Whether an absolute path starts with two folders that this machine has, as `/api/items` does not."""
-    return path.startswith("/") and os.path.isdir("/".join(os.path.dirname(path).split("/")[:3]).rstrip("/"))
+    """Whether a path starts at home, or with two folders that this machine has, as `/api/items` does not."""
+    start = "/".join(os.path.dirname(path).split("/")[:3]).rstrip("/")
+    return path.startswith("~/") or (path.startswith("/") and os.path.isdir(start))
 
 
 def _split(payload: Payload, event: Event, bundle: Bundle) -> tuple[str | Unknown, str]:

@@ -1,26 +1,14 @@
-"""Files gates so that a call meets only those that could match it. `candidates.py` looks them up.
-
-Each pattern is filed in a tree, under the plain words or folders that it starts with. A node is a dict:
-
-here    gates whose pattern says nothing more that can be looked up
-marked  the others, by a mark: plain text that some further word or name must start with, end with or hold
-below   every gate filed under this node
-open    for paths: by depth, the marked gates that a folder of fewer names may meet without their mark
-deep    for paths: whether a mark may lie at any depth
-
-Gates are known by their number, which is their place in the bundle. All text is case-folded.
-"""
+"""Files each gate in the tree of `tree.py`, under the plain text in its patterns."""
 
 from __future__ import annotations
 
 from construct_evaluator.effects import FILE_EFFECTS
 from construct_evaluator.globs import alternatives, expand_braces, is_literal
-from construct_evaluator.index.search import ENDS, HOLDS, STARTS, node_name
+from construct_evaluator.index.tree import ENDS, HOLDS, STARTS, node_name
 from construct_evaluator.rules.files import REBUILT
-from construct_evaluator.rules.gates import verdict_for
-from construct_evaluator.rules.triggers import split_url, tool_pattern
+from construct_evaluator.rules.names import split_url, tool_pattern
 from construct_evaluator.truth import Unknown
-from construct_evaluator.verdicts import VERDICTS
+from construct_evaluator.verdicts import VERDICTS, verdict_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from construct_evaluator.index.search import everything, marked_gates, names_in
+from construct_evaluator.index.tree import everything, marked_gates, names_in
 from construct_evaluator.rules import files
 from construct_evaluator.world import below
 
@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from construct_evaluator.index.search import Search
+    from construct_evaluator.index.tree import Search
 
 
 class _TooManyFilesError(Exception):

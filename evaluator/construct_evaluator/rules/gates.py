@@ -5,14 +5,13 @@ from __future__ import annotations
 from construct_evaluator.rules.conditions import Scope, holds
 from construct_evaluator.rules.triggers import triggered
 from construct_evaluator.truth import Unknown, all_of
-from construct_evaluator.verdicts import Finding
+from construct_evaluator.verdicts import Finding, verdict_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from construct_evaluator.truth import Truth
 
 _MAX_FINDINGS = 20
 
@@ -62,17 +61,3 @@ def prohibited(
         )
         if certain >= _MAX_FINDINGS:
             return
-
-
-def verdict_for(rule: dict[str, Any], verdict: str, truth: Truth, kind: str, layer: str) -> str:
-    """What a prohibition comes to, for a kind of effect at a layer."""
-    if isinstance(truth, Unknown):
-        chosen = rule.get("unknown", "ask")
-        if chosen == "pass" or (kind == "commit" and layer == "tool" and not rule.get("agents")):
-            return "pass"  # The git hook, or `hosts/commits.py` in its place, will know everything.
-        # A stop that an unknown blocks could never go through.
-        verdict = "warn" if kind == "stop" or (chosen, verdict) == ("ask", "warn") else chosen
-    elif not truth:
-        return "pass"
-    nobody_to_ask = layer != "tool" or kind == "stop"
-    return "warn" if verdict == "ask" and nobody_to_ask else verdict

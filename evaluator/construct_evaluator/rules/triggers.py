@@ -6,6 +6,7 @@ from construct_evaluator.effects import FILE_EFFECTS
 from construct_evaluator.globs import text_matches
 from construct_evaluator.rules.commands import command_matches
 from construct_evaluator.rules.files import touched
+from construct_evaluator.rules.names import split_url, tool_name, tool_pattern
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
@@ -50,15 +51,6 @@ def subject_matches(patterns: Sequence[str], scope: Scope) -> Truth:
     return text_matches(patterns, subject)
 
 
-def split_url(url: str) -> tuple[str, str, str]:
-    """Scheme, host name and the rest, read as a client would read them."""
-    scheme, _, rest = url.partition("://") if "://" in url.partition("?")[0] else ("", "", url)
-    end = min((rest.index(mark) for mark in "/\\?#" if mark in rest), default=len(rest))
-    host = rest[:end].rpartition("@")[2].lower()
-    host = host[: host.find("]") + 1] if host.startswith("[") else host.partition(":")[0].rstrip(".")
-    return scheme.lower(), host, rest[end:]
-
-
 def _url_matches(patterns: Sequence[str], url: str) -> bool:
     """Host and path are matched apart, so that `*.example.com` never matches another host's path."""
     scheme, host, path = split_url(url)
@@ -68,14 +60,3 @@ def _url_matches(patterns: Sequence[str], url: str) -> bool:
         and text_matches([wanted_path or "*"], path or "/")
         for wanted_scheme, wanted_host, wanted_path in map(split_url, patterns)
     )
-
-
-def tool_name(name: str) -> str:
-    """Hosts rewrite the punctuation in server and tool names, each in its own way."""
-    return name.lower().replace("-", "_").replace(".", "_")
-
-
-def tool_pattern(pattern: str) -> str:
-    if pattern.startswith("mcp__"):
-        pattern = pattern[5:].replace("__", "/", 1)
-    return tool_name(pattern if "/" in pattern else f"{pattern}/*")

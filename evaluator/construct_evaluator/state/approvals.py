@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from construct_evaluator.bundle import Bundle
     from construct_evaluator.events import Event
     from construct_evaluator.verdicts import Finding
-    from construct_evaluator.worlds.live import LiveWorld
 
 PENDING_SECONDS = 24 * 3600
 GRANTED_SECONDS = 3600
@@ -35,7 +35,7 @@ def approval_id(event: Event, asks: Sequence[Finding]) -> str:
     return key_of(event.agent.lower(), event.cwd, event.action, *targets)[:ID_LENGTH]
 
 
-def describe(event: Event, asks: Sequence[Finding], world: LiveWorld) -> dict[str, Any]:
+def describe(event: Event, asks: Sequence[Finding], bundle: Bundle) -> dict[str, Any]:
     """What the person reads before approving: the effects asked about first, with secrets hidden."""
     from construct_evaluator.state.cleaning import Cleaner
 
@@ -44,7 +44,7 @@ def describe(event: Event, asks: Sequence[Finding], world: LiveWorld) -> dict[st
     return {
         "host": event.host,
         "agent": event.agent,
-        "action": Cleaner(event, world.bundle).copy("\n".join(dict.fromkeys(lines)), hide=True),
+        "action": Cleaner(event, bundle).copy("\n".join(dict.fromkeys(lines)), hide=True),
         "rules": {ask.rule: ask.message for ask in asks},
     }
 

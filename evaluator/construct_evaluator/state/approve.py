@@ -9,6 +9,7 @@ import time
 from construct_evaluator import jsonio
 from construct_evaluator.bundle import BUNDLE_PATH, BundleError, load_bundle
 from construct_evaluator.checkouts import project_folders
+from construct_evaluator.redaction import printable
 from construct_evaluator.state import approvals
 from construct_evaluator.state.audit import AuditLog
 
@@ -106,8 +107,3 @@ def _describe(approval: dict[str, Any]) -> str:
         *(f"  asked by {rule}: {reason}" for rule, reason in approval["rules"].items()),
     ]
     return "\n".join(map(printable, lines))
-
-
-def printable(text: str) -> str:
-    """An agent's text must not move the cursor or recolour the person's terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

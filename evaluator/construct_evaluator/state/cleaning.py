@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from construct_evaluator.redaction import Redactor
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
@@ -20,29 +21,17 @@ MAX_CHARACTERS = 32_000  # in one record
 # Searched for secrets before a text is cut, so that the cut cannot leave half of one unrecognised.
 _MARGIN = 4000
 _CUT = "[cut]"
-# A shorter value is hidden only where it is recognised, or ordinary words would go with it.
-_SHORTEST_FOLLOWED = 6
 
 
-class Cleaner:
-    """A secret that the command line gives away is also hidden where a variable or a pipe takes it."""
+class Cleaner(Redactor):
+    """For one record. `cut` says whether anything was left out of it."""
 
-    __slots__ = ("_followed", "_left", "bundle", "cut")
+    __slots__ = ("_left", "cut")
 
     def __init__(self, event: Event, bundle: Bundle) -> None:
-        self.bundle = bundle
+        super().__init__(bundle, event.command[: MAX_TEXT + _MARGIN])
         self.cut = False
         self._left = MAX_CHARACTERS
-        self._followed: set[str] = set()
-        line = event.command[: MAX_TEXT + _MARGIN]
-        if line and self._is_suspect(line):
-            from construct_evaluator.content.secrets import hidden_spans
-
-            spans = hidden_spans(line, bundle.table("secrets"))
-            self._followed = {line[start:end] for start, end in spans if end - start >= _SHORTEST_FOLLOWED}
-
-    def _is_suspect(self, text: str) -> bool:
-        return any(map(text.lower().__contains__, self.bundle.summary("secret-triggers")))
 
     def holds_secret(self, *values: Any) -> bool:
         """One search of all the texts together, since nearly every call has none."""
@@ -50,16 +39,6 @@ class Cleaner:
         _gather(values, MAX_DEPTH, texts)
         joined = " ".join(texts)
         return self.redact(joined) != joined
-
-    def redact(self, text: str) -> str:
-        if not (self._followed or self._is_suspect(text)):
-            return text
-        from construct_evaluator.content.secrets import REDACTED, redact
-
-        text = redact(text, self.bundle.table("secrets"))
-        for secret in sorted(self._followed, key=len, reverse=True):
-            text = text.replace(secret, REDACTED)
-        return text
 
     def copy(self, value: Any, hide: bool, depth: int = MAX_DEPTH) -> Any:
         if isinstance(value, str):

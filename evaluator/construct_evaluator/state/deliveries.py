@@ -29,17 +29,17 @@ def once(root: str, event: Event, verdict: str, conclude: Callable[[], Decision]
     if event.moment == AFTER and not event.call_id:
         # The call is over, so its like is no copy, and must not share its approval.
         remove(f"{folder}/{_key(event, BEFORE, 'ask')}")
-    key, delivery = _key(event, event.moment, verdict), key_of(event.delivery)
+    key = _key(event, event.moment, verdict)
     try:
         lock = Lock(f"{folder}/{key}")
     except OSError:
         return conclude()
     with lock as memo:
-        earlier = _recall(memo, delivery, WINDOW_SECONDS if event.call_id else UNNAMED_WINDOW_SECONDS)
+        earlier = _recall(memo, event.delivery, WINDOW_SECONDS if event.call_id else UNNAMED_WINDOW_SECONDS)
         if earlier is not None:
             return earlier
         decision = conclude()
-        _leave(memo, delivery, decision)
+        _leave(memo, event.delivery, decision)
     if key.endswith("0"):
         sweep(folder, WINDOW_SECONDS, KEPT)
     return decision

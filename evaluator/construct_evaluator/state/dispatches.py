@@ -18,9 +18,8 @@ def follow(root: str, event: Event) -> None:
     elif event.moment == AGENT_STOP:
         remove(f"{folder}/{key_of(event.action)}")
     elif event.moment == BEFORE:
-        for effect in event.effects:
-            if effect.kind == "dispatch" and isinstance(effect.subject, str):
-                save(f"{folder}/{key_of(event.action)}", {"agent": effect.subject})
+        for target in event.dispatched():
+            save(f"{folder}/{key_of(event.action)}", {"agent": target})
 
 
 def only_agent(root: str, session: str) -> str:

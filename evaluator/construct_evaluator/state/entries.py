@@ -35,17 +35,20 @@ def entry(event: Event, world: LiveWorld, decision: Decision) -> dict[str, Any]:
     cleaner = Cleaner(event, world.bundle)
     findings = sorted(decision.findings, key=lambda finding: finding.verdict != decision.verdict)
     used = decision.facts or [{}] * len(event.effects)
+    named = {"agent": event.agent[:100], "tool": event.tool[:100], "cwd": event.cwd[:MAX_TEXT]}
+    if cleaner.holds_secret(named):
+        named = cleaner.copy(named, hide=True)
     record: dict[str, Any] = {
         "bundle": world.bundle.hash,
         "host": event.host,
         "session": event.session[:100],
-        "agent": event.agent[:100],
+        "agent": named["agent"],
         "agent_id": event.agent_id[:100],
         "moment": event.moment,
-        "tool": event.tool[:100],
+        "tool": named["tool"],
         "call": event.call_id[:100],
         "root": world.root,
-        "cwd": event.cwd[:MAX_TEXT],
+        "cwd": named["cwd"],
         "verdict": decision.verdict,
         "findings": [_finding(finding, cleaner) for finding in findings[:MAX_ITEMS]],
         "effects": [_effect(*pair, cleaner) for pair in zip(event.effects[:MAX_ITEMS], used)],

@@ -13,7 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from construct_evaluator.worlds.live import LiveWorld
+    from construct_evaluator.bundle import Bundle
+    from construct_evaluator.worlds.disk import DiskWorld
 
 # For all the facts of one event together, so that slow tools cannot run the hook into its deadline.
 MAX_SECONDS = 5.0
@@ -23,10 +24,11 @@ MAX_OUTPUT = 1024 * 1024
 class OutsideFacts:
     """Each fact is parsed JSON, else text, else unknown with the cause. It is asked for once per event."""
 
-    __slots__ = ("_seconds_left", "_values", "_world")
+    __slots__ = ("_declared", "_seconds_left", "_values", "_world")
 
-    def __init__(self, world: LiveWorld) -> None:
+    def __init__(self, world: DiskWorld, bundle: Bundle) -> None:
         self._world = world
+        self._declared = (bundle.section("records") or {}).get("fact", {})
         self._values: dict[str, Any] = {}
         self._seconds_left = MAX_SECONDS
 
@@ -39,7 +41,7 @@ class OutsideFacts:
         return self._values[name]
 
     def _answer(self, name: str) -> Any:
-        fact = (self._world.bundle.section("records") or {}).get("fact", {}).get(name)
+        fact = self._declared.get(name)
         if fact is None:
             return {"cause": "it is not declared"}
         argv = _filled_in(fact["run"], self._world.root)

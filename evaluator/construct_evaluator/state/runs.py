@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import time
 
+from construct_evaluator.effects import is_opaque
 from construct_evaluator.rules.commands import command_matches
 from construct_evaluator.rules.files import path_matches
-from construct_evaluator.state import watches
+from construct_evaluator.state import changes, watches
+from construct_evaluator.state.activity import overlapped
 from construct_evaluator.state.cleaning import Cleaner
-from construct_evaluator.state.history import MAIN, is_opaque
+from construct_evaluator.state.history import MAIN
 from construct_evaluator.state.store import SnapshotError, key_of, load, names_in, save, sweep
 from construct_evaluator.truth import Unknown
 from construct_evaluator.world import below
@@ -68,13 +70,10 @@ def passed(history: History, patterns: Sequence[str], since: Sequence[str] | Non
         return False
     run = runs[-1]
     if since:
-        try:
-            if "cause" in run:
-                raise SnapshotError(run["cause"])
-            changed = run["stale"] + history.tree().changed_since(run["snapshot"])
-        except SnapshotError as error:
-            return Unknown(f"which files changed ({error})")
-        if any(path_matches(since, path, history.world) for path in changed):
+        changed = changes.since(history, run)
+        if isinstance(changed, Unknown):
+            return changed
+        if any(path_matches(since, path, history.world) for path in run["stale"] + changed):
             return False
     if run["result"] == UNREPORTED:
         return Unknown(f"the exit status of `{run['command']['program']}`, which this host does not report")
@@ -105,7 +104,7 @@ def _changed_behind(history: History, later: Sequence[Effect], watch: dict[str, 
         is_opaque(e.facts) if e.kind == "run" else e.kind == "write" and isinstance(e.subject, Unknown)
         for e in later
     )
-    if not during or unforeseen or "." in written or history.overlapped(watch):
+    if not during or unforeseen or "." in written or overlapped(history, watch):
         return during
     return [path for path in during if any(below(target, path) for target in written)]
 
@@ -115,7 +114,7 @@ def _without_secrets(facts: dict[str, Any], history: History) -> dict[str, Any]:
     text = facts.get("command")
     hidden = set()
     if isinstance(text, str):
-        hidden = set(text.split()) - set(Cleaner(history.event, history.world.bundle).redact(text).split())
+        hidden = set(text.split()) - set(Cleaner(history.event, history.bundle).redact(text).split())
 
     def kept(word: str | Unknown) -> str:
         if isinstance(word, Unknown):
@@ -124,7 +123,7 @@ def _without_secrets(facts: dict[str, Any], history: History) -> dict[str, Any]:
         return "?" if any(value in secret or secret in value for secret in hidden) else word
 
     return {
-        "program": facts["program"],
+        "program": kept(facts["program"]),
         "operands": [kept(word) for word in facts.get("operands", ())],
         "options": [kept(word) for word in facts.get("options", ())],
         "maybe_values": list(facts.get("maybe_values", ())),

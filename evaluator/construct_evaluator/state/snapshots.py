@@ -56,6 +56,10 @@ class WorkTree:
         self._files_left, self._bytes_left = MAX_HASHED_FILES, MAX_HASHED_BYTES
         self._read_status()
 
+    def dirty(self) -> list[str]:
+        """The files that differ from HEAD, sorted."""
+        return sorted(self._committed)
+
     def snapshot(self) -> Snapshot:
         if len(self._committed) <= MAX_HASHED_FILES:
             return {"head": self._head, "files": {path: self._entry(path) for path in self._committed}}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from construct_evaluator.state.activity import note_activity
 from construct_evaluator.state.store import load, remove, save, sweep
 
 TYPE_CHECKING = False
@@ -28,7 +29,7 @@ def let_go(history: History) -> None:
     remove(_path(history))
     sweep(history.own_folder("strays"), 0, 0)
     sweep(history.own_folder("watches"), 0, 0)
-    history.note_activity()
+    note_activity(history)
 
 
 def _path(history: History) -> str:

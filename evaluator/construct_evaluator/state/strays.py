@@ -11,9 +11,11 @@ import time
 
 from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.paths import file_effect
+from construct_evaluator.redaction import Redactor
 from construct_evaluator.rules.conditions import Scope
 from construct_evaluator.rules.fences import check_fence
 from construct_evaluator.state import watches
+from construct_evaluator.state.activity import overlapped
 from construct_evaluator.state.store import load, names_in, remove, save
 from construct_evaluator.verdicts import Finding
 
@@ -33,11 +35,11 @@ _SHARED_HINT = "If your command changed them, say so in your report. Do not undo
 def after_call(history: History, watch: dict[str, Any]) -> list[Finding]:
     """Compare the work tree with the watch, remember the strays and warn of them. Raises SnapshotError."""
     held = _held(history)
-    known = {path for _, group in held for path in group["paths"]}.union(watch["foreseen"])
+    known = {path for _, group in held for path in group["paths"]}
     rules = {
         path: [found.rule, found.source]
         for path in watches.changes(history, watch)
-        if path not in known
+        if path not in known and history.file_key(path) not in watch["foreseen"]
         for found in _objections(history, f"{watch['tree']}/{path}")
     }
     _forget_undone(history, held)
@@ -52,10 +54,10 @@ def after_call(history: History, watch: dict[str, Any]) -> list[Finding]:
         },
         "paths": rules,
     }
-    if history.overlapped(watch):
-        return list(_findings(group, "warn", _SHARED, _SHARED_HINT))
+    if overlapped(history, watch):
+        return _findings(history, group, "warn", _SHARED, _SHARED_HINT)
     save(f"{history.own_folder('strays')}/{time.time():.6f}-{watch['call']}", group)
-    return list(_findings(group, "warn", _STRAYED, _UNDO))
+    return _findings(history, group, "warn", _STRAYED, _UNDO)
 
 
 def at_stop(history: History) -> list[Finding]:
@@ -67,7 +69,7 @@ def at_stop(history: History) -> list[Finding]:
         findings += [found for found in after_call(history, watch) if found.message == _SHARED]
         remove(f"{folder}/{watch['call']}")
     for group in _forget_undone(history, _held(history)):
-        findings += _findings(group, "deny", _STRAYED, _UNDO)
+        findings += _findings(history, group, "deny", _STRAYED, _UNDO)
     return findings
 
 
@@ -87,8 +89,8 @@ def without_undoing(history: History, findings: list[Finding]) -> list[Finding]:
 def _objections(history: History, file: str) -> Iterator[Finding]:
     """Only the fences are asked. A script may write thousands of files, and gates meet them at commit."""
     world, agent = history.world, history.event.agent
-    scope = Scope(file_effect("write", file, world, follow=False), Actor(agent), world, world.bundle)
-    for fence in world.bundle.fences(agent):
+    scope = Scope(file_effect("write", file, world, follow=False), Actor(agent), world, history.bundle)
+    for fence in history.bundle.fences(agent):
         if not fence.get("observe") and world.today() > fence.get("off_until", ""):
             yield from (found for found in check_fence(fence, scope) if found.verdict in ("ask", "deny"))
 
@@ -128,9 +130,14 @@ def _forget_undone(history: History, held: list[tuple[str, dict[str, Any]]]) -> 
     return left
 
 
-def _findings(group: dict[str, Any], verdict: str, message: str, hint: str) -> Iterator[Finding]:
+def _findings(
+    history: History, group: dict[str, Any], verdict: str, message: str, hint: str
+) -> list[Finding]:
+    findings = []
     for path, (rule, source) in group["paths"].items():
         effect = Effect("write", {"path": path})
         dirty = path in group["snapshot"]["files"] and message == _STRAYED
         details = [f"{path} held uncommitted work: undo your change by hand, not with git"] if dirty else []
-        yield Finding(rule, "fence", verdict, message, effect, hint, source, details=details)
+        findings.append(Finding(rule, "fence", verdict, message, effect, hint, source, details=details))
+    Redactor(history.bundle).clean(findings)
+    return findings

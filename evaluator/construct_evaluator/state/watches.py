@@ -25,7 +25,7 @@ def begin(history: History) -> None:
         "snapshot": history.tree().snapshot(),
         # These were judged beforehand, and a person may have said yes to them.
         "foreseen": [
-            effect.facts["path"]
+            history.file_key(effect.facts["path"])
             for effect in history.event.effects
             if effect.kind == "write"
             and effect.facts["zone"] == "project"

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 
 from construct_evaluator.checkouts import find_checkout
-from construct_evaluator.state.store import SnapshotError
+from construct_evaluator.effects import is_opaque
+from construct_evaluator.events import START
+from construct_evaluator.state.store import key_of, load, save
 from construct_evaluator.truth import Unknown
 from construct_evaluator.worlds.disk import DiskWorld
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from construct_evaluator.bundle import Bundle
+    from construct_evaluator.effects import Effect
     from construct_evaluator.state.history import History
     from construct_evaluator.state.outside import OutsideFacts
     from construct_evaluator.truth import Truth
@@ -23,50 +26,74 @@ _NO_SESSION = Unknown("the session's history")
 
 
 class LiveWorld(DiskWorld):
-    """The disk, plus the policy's outside facts and, once `judge` attaches it, the session's history."""
+    """The disk, plus the policy's outside facts and, once it has entered one, the session's history."""
 
     def __init__(self, root: str, bundle: Bundle, cwd: str | None = None) -> None:
         super().__init__(root, cwd)
         self.bundle = bundle
         self.history: History | None = None
         self._outside: OutsideFacts | None = None
+        self._changed: list[str] | Unknown | None = None
         self._links: Sequence[Sequence[str]] | None = None
+
+    def enter_session(self, history: History) -> None:
+        self.history, self._changed = history, None
 
     def links(self) -> Sequence[Sequence[str]]:
         if self._links is None:
-            self._links = self.history.links() if self.history else self.find_links()
+            self._links = self._session_links(self.history) if self.history else self._find_links()
         return self._links
 
-    def find_links(self) -> list[list[str]]:
+    def _session_links(self, history: History) -> Sequence[Sequence[str]]:
+        """Looked for once in a session, since that takes a look at every path that the policy names."""
+        path = f"{history.folder}/links.{key_of(self.root, self.bundle.hash)}"
+        kept = None if history.event.moment == START else load(path)
+        links: list[list[str]] = kept["links"] if kept else self._find_links()
+        if kept is None:
+            try:
+                save(path, {"links": links})
+            except OSError:
+                pass  # It only saves time.
+        return links
+
+    def _find_links(self) -> list[list[str]]:
         starts = {".": self.root, "~": self.home, "/": "/"}
         named = [starts[path[0]] + path[1:] for path in self.bundle.summary("paths")]
         return [[link, os.path.realpath(link)] for link in named if os.path.islink(link)]
 
     def commit(self, folder: str, revision: str) -> str | Unknown:
         checkout = find_checkout(self.real(folder))
-        settled = checkout and not (self.history and self.history.may_move_refs())
+        settled = not (self.history and _may_move_refs(self.history.event.effects))
         commit = checkout.commit(revision) if checkout and settled else None
         return commit or Unknown(f"the commit at {revision}")
 
     def changed(self) -> list[str] | Unknown:
         """Outside a session, the files that differ from HEAD."""
-        if self.history:
-            return self.history.changed()
-        from construct_evaluator.state.snapshots import WorkTree
+        from construct_evaluator.state import changes
 
-        try:
-            return sorted(WorkTree(self.root).snapshot()["files"])
-        except SnapshotError as error:
-            return Unknown(f"which files changed ({error})")
-
-    def passed(self, patterns: Sequence[str], since: Sequence[str] | None) -> Truth:
-        return self.history.passed(patterns, since) if self.history else _NO_SESSION
-
-    def ran(self, patterns: Sequence[str]) -> Truth:
-        return self.history.ran(patterns) if self.history else _NO_SESSION
+        if self.history is None:
+            return changes.uncommitted(self.root)
+        if self._changed is None:
+            self._changed = changes.changed(self.history)
+        return self._changed
 
     def created(self) -> list[str] | Unknown:
-        return self.history.created() if self.history else _NO_SESSION
+        from construct_evaluator.state import changes
+
+        if self.history is None:
+            return _NO_SESSION
+        changed = self.changed()
+        return changed if isinstance(changed, Unknown) else changes.created(self.history, changed)
+
+    def passed(self, patterns: Sequence[str], since: Sequence[str] | None) -> Truth:
+        from construct_evaluator.state import runs
+
+        return runs.passed(self.history, patterns, since) if self.history else _NO_SESSION
+
+    def ran(self, patterns: Sequence[str]) -> Truth:
+        from construct_evaluator.state import runs
+
+        return bool(runs.matching(self.history, patterns)) if self.history else _NO_SESSION
 
     def was_read(self, path: str) -> Truth:
         return self.history.was_read(path) if self.history else _NO_SESSION
@@ -78,5 +105,16 @@ class LiveWorld(DiskWorld):
         if self._outside is None:
             from construct_evaluator.state.outside import OutsideFacts
 
-            self._outside = OutsideFacts(self)
+            self._outside = OutsideFacts(self, self.bundle)
         return self._outside.value(name)
+
+
+def _may_move_refs(effects: list[Effect]) -> bool:
+    """Whether a call commits or the like before it pushes, so that today's refs say nothing."""
+    pushes = [index for index, effect in enumerate(effects) if effect.kind == "push"]
+    earlier = effects[: pushes[-1]] if pushes else []
+    commands = [effect.facts for effect in earlier if effect.kind == "run"]
+    return any(
+        is_opaque(facts) or (facts.get("program") == "git" and "push" not in facts.get("operands", ()))
+        for facts in commands
+    )

@@ -17,7 +17,8 @@ from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.events import AGENT_START, AGENT_STOP, BEFORE, PROMPT, START, STOP, Event
 from construct_evaluator.hosts.answers import answer
-from construct_evaluator.hosts.payloads import Payload, read_event
+from construct_evaluator.hosts.payloads import Payload
+from construct_evaluator.hosts.reading import read_event
 from construct_evaluator.rules.commands import command_matches
 from construct_evaluator.session import judge
 from construct_evaluator.state.audit import AuditLog
@@ -107,7 +108,7 @@ def _unmet(folder: Path, host: str, text: str) -> str:
     event = Event(host, STOP, "", seat["root"], [Effect("stop", {"text": text})])
     _take_seat(event, seat)
     world = LiveWorld(seat["project"], bundle, seat["root"])
-    world.history = History(event, world)
+    world.enter_session(History(event, world, bundle))
     findings = decide(bundle, event.effects, world, Actor(event.agent)).findings
     return Decision([finding for finding in findings if finding.verdict == "deny"]).text()
 

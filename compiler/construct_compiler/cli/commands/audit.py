@@ -13,7 +13,7 @@ from construct_compiler.cli.output import json_option
 from construct_compiler.doctor.probe import is_probe
 from construct_compiler.project import find_project
 from construct_compiler.report.audit_wording import summary
-from construct_evaluator.state.approve import printable
+from construct_evaluator.redaction import printable
 from construct_evaluator.state.audit import AuditLog
 from construct_evaluator.state.audit_check import verify
 from construct_evaluator.verdicts import VERDICTS

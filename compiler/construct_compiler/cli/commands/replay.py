@@ -9,7 +9,7 @@ from construct_compiler.compile import compile_project
 from construct_compiler.project import find_project
 from construct_compiler.replay import Replayer
 from construct_compiler.report.audit_wording import summary
-from construct_evaluator.state.approve import printable
+from construct_evaluator.redaction import printable
 from construct_evaluator.state.audit import AuditLog
 
 _MAX_LINES = 200

@@ -9,7 +9,7 @@ from construct_compiler.compile import Compilation, compile_project
 from construct_compiler.project import find_project
 from construct_compiler.report.overview import overview
 from construct_evaluator.bundle import BundleError, load_bundle
-from construct_evaluator.state.approve import printable
+from construct_evaluator.redaction import printable
 
 _DENIALS_SHOWN = 5
 

@@ -1,0 +1,73 @@
+"""One tool call: its input, and the form that says what each part of that means."""
+
+from __future__ import annotations
+
+from construct_evaluator import jsonio
+from construct_evaluator.events import BEFORE
+from construct_evaluator.hosts.fields import PayloadError, listed, pick, pick_text
+from construct_evaluator.paths import resolve
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from construct_evaluator.bundle import Bundle
+    from construct_evaluator.effects import Effect
+    from construct_evaluator.events import Event
+    from construct_evaluator.world import World
+
+
+# The keys of a form that name the parts of the input which make a call the call that it is.
+_TELLING = ("run", "arguments", "read", "search", "names", "fetch", "dispatch", "prompt")
+
+
+class Call:
+    """`unlisted` is the `call` effect of a tool that the host's table does not list."""
+
+    __slots__ = ("arguments", "before", "bundle", "cwd", "form", "tool", "unlisted", "world")
+
+    def __init__(
+        self,
+        event: Event,
+        arguments: Any,
+        form: dict[str, Any],
+        bundle: Bundle,
+        world: World,
+        unlisted: Effect | None = None,
+    ) -> None:
+        self.tool = event.tool
+        self.before = event.moment == BEFORE
+        self.arguments = arguments
+        self.bundle = bundle
+        self.world = world
+        self.unlisted = unlisted
+        if "write" in form and isinstance(arguments, str):
+            form, self.arguments = {"patch": "text"}, {"text": arguments}
+        elif "patch" in form and isinstance(arguments, str):
+            self.arguments = {listed(form["patch"])[0]: arguments}
+        self.form = form
+        self.cwd = world.root if form.get("from_root") else event.cwd
+        if folder := pick_text(arguments, form.get("folder")):
+            self.cwd = self.absolute(folder)
+
+    def action(self) -> str:
+        """Leaves out what a model rewords when it tries again, such as a command's description."""
+        parts = [pick(self.arguments, self.form[key]) for key in _TELLING if key in self.form]
+        return jsonio.dumps(
+            [self.tool, self.cwd, self.arguments if self.unlisted or not parts else parts], True
+        )
+
+    def absolute(self, path: str) -> str:
+        if path.startswith("file://"):
+            from urllib.parse import unquote, urlsplit
+
+            path = unquote(urlsplit(path).path)
+        return str(resolve(path, self.cwd, self.world, tilde=True))
+
+    def required(self, key: str, *sources: Any) -> str:
+        """A part of the input without which the call cannot be judged."""
+        for source in (*sources, self.arguments):
+            value = pick(source, self.form[key])
+            if isinstance(value, str):
+                return value
+        raise PayloadError(f"the `{self.tool}` call has no text under `{listed(self.form[key])[0]}`")

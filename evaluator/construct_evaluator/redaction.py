@@ -1,0 +1,71 @@
+"""Makes an agent's text fit to be logged or shown."""
+
+from __future__ import annotations
+
+from construct_evaluator.truth import Unknown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from construct_evaluator.bundle import Bundle
+    from construct_evaluator.verdicts import Finding
+
+
+# A shorter value is hidden only where it is recognised, or ordinary words would go with it.
+_SHORTEST_FOLLOWED = 6
+
+
+class Redactor:
+    """A secret that the `command` line gives away is also hidden where a variable or a pipe takes it."""
+
+    __slots__ = ("_followed", "_triggers", "bundle")
+
+    def __init__(self, bundle: Bundle, command: str = "") -> None:
+        self.bundle = bundle
+        self._triggers = bundle.summary("secret-triggers")
+        self._followed: list[str] = []
+        if command and self._is_suspect(command):
+            from construct_evaluator.content.secrets import hidden_spans
+
+            spans = hidden_spans(command, bundle.table("secrets"))
+            followed = {command[start:end] for start, end in spans if end - start >= _SHORTEST_FOLLOWED}
+            self._followed = sorted(followed, key=len, reverse=True)
+
+    def redact(self, text: str) -> str:
+        if not (self._followed or self._is_suspect(text)):
+            return text
+        from construct_evaluator.content.secrets import REDACTED, redact
+
+        text = redact(text, self.bundle.table("secrets"))
+        for secret in self._followed:
+            text = text.replace(secret, REDACTED)
+        return text
+
+    def clean(self, findings: Iterable[Finding]) -> None:
+        """Rewrite the parts of each finding that may quote a file's name, a command or a packet."""
+        for finding in findings:
+            finding.action = printable(self.redact(finding.action))
+            finding.details = [printable(self.redact(line)) for line in finding.details]
+            finding.facts = self._value(finding.facts)
+            if finding.kind == "check":
+                finding.message = self.redact(finding.message)
+
+    def _value(self, value: Any) -> Any:
+        if isinstance(value, str):
+            return self.redact(value)
+        if isinstance(value, dict):
+            return {key: self._value(item) for key, item in value.items()}
+        if isinstance(value, (list, tuple)):
+            return list(map(self._value, value))
+        return Unknown(self.redact(value.what)) if isinstance(value, Unknown) else value
+
+    def _is_suspect(self, text: str) -> bool:
+        """Nearly no text is, and then the scanner need not be loaded."""
+        return any(map(text.lower().__contains__, self._triggers))
+
+
+def printable(text: str) -> str:
+    """An agent's text must not move the cursor or recolour the person's terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
