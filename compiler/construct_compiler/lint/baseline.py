@@ -7,26 +7,47 @@ from collections import Counter
 from pathlib import Path
 
 from construct_compiler.diagnostics import Diagnostic, Failure, file_span, read_source
-from construct_compiler.lint.run import Report
+from construct_compiler.lint.registry import all_rules
+from construct_compiler.lint.report import Report
 from construct_compiler.ownership.disk import write_atomically
+from construct_evaluator.world import below
 
 VERSION = 1
+_FIELDS = ("path", "code", "text")
+
+Key = tuple[str, str, str]
 
 
-def _key(diagnostic: Diagnostic, folder: str) -> tuple[str, str, str]:
+def _key(diagnostic: Diagnostic, folder: str) -> Key:
     """Holds while lines move, and changes when the text at fault does."""
     span = diagnostic.span
-    text = span.text if span and not diagnostic.hide_text else ""
-    path = os.path.relpath(span.path, folder) if span else ""
+    path, text = (os.path.relpath(span.path, folder), span.text) if span else ("", "")
     return path, diagnostic.code, hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def write_baseline(path: str, report: Report) -> None:
-    folder = os.path.dirname(os.path.abspath(path))
-    keys = sorted(_key(one, folder) for one in report.diagnostics if one.severity != "note")
-    lines = ",\n".join(
-        f"    {json.dumps(dict(zip(('path', 'code', 'text'), key, strict=True)))}" for key in keys
+def _can_be_accepted(diagnostic: Diagnostic) -> bool:
+    """A policy that does not compile cannot be synced, so the compiler's errors always count."""
+    return diagnostic.severity == "warning" or (
+        diagnostic.severity == "error" and diagnostic.code in all_rules()
     )
+
+
+def accept_findings(path: str, report: Report, linted: list[str]) -> None:
+    """Writes the baseline, keeping its entries for the files that this run did not look at."""
+    folder = os.path.dirname(os.path.abspath(path))
+    keys = [_key(one, folder) for one in report.diagnostics if _can_be_accepted(one)]
+    reported, starts = {file for file, _, _ in keys}, list(map(os.path.abspath, linted))
+    # Reading it first also keeps a slip on the command line from replacing some other file.
+    earlier = _read(path) if os.path.exists(path) and os.path.getsize(path) else Counter()
+    for key in earlier.elements():
+        file = os.path.normpath(os.path.join(folder, key[0]))
+        if (
+            key[0] not in reported
+            and os.path.lexists(file)
+            and not any(below(start, file) for start in starts)
+        ):
+            keys.append(key)
+    lines = ",\n".join(f"    {json.dumps(dict(zip(_FIELDS, key, strict=True)))}" for key in sorted(keys))
     write_atomically(
         os.path.abspath(path), f'{{\n  "version": {VERSION},\n  "findings": [\n{lines}\n  ]\n}}\n'.encode()
     )
@@ -38,20 +59,20 @@ def apply_baseline(path: str, report: Report) -> None:
     for diagnostic in report.diagnostics:
         key = _key(diagnostic, folder)
         accepted[key] -= 1
-        if accepted[key] < 0:
+        if accepted[key] < 0 or not _can_be_accepted(diagnostic):
             new.append(diagnostic)
     report.baselined, report.diagnostics = len(report.diagnostics) - len(new), new
 
 
-def _read(path: str) -> Counter[tuple[str, str, str]]:
+def _read(path: str) -> Counter[Key]:
     try:
         data = json.loads(read_source(Path(path), path).text)
         if data["version"] > VERSION:
             message = f"this baseline has format {data['version']}, and this Construct reads format {VERSION}"
             raise Failure(Diagnostic("newer-version", message, file_span(path), "upgrade construct-policy"))
-        return Counter((one["path"], one["code"], one["text"]) for one in data["findings"])
+        return Counter((str(one["path"]), str(one["code"]), str(one["text"])) for one in data["findings"])
     except (ValueError, KeyError, TypeError, RecursionError):
-        advice = "write it again with `--write-baseline`"
+        advice = "name another file or, if this one is damaged, delete it and run `--write-baseline`"
         raise Failure(
             Diagnostic("bad-baseline", "this is not a lint baseline", file_span(path), advice)
         ) from None

@@ -8,7 +8,8 @@ import zlib
 from typing import Any
 
 from construct_compiler import resources
-from construct_compiler.lint.reading import Job, Record, analyse
+from construct_compiler.lint.model import Entry, Role
+from construct_compiler.lint.reading import Job, analyse
 from construct_evaluator import __file__ as evaluator_file
 from construct_evaluator import __version__
 
@@ -35,21 +36,33 @@ class Cache:
             return {}
         return rows if version == self._version else {}
 
-    def records(self, jobs: list[Job]) -> dict[str, Record]:
-        records, stale = {}, []
-        for job in jobs:
-            row = self._rows.get(_key(job))
-            if row and row[0] == _stamp(job) and row[1] >= job.in_full:
-                records[job.path] = row[2]
-            else:
-                stale.append(job)
-        records |= analyse(stale)
-        for job in stale if self._enabled else ():
-            record = records[job.path]
-            if self._is_settled(job) and all(finding[0] != "secret" for finding in record[-1]):
-                self._rows[_key(job)] = _stamp(job), job.in_full, record
-                self._changed = True
-        return records
+    def entries(self, jobs: list[Job]) -> dict[str, Entry]:
+        """By path, in the order of the jobs."""
+        kept = {job.path: entry for job in jobs if (entry := self._recall(job))}
+        stale = [job for job in jobs if job.path not in kept]
+        for job, entry in zip(stale, analyse(stale), strict=True):
+            kept[job.path] = entry
+            if self._enabled and self._is_settled(job):
+                self._remember(job, entry)
+        return {job.path: kept[job.path] for job in jobs}
+
+    def _recall(self, job: Job) -> Entry | None:
+        row = self._rows.get((job.path, *job.role))
+        if row is None:
+            return None
+        stamp, in_full, role, name, name_at, notes, findings = row
+        if stamp != _stamp(job) or (job.in_full and not in_full):
+            return None
+        entry = Entry(job.path, Role(*role), name, name_at)
+        entry.notes, entry.findings = notes, findings
+        return entry
+
+    def _remember(self, job: Job, entry: Entry) -> None:
+        # Any finding or note may quote the secret.
+        if not any(code == "secret" for code, *_ in entry.findings):
+            found = tuple(entry.role), entry.name, entry.name_at, entry.notes, entry.findings
+            self._rows[job.path, *job.role] = _stamp(job), job.in_full, *found
+            self._changed = True
 
     def _is_settled(self, job: Job) -> bool:
         """A file saved within one tick of the clock can change again and keep its times."""
@@ -74,12 +87,10 @@ class Cache:
             pass  # without a cache the next run is slower, and no less right
 
 
-def _key(job: Job) -> tuple[str, ...]:
-    return job.path, job.role.kind, job.role.home
-
-
 def _stamp(job: Job) -> tuple[int, ...]:
-    return (job.status.st_mtime_ns, job.status.st_ctime_ns, job.status.st_size) if job.status else ()
+    """With the inode, since a checkout gives many files one time, and a link may be turned to another."""
+    status = job.status
+    return (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size) if status else ()
 
 
 def _checksum(content: bytes) -> bytes:
@@ -89,8 +100,9 @@ def _checksum(content: bytes) -> bytes:
 def _code_version() -> int:
     """Changes with the code and the tables that findings come from, in a checkout as in a release."""
     lint = os.path.dirname(__file__)
-    folders = [lint, f"{lint}/rules", f"{lint}/../corpus", f"{os.path.dirname(evaluator_file)}/content"]
+    folders = [f"{lint}/{name}" for name in (".", "rules", "../corpus", "../hosts")]
+    folders += [f"{os.path.dirname(evaluator_file)}/content"]
     folders += [f"{resources.POLICY}/tables", *(entry.path for entry in os.scandir(resources.TARGETS))]
     files = [entry for folder in filter(os.path.isdir, folders) for entry in os.scandir(folder)]
-    times = sorted(entry.stat().st_mtime_ns for entry in files if entry.is_file())
-    return zlib.crc32(repr((__version__, sys.hexversion, times)).encode())
+    stamps = sorted((entry.stat().st_mtime_ns, entry.stat().st_size) for entry in files if entry.is_file())
+    return zlib.crc32(marshal.dumps((__version__, sys.hexversion, stamps), 0))

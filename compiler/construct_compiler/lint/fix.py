@@ -8,7 +8,8 @@ from collections import defaultdict
 from construct_compiler.diagnostics import Source
 from construct_compiler.lint.model import Edit
 from construct_compiler.lint.reading import normalised, read_text
-from construct_compiler.lint.run import Report, lint
+from construct_compiler.lint.report import Report
+from construct_compiler.lint.run import lint
 from construct_compiler.lint.settings import Settings
 from construct_compiler.ownership.disk import write_atomically
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from construct_compiler.diagnostics import Diagnostic, render
 from construct_compiler.lint.registry import summary
-from construct_compiler.lint.run import Report
+from construct_compiler.lint.report import Report
 from construct_evaluator import __version__
 
 _GITHUB_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -22,10 +22,17 @@ def gather(starts: list[str], tree: Tree, settings: Settings) -> tuple[list[Entr
     everything: dict[str, Entry] = {}
     for top, group in by_top.items():
         roles = Roles(top, tree)
-        wanted = dict(pair for start in group for pair in _candidates(start, roles, settings))
-        found = dict(wanted)
+        found = {path: role for start in group for path, role in _candidates(start, roles)}
+        wanted = {path: role for path, role in found.items() if not settings.excludes(path)}
         for start in _neighbourhood(set(wanted.values()), top, group):
-            found.update(_candidates(start, roles, settings))
+            found.update(_candidates(start, roles))
+        # An excluded skill or agent is still there for the project's other files to name.
+        projects = {role.project for role in wanted.values() if role.home}
+        found = {
+            path: role
+            for path, role in found.items()
+            if (role.home and role.project in projects) or not settings.excludes(path)
+        }
         cache = Cache(top, settings.cache)
         entries = _read(found, wanted, cache, settings)
         cache.save()
@@ -35,13 +42,13 @@ def gather(starts: list[str], tree: Tree, settings: Settings) -> tuple[list[Entr
     return list(chosen.values()), list(everything.values())
 
 
-def _candidates(start: str, roles: Roles, settings: Settings) -> Iterator[tuple[str, Role]]:
+def _candidates(start: str, roles: Roles) -> Iterator[tuple[str, Role]]:
     folder, name = os.path.split(start)
     folders = roles.tree.walk(start) if os.path.isdir(start) else [(folder, [name])]
     for folder, names in folders:
         for name in names:
-            if (role := roles.of(folder, name)) and not settings.excludes(path := f"{folder}/{name}"):
-                yield path, role
+            if role := roles.of(folder, name):
+                yield f"{folder}/{name}", role
 
 
 def _neighbourhood(roles: set[Role], top: str, starts: list[str]) -> list[str]:
@@ -59,16 +66,9 @@ def _read(found: dict[str, Role], wanted: dict[str, Role], cache: Cache, setting
     statuses = _distinct(found, wanted)
 
     def entries_of(roles: dict[str, Role]) -> dict[str, Entry]:
-        records = cache.records(
+        return cache.entries(
             [Job(path, role, path in wanted, statuses[path]) for path, role in roles.items()]
         )
-        entries = {}
-        for path, role in roles.items():
-            kind, host, name, name_at, notes, findings = records[path]
-            entries[path] = Entry(
-                path, Role(kind, host, role.project, role.home), name, name_at, notes, findings
-            )
-        return entries
 
     entries = entries_of({path: _as_document(path, found[path], settings) for path in statuses})
     undecided = defaultdict(list)

@@ -5,10 +5,8 @@
 from functools import cache
 from typing import NamedTuple
 
-import yaml
-
 from construct_compiler.hosts.targets import HOSTS, Target, target
-from construct_compiler.resources import TARGETS
+from construct_compiler.resources import TARGETS, read_builtin
 
 
 class Demands(NamedTuple):
@@ -35,7 +33,7 @@ class Demands(NamedTuple):
 
 @cache
 def demands(host: str) -> Demands:
-    return Demands(**yaml.load((TARGETS / host / "lint.yaml").read_bytes(), yaml.CSafeLoader))
+    return Demands(**read_builtin(TARGETS / host / "lint.yaml"))
 
 
 @cache

@@ -17,7 +17,7 @@ _SIMPLE_LINE = re.compile(
 # libyaml forgives an unindented line inside quotes or brackets. The hosts' parsers do not.
 _UNINDENTED = re.compile(r"\n[^\s\]}#]")
 _CONTROL = re.compile(r"[\x01-\x08\x0b-\x1f\x7f-\x9f]")
-_NEEDS_ESCAPE = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=--)-")
+_NEEDS_ESCAPE = r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=--)-"
 _LOST_KEY = re.compile(r"\n[ \t]*(?:name|model|[\w-]*[tT]ools?|permission\w*):|<{7}|={7}\n")
 # Written bare by every host's own documentation.
 _BARE_KEYS = ("globs", "paths", "argument-hint")
@@ -86,10 +86,10 @@ def repair(field: Field | None) -> tuple[Edit, ...]:
     is_lines = isinstance(field.value, str) and "\n" in field.value.strip()
     if is_lines and field.key != "description":
         return ()
-    if is_lines and not _NEEDS_ESCAPE.search(field.value) and not _CONTROL.search(field.value):
+    if is_lines and not re.search(_NEEDS_ESCAPE, field.value) and not _CONTROL.search(field.value):
         written = "|-" + "".join(f"\n  {line}".rstrip(" ") for line in field.value.strip().split("\n"))
     else:
-        written = _NEEDS_ESCAPE.sub(
-            lambda char: f"\\u{ord(char[0]):04x}", json.dumps(field.value, ensure_ascii=False)
+        written = re.sub(
+            _NEEDS_ESCAPE, lambda char: f"\\u{ord(char[0]):04x}", json.dumps(field.value, ensure_ascii=False)
         )
     return ((field.start, field.end, f"{field.key}: {written}"),)

@@ -1,7 +1,7 @@
 """What rules are given, and what they give back."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -19,7 +19,8 @@ Edit = tuple[int, int, str]
 
 ITEMS = ("specialist", "skill", "command", "rule")
 PROSE = (*ITEMS, "instructions", "resource")
-EVERY_KIND = (*PROSE, "config", "policy", "document", "misplaced")
+TEXTS = (*PROSE, "config", "policy", "document", "misplaced")
+EVERY_KIND = (*TEXTS, "script")
 OWN_FOLDER = ".construct/org"
 _WORD = re.compile(r"[\w-]+")
 _compiled = cache(re.compile)
@@ -30,7 +31,8 @@ class Role(NamedTuple):
     """What a file is.
 
     Beside ITEMS, the kinds are `instructions` (CLAUDE.md and the like), `resource` (Markdown in a skill's
-    folder), `config`, `policy`, `document`, and `misplaced` (in a host's folder, yet not read).
+    folder), `script` (code or data there), `config`, `policy`, `document`, and `misplaced` (in a host's
+    folder, yet not read).
     """
 
     kind: str  # starts with "?" until the file's text decides
@@ -66,15 +68,15 @@ class PolicyFinding(NamedTuple):
 class File:
     """A file that has been read. Offsets index `text`, which has no BOM and LF line endings."""
 
-    def __init__(self, path: str, role: Role, document: Document, saved: str) -> None:
+    def __init__(self, path: str, role: Role, document: Document, saved: bytes) -> None:
         self.path = path
         self.role = role
         self.kind = role.kind
         self.document = document
         self.text = document.text
         self.fields = document.fields
-        self.crlf = "\r\n" in saved[:2000]
-        self.bom = saved.startswith("\ufeff")
+        self.saved = saved
+        self.folded_bytes = fold(self.text)
         self.target = target(role.host)
         self.demands = demands(role.host)
         self.is_toml = path.endswith(".toml")
@@ -89,13 +91,9 @@ class File:
             return self.document.string("developer_instructions") or self.document.string("prompt")
         return self.document.body
 
-    @cached_property
-    def data(self) -> bytes:
-        return self.text.encode()
-
-    @cached_property
-    def folded_data(self) -> bytes:
-        return self.data.lower()
+    @property
+    def crlf(self) -> bool:
+        return b"\r\n" in self.saved[:2000]
 
     @cached_property
     def page(self) -> Markdown:
@@ -103,8 +101,7 @@ class File:
 
     @cached_property
     def folded(self) -> str:
-        """The text in small ASCII letters, with the same offsets. Searching this beats `re.IGNORECASE`."""
-        return self.text.encode("ascii", "replace").lower().decode()
+        return self.folded_bytes.decode()
 
     @cached_property
     def limits(self) -> ToolLimits:
@@ -140,23 +137,25 @@ class File:
             return start, start + len(word)
         return field.value_start if field.raw else field.start, field.end
 
-    def holds(self, word: str, any_case: bool = False) -> bool:
-        """Several times quicker than `in`. With `any_case`, `word` is in small letters."""
-        return bool(_finder(word)(self.folded_data if any_case else self.data))
+    def holds(self, word: str) -> bool:
+        """In any letter case, and several times quicker than `in`."""
+        return bool(_finder(word)(self.folded_bytes))
 
-    def search(self, opening: str, rest: str, any_case: bool = False) -> Iterator[re.Match[str]]:
+    def search(self, opening: str, rest: str, any_case: bool = False) -> list[re.Match[str]]:
         """Where the pattern `rest` follows `opening` in the body or, with `any_case`, in the folded body.
 
         A pattern is compiled only once its opening turns up, and most never do.
         """
-        if not self.holds(opening, any_case):
-            return
-        text, at = self.folded if any_case else self.text, self.document.body_start
+        places = _finder(opening)(self.folded_bytes)
+        if not places:
+            return []
+        text, body_start = self.folded if any_case else self.text, self.document.body_start
         match_at = _compiled(rest).match
-        while (at := text.find(opening, at)) >= 0:
-            at += len(opening)
-            if match := match_at(text, at):
-                yield match
+        return [
+            match
+            for _, start, end in places
+            if (match := match_at(text, end)) and start >= body_start and text.startswith(opening, start)
+        ]
 
     def line_of(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1
@@ -167,9 +166,14 @@ class File:
         return start, start + len(key)
 
 
+def fold(text: str) -> bytes:
+    """The text in small ASCII letters, with the same offsets. Searching this beats `re.IGNORECASE`."""
+    return text.encode("ascii", "replace").lower()
+
+
 @cache
-def _finder(word: str) -> Callable[[bytes], object]:
-    return BytesAhoCorasick([word.encode()]).find_matches_as_indexes
+def _finder(word: str) -> Callable[[bytes], list[tuple[int, int, int]]]:
+    return BytesAhoCorasick([fold(word)]).find_matches_as_indexes
 
 
 def _without_suffix(name: str) -> str:
@@ -183,18 +187,11 @@ class Entry:
 
     __slots__ = ("findings", "generated", "name", "name_at", "notes", "path", "role")
 
-    def __init__(
-        self, path: str, role: Role, name: str, name_at: Range, notes: dict[str, Any], findings: list[Any]
-    ) -> None:
+    def __init__(self, path: str, role: Role, name: str = "", name_at: Range = (0, 0)) -> None:
         self.path = path
         self.role = role
         self.name = name
         self.name_at = name_at
-        self.notes = notes  # by rule, what its `collect` gave
-        self.findings = findings  # (rule, *Finding), as plain tuples
+        self.notes: dict[str, Any] = {}  # by rule, what its `collect` gave
+        self.findings: list[tuple[Any, ...]] = []  # (rule, *Finding), as plain tuples that can be cached
         self.generated = ""  # "intact", "edited" or "shared", if `construct sync` wrote all or part of it
-
-
-def listed(names: list[str], limit: int = 6) -> str:
-    shown = ", ".join(f"`{name}`" for name in names[:limit])
-    return shown + (f" and {len(names) - limit} more" if len(names) > limit else "")

@@ -4,17 +4,16 @@ import os
 import re
 import stat
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from construct_compiler.corpus.frontmatter import Document, Field, parse
 from construct_compiler.diagnostics import MAX_SOURCE_BYTES
-from construct_compiler.lint.model import File, Finding, Role
+from construct_compiler.lint.model import Entry, File, Finding, Role
 from construct_compiler.lint.registry import rules_with
 from construct_compiler.lint.roles import DEFAULT_HOST, settle
 
-# Plain data, so that it can be cached: kind, host, name, the name's place, notes, findings.
-Record = tuple[str, str, str, tuple[int, int], dict[str, Any], list[Any]]
 _BATCH = 100
+_NOT_MARKDOWN = ("config", "policy", "script")
 
 
 class Job(NamedTuple):
@@ -22,14 +21,19 @@ class Job(NamedTuple):
     role: Role
     in_full: bool = True  # if not, only what other files are compared with
     status: os.stat_result | None = None
+    unsaved: bytes | None = None  # what an editor holds, to be read instead of the file
 
 
 class Unreadable(Exception):
     """Its arguments are what is wrong and what to do."""
 
 
-def read_text(path: str, status: os.stat_result | None = None) -> str:
+def read_text(path: str) -> str:
     """The text as it is saved, with its BOM and line endings."""
+    return _decoded(_read_bytes(path, None))
+
+
+def _read_bytes(path: str, status: os.stat_result | None) -> bytes:
     try:
         status = status or os.stat(path)
         if not stat.S_ISREG(status.st_mode):
@@ -39,16 +43,21 @@ def read_text(path: str, status: os.stat_result | None = None) -> str:
         # `open` makes four more system calls, which on a corpus is a twentieth of the run.
         descriptor = os.open(path, os.O_RDONLY)
         try:
-            text = os.read(descriptor, status.st_size + 1).decode()
+            return os.read(descriptor, status.st_size + 1)
         finally:
             os.close(descriptor)
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise Unreadable(f"the file is not UTF-8 text (line {line})", "save it as UTF-8") from None
     except OSError as error:
         advice = "point the link at a file" if os.path.islink(path) else "check its permissions"
         raise Unreadable(f"the file cannot be read: {error.strerror}", advice) from None
-    if "\0" in text:
+
+
+def _decoded(saved: bytes) -> str:
+    try:
+        text = saved.decode()
+    except UnicodeDecodeError as error:
+        line = saved.count(b"\n", 0, error.start) + 1
+        raise Unreadable(f"the file is not UTF-8 text (line {line})", "save it as UTF-8") from None
+    if b"\0" in saved:
         raise Unreadable("the file holds NUL bytes, so it is not text", "save it as UTF-8")
     return text
 
@@ -57,47 +66,51 @@ def normalised(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
 
-def analyse(jobs: list[Job]) -> dict[str, Record]:
-    """The record of each file, by its path."""
-    records: dict[str, Record] = {}
+def analyse(jobs: list[Job]) -> list[Entry]:
+    """An entry for each job, in order. Its kind is "" if the file turns out to be none of ours."""
+    entries = []
     for start in range(0, len(jobs), _BATCH):
-        texts = []
+        batches = defaultdict(list)
         for job in jobs[start : start + _BATCH]:
-            try:
-                texts.append((job, read_text(job.path, job.status)))
-            except Unreadable as error:
-                kind = "" if job.role.kind == "?prose" else "unreadable"
-                finding = ("unreadable-file", *Finding(error.args[0], help=error.args[1]))
-                records[job.path] = kind, DEFAULT_HOST, "", (0, 0), {}, [finding]
-        records |= analyse_texts(texts)
-    return records
+            entry, file = _load(job)
+            entries.append(entry)
+            if file:
+                batches[file.kind, job.in_full].append((entry, file))
+        for (kind, in_full), batch in batches.items():
+            _run_rules(batch, kind, in_full)
+    return entries
 
 
-def analyse_texts(texts: list[tuple[Job, str]]) -> dict[str, Record]:
+def _load(job: Job) -> tuple[Entry, File | None]:
+    try:
+        saved = _read_bytes(job.path, job.status) if job.unsaved is None else job.unsaved
+        document = _parse(job.path, job.role, _decoded(saved))
+    except Unreadable as error:
+        kind = "" if job.role.kind in ("?prose", "script") else "unreadable"
+        entry = Entry(job.path, job.role._replace(kind=kind, host=DEFAULT_HOST))
+        entry.findings.append(("unreadable-file", *Finding(error.args[0], help=error.args[1])))
+        return entry, None
+    role = settle(job.role, job.path, document)
+    if not role.kind:
+        return Entry(job.path, role), None
+    file = File(job.path, role, document, saved)
+    return Entry(job.path, role, file.name, file.value_at("name")), file
+
+
+def _run_rules(batch: list[tuple[Entry, File]], kind: str, in_full: bool) -> None:
     """Each rule goes over all the files in turn, which is quicker than the other way round."""
-    records: dict[str, Record] = {}
-    by_kind = defaultdict(list)
-    documents = [_parse(job.path, job.role, text) for job, text in texts]
-    for (job, text), document in zip(texts, documents, strict=True):
-        role = settle(job.role, job.path, document)
-        file = File(job.path, role, document, text)
-        records[job.path] = role.kind, role.host, file.name, file.value_at("name"), {}, []
-        if role.kind:
-            by_kind[role.kind, job.in_full].append(file)
-    for (kind, in_full), files in by_kind.items():
-        for code, rule in rules_with("collect", kind):
-            for file in files if in_full or hasattr(rule, "SHARED") else ():
-                if notes := rule.collect(file):
-                    records[file.path][4][code] = notes
-        for code, rule in rules_with("check", kind) if in_full else ():
-            for file in files:
-                for finding in rule.check(file):
-                    records[file.path][5].append((code, *finding))
-    return records
+    for code, rule in rules_with("collect", kind):
+        for entry, file in batch if in_full or hasattr(rule, "SHARED") else ():
+            if notes := rule.collect(file):
+                entry.notes[code] = notes
+    for code, rule in rules_with("check", kind) if in_full else ():
+        for entry, file in batch:
+            for finding in rule.check(file):
+                entry.findings.append((code, *finding))
 
 
 def _parse(path: str, role: Role, text: str) -> Document:
-    if role.kind in ("config", "policy"):
+    if role.kind in _NOT_MARKDOWN:
         return Document(normalised(text), {}, [], None, 0)
     return _parse_toml(normalised(text)) if path.endswith(".toml") else parse(text)
 

@@ -19,7 +19,7 @@ def all_rules() -> dict[str, Any]:
 def rules_with(function: str, kind: str = "") -> list[tuple[str, Any]]:
     rules = all_rules().items()
     return [
-        (code, rule) for code, rule in rules if hasattr(rule, function) and (not kind or kind in rule.KINDS)
+        (code, rule) for code, rule in rules if function in vars(rule) and (not kind or kind in rule.KINDS)
     ]
 
 

@@ -24,6 +24,8 @@ _FOLDER_KINDS = {
 }
 _COLLECTION_MARKS = frozenset({".git", ".claude-plugin", "LICENSE", "LICENSE.md", "LICENSE.txt"})
 _CODE = (".py", ".ts", ".js", ".go", ".rs", ".java", ".rb", ".cs")
+_SCRIPTS = (".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".ps1", ".json", ".yaml", ".yml", ".toml")
+_READ = (".md", ".mdc", ".toml", ".json", ".jsonc", "rules")
 _OVERVIEW = re.compile(r"[A-Z_-]+\.md|(?i:readme.*|index\.md|.*overview\.md|_.*)")
 _DOCUMENT_KEYS = frozenset({"artifact", "cx_doc_type", "artifactType", "cx_doc_id"})
 
@@ -89,13 +91,15 @@ class Roles:
     def _describe(self, path: str) -> _Folder:
         parent, name = os.path.split(path)
         above = _Folder(path) if path == self.top or path == "/" else self._folder(parent)
-        place = _places().get(f"{os.path.basename(parent)}/{name}")
+        parent_name = parent.rpartition("/")[2]
+        place = _places().get(f"{parent_name}/{name}")
         if place and path.endswith(f"/{place.path}"):
             return _Folder(path.removesuffix(f"/{place.path}"), place, path)
-        if os.path.basename(parent) in host_roots() and (meant := _meant_place(parent, name)):
+        if parent_name in host_roots() and (meant := _meant_place(parent, name)):
             return _Folder(os.path.dirname(parent), meant, f"{os.path.dirname(parent)}/{meant.path}")
-        names, may_be_skill = self.tree.listing(path), not above.place or above.place.kind == "skill"
-        if above.in_skill or (may_be_skill and any(map(is_skill_file, names))):
+        files, folders, _ = self.tree.listing(path)
+        names, may_be_skill = files + folders, not above.place or above.place.kind == "skill"
+        if above.in_skill or (may_be_skill and any(map(is_skill_file, files))):
             # A skill at the top of a repository does not make all that is below it part of the skill.
             return above if path == self.top and ".git" in names else above._replace(in_skill=True)
         if above.place:
@@ -103,15 +107,18 @@ class Roles:
         # A folder of dotfiles holds some other tool's copies, under the same names.
         if name.startswith((".", "dot-", "dot_")) or not _COLLECTION_MARKS.isdisjoint(names):
             return _Folder(path)
-        named = _FOLDER_KINDS.get(name, above.named)
-        return above._replace(named="prose" if above.named == "prose" else named)
+        if name in _FOLDER_KINDS and above.named != "prose":
+            return above._replace(named=_FOLDER_KINDS[name])
+        return above
 
     def of(self, folder: str, name: str) -> Role | None:
         """None for a file that is not ours to check."""
         lower = name.lower()
         if lower.endswith(".cx"):
             return Role("policy", DEFAULT_HOST, self.top)
-        if not lower.endswith((".md", ".mdc", ".toml", ".json", ".jsonc", "rules")):
+        if "/skills/" in folder and lower.endswith(_SCRIPTS) and (skill := self._folder(folder)).in_skill:
+            return Role("script", DEFAULT_HOST, skill.project, skill.home)
+        if not lower.endswith(_READ):
             return None
         parent, _, last = folder.rpartition("/")
         here = self._folder(folder)
@@ -138,7 +145,7 @@ class Roles:
             is_direct = _FOLDER_KINDS.get(os.path.basename(folder)) == named
             if named == "prose" or (named == "specialist" and not is_direct):
                 named = f"?{named}"
-            has_code = any(name.endswith(_CODE) for name in self.tree.listing(folder))
+            has_code = any(name.endswith(_CODE) for name in self.tree.listing(folder).files)
             self._kinds[folder] = "?" if not named or (has_code and named != "?prose") else named
         return self._kinds[folder]
 
@@ -205,9 +212,10 @@ def _is_template(path: str) -> bool:
 
 
 def _cites(document: Document) -> bool:
-    marks = list(re.finditer(r"\[source: ", document.text))
-    page = Markdown(document.text if marks else "")
-    return any(page.is_prose(mark.start()) for mark in marks)
+    if "[source: " not in document.text:
+        return False
+    page = Markdown(document.text)
+    return any(page.is_prose(mark.start()) for mark in re.finditer(r"\[source: ", document.text))
 
 
 def _host_by_keys(document: Document, kind: str, path: str) -> str:

@@ -3,32 +3,23 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
+from functools import cache
 from typing import cast
 
-from construct_compiler.diagnostics import Diagnostic, Severity, Source, file_span
+from construct_compiler.diagnostics import Diagnostic, Severity, Source, Span, file_span, in_reading_order
 from construct_compiler.lint.corpus import Corpus, shown
 from construct_compiler.lint.gather import gather
-from construct_compiler.lint.model import Edit, Entry, Finding
+from construct_compiler.lint.model import Entry, Finding
 from construct_compiler.lint.policy import lint_policy, syntax_errors
-from construct_compiler.lint.reading import Job, Unreadable, analyse_texts, normalised, read_text
+from construct_compiler.lint.reading import Job, Unreadable, analyse, normalised, read_text
 from construct_compiler.lint.registry import all_rules, rules_with
+from construct_compiler.lint.report import Report
 from construct_compiler.lint.roles import Roles, top_of
-from construct_compiler.lint.rules.secret import redact
-from construct_compiler.lint.settings import Settings, load_settings
+from construct_compiler.lint.secrets import redact
+from construct_compiler.lint.settings import Settings, compiled_project, settings_for
 from construct_compiler.lint.suppress import silenced
 from construct_compiler.lint.tree import Tree, host_roots
-from construct_compiler.project import nearest_project
 from construct_evaluator.world import below
-
-
-class Report:
-    def __init__(self, files: int = 0) -> None:
-        self.files = files
-        self.diagnostics: list[Diagnostic] = []
-        self.fixes: dict[Diagnostic, tuple[Edit, ...]] = {}
-        self.fixed = 0
-        self.baselined = 0
 
 
 def lint(paths: list[str], settings: Settings) -> Report:
@@ -39,10 +30,10 @@ def lint(paths: list[str], settings: Settings) -> Report:
     report = Report(files=len(chosen))
     for entry in chosen:
         # What is wrong with a generated file is reported once, on its source.
-        if entry.generated != "intact" and (found := list(_findings(entry, corpus))):
+        if entry.generated != "intact" and (found := _findings(entry, corpus)):
             _add(report, _source(entry.path), found)
     report.diagnostics += _unlisted(tree, starts)
-    report.diagnostics += _policy_diagnostics(chosen, settings, report.diagnostics)
+    report.diagnostics += _policy_diagnostics(chosen, report.diagnostics)
     _apply_settings(report, settings)
     return report
 
@@ -51,25 +42,26 @@ def lint_text(path: str, text: str) -> list[Diagnostic]:
     """For an editor: the findings on a file's unsaved text, without comparing it with other files."""
     folder, name = os.path.split(path := os.path.abspath(path))
     tree = Tree()
-    settings = load_settings(nearest_project(Path(folder)), folder)
+    settings = settings_for(folder)
     role = Roles(top_of(folder, tree), tree).of(folder, name)
     if role is None or settings.excludes(path):
         return []
-    *_, findings = analyse_texts([(Job(path, role), text)])[path]
+    (entry,) = analyse([Job(path, role, unsaved=text.encode(errors="replace"))])
     report = Report()
-    _add(report, Source(path, normalised(text)), [(code, Finding(*values)) for code, *values in findings])
+    _add(report, Source(path, normalised(text)), _own_findings(entry))
     _apply_settings(report, settings)
     return report.diagnostics
 
 
-def _policy_diagnostics(
-    chosen: list[Entry], settings: Settings, reported: list[Diagnostic]
-) -> list[Diagnostic]:
-    """The project is compiled when its config or one of its policy files is among those linted."""
-    own = {entry.path for entry in chosen if settings.is_compiled(entry.path)}
-    loose = [entry.path for entry in chosen if entry.role.kind == "policy" and entry.path not in own]
-    found = [one for path in loose for one in syntax_errors(path)]
-    found += lint_policy(settings.root, reported) if own else ()
+def _policy_diagnostics(chosen: list[Entry], reported: list[Diagnostic]) -> list[Diagnostic]:
+    """A project is compiled when its config or one of its policy files is among those linted."""
+    found, roots = [], set()
+    for entry in chosen:
+        if entry.role.kind in ("policy", "config") and (root := compiled_project(entry.path)):
+            roots.add(root)
+        elif entry.role.kind == "policy":
+            found += syntax_errors(entry.path)
+    found += [one for root in sorted(roots) for one in lint_policy(root, reported)]
     with_secret = {one.span.path for one in reported if one.span and one.code == "secret"}
     return [_without_secret(one) if one.span and one.span.path in with_secret else one for one in found]
 
@@ -80,13 +72,17 @@ def _without_secret(diagnostic: Diagnostic) -> Diagnostic:
     return replace(diagnostic, message=redact(diagnostic.message), help=advice, hide_text=True)
 
 
-def _findings(entry: Entry, corpus: Corpus) -> Iterator[tuple[str, Finding]]:
-    for code, *values in entry.findings:
-        yield code, Finding(*values)
+def _own_findings(entry: Entry) -> list[tuple[str, Finding]]:
+    return [(code, Finding(*values)) for code, *values in entry.findings]
+
+
+def _findings(entry: Entry, corpus: Corpus) -> list[tuple[str, Finding]]:
+    found = _own_findings(entry)
     for code, rule in rules_with("relate", entry.role.kind):
-        if code in entry.notes or not hasattr(rule, "collect"):
+        if code in entry.notes or "collect" not in vars(rule):
             for finding in rule.relate(entry, entry.notes.get(code), corpus):
-                yield code, finding
+                found.append((code, finding))
+    return found
 
 
 def _source(path: str) -> Source:
@@ -116,19 +112,20 @@ def _unlisted(tree: Tree, starts: list[str]) -> Iterator[Diagnostic]:
 
 
 def _apply_settings(report: Report, settings: Settings) -> None:
-    covered: dict[Source, set[tuple[str, int]]] = {}
+    silenced_in = cache(silenced)
+
+    def is_silenced(code: str, span: Span) -> bool:
+        lines = silenced_in(span.source)
+        return (
+            (code, 0) in lines or (code, span.line) in lines or settings.excludes(os.path.abspath(span.path))
+        )
+
     kept, fixes = [], {}
-    for diagnostic in dict.fromkeys(report.diagnostics):
-        level, span = settings.severity.get(diagnostic.code, diagnostic.severity), diagnostic.span
-        if span and span.source not in covered:
-            covered[span.source] = silenced(span.source)
-        lines = covered[span.source] if span and diagnostic.code in all_rules() else None
-        if level == "off" or (
-            span and lines and lines & {(diagnostic.code, 0), (diagnostic.code, span.line)}
-        ):
+    for one in in_reading_order(report.diagnostics):
+        level = settings.severity.get(one.code, one.severity)
+        if level == "off" or (one.code in all_rules() and one.span and is_silenced(one.code, one.span)):
             continue
-        kept.append(replace(diagnostic, severity=cast(Severity, level)))
-        if diagnostic in report.fixes:
-            fixes[kept[-1]] = report.fixes[diagnostic]
-    kept.sort(key=lambda one: (one.span.path, one.span.start) if one.span else ("", 0))
+        kept.append(replace(one, severity=cast(Severity, level)))
+        if one in report.fixes:
+            fixes[kept[-1]] = report.fixes[one]
     report.diagnostics, report.fixes = kept, fixes

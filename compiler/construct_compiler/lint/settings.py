@@ -3,12 +3,14 @@
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from construct_compiler.diagnostics import Diagnostic, Failure, Span, read_source, suggest
 from construct_compiler.lint.model import OWN_FOLDER
 from construct_compiler.lint.registry import all_rules
-from construct_compiler.project import CONFIG_NAME, Project
+from construct_compiler.lint.tree import Tree
+from construct_compiler.project import CONFIG_NAME, Project, nearest_project
 from construct_evaluator.globs import matches
 from construct_evaluator.world import below
 
@@ -35,15 +37,6 @@ class Settings:
     def excludes(self, path: str) -> bool:
         return bool(self.exclude) and matches(self.exclude, below(self.root, path) or path)
 
-    def is_compiled(self, path: str) -> bool:
-        """Whether a file is the project's config or a part of its policy."""
-        if not self.is_project or not path.endswith((".cx", CONFIG_NAME)):
-            return False
-        relative = below(self.root, os.path.realpath(os.path.dirname(path))) or "-"
-        return (relative == "." and path.endswith(CONFIG_NAME)) or f"{relative}/".startswith(
-            f"{OWN_FOLDER}/policy/"
-        )
-
     def set_severity(self, code: str, level: object, span: Span | None = None) -> None:
         if code not in all_rules():
             advice = suggest(code, all_rules()) or "`construct lint --rules` lists them"
@@ -60,9 +53,27 @@ class Settings:
         return Checker(self.root, self.check_urls)
 
 
-def load_settings(project: Project | None, fallback_root: str) -> Settings:
-    if project is None:
-        return Settings(fallback_root)
+def root_for(folder: str) -> str:
+    """Where globs and cited paths start: at the project, else the repository, else the working directory."""
+    project = nearest_project(Path(folder))
+    return str(project.root) if project else Tree().repository(folder) or os.getcwd()
+
+
+def settings_for(folder: str) -> Settings:
+    project = nearest_project(Path(folder))
+    return load_settings(project) if project else Settings(root_for(folder))
+
+
+def compiled_project(path: str) -> str | None:
+    """The root of the project whose config this file is, or of whose policy it is a part."""
+    folder, name = os.path.split(path)
+    root, is_policy, _ = f"{folder}/".rpartition(f"/{OWN_FOLDER}/policy/")
+    project = Project(Path(os.path.realpath(root if is_policy else folder)))
+    is_part = (is_policy or name == CONFIG_NAME) and project.config.is_file()
+    return str(project.root) if is_part and load_settings(project).is_project else None
+
+
+def load_settings(project: Project) -> Settings:
     from construct_compiler.ownership.json_document import JsonDocument
     from construct_compiler.ownership.text import DocumentError
 

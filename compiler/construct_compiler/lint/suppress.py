@@ -8,8 +8,9 @@ from construct_compiler.diagnostics import Source
 from construct_evaluator.content.markdown import Markdown
 
 MARK = "construct-lint-ignore"
-_COMMENT = re.compile(rf"(?:<!--|#|//) *{MARK}(-file)?(?![\w-])([^\n]*?)(?:-->|$)", re.M)
-_PARTS = re.compile(r" *(\w+(?:-\w+)*(?: *, *\w+(?:-\w+)*)*)?[ :\u2014-]*(.*)")
+_OPENING = rf"(?:<!--\s*|# *|// *){MARK}"
+_COMMENT = rf"(?m){_OPENING}(-file)?(?![\w-])([^\n]*?)(?:\s{{0,20}}-->|$)"
+_PARTS = r" *(\w+(?:-\w+)*(?: *, *\w+(?:-\w+)*)*)?[ :\u2014-]*(.*)"
 
 
 class Suppression(NamedTuple):
@@ -24,8 +25,8 @@ def suppressions(text: str) -> Iterator[Suppression]:
     if MARK not in text:
         return
     page = Markdown(text)
-    for comment in _COMMENT.finditer(text):
-        parts = _PARTS.match(comment[2])
+    for comment in re.finditer(_COMMENT, text):
+        parts = re.match(_PARTS, comment[2])
         if parts and not page.in_fence(comment.start()) and not page.in_code_span(comment.start()):
             codes = re.findall(r"[\w-]+", parts[1] or "")
             yield Suppression(codes, parts[2].strip(), bool(comment[1]), *comment.span())
@@ -44,7 +45,7 @@ def silenced(source: Source) -> set[tuple[str, int]]:
         line, column = source.position(one.start)
         lines = range(line, line + 1)
         if not source.line_text(line)[: column - 1].strip():
-            following = re.compile(rf"(?:\s+|(?:<!--|#|//) *{MARK}.*)*").match(source.text, one.end)
+            following = re.compile(rf"(?:\s+|{_OPENING}.*)*").match(source.text, one.end)
             start = following.end() if following else one.end
             lines = range(line, source.position(blocks.get(start, start))[0] + 1)
         covered.update((code, line) for code in one.codes for line in ((0,) if one.whole_file else lines))

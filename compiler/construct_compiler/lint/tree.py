@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from construct_compiler.hosts.targets import all_places
 
@@ -19,20 +20,27 @@ def host_roots() -> frozenset[str]:
     return frozenset({".construct", ".vscode", *(place.path.partition("/")[0] for place in all_places())})
 
 
+class Listing(NamedTuple):
+    """The names in a folder, sorted."""
+
+    files: list[str]
+    folders: list[str]
+    linked_folders: list[str]
+
+
 class Tree:
     def __init__(self) -> None:
-        self._listings: dict[str, dict[str, os.DirEntry[str]]] = {}
-        self._ignored: dict[str, frozenset[str]] = {}
+        self._listings: dict[str, Listing] = {}
+        self._ignored: dict[str, dict[str, set[str]]] = {"": {}}
         self._repositories: dict[str, str] = {"/": ""}
         self.unlisted: dict[str, str] = {}  # folders that could not be listed, with the reason
 
-    def listing(self, folder: str) -> dict[str, os.DirEntry[str]]:
+    def listing(self, folder: str) -> Listing:
         if folder not in self._listings:
-            self._listings[folder] = {}
             try:
-                with os.scandir(folder) as found:
-                    self._listings[folder] = dict(sorted((entry.name, entry) for entry in found))
+                self._listings[folder] = _list(folder)
             except OSError as error:
+                self._listings[folder] = Listing([], [], [])
                 self.unlisted[folder] = str(error.strerror)
         return self._listings[folder]
 
@@ -43,45 +51,66 @@ class Tree:
             self._repositories[folder] = folder if is_top else self.repository(os.path.dirname(folder))
         return self._repositories[folder]
 
-    def ignored(self, folder: str) -> frozenset[str]:
-        """What git ignores in the repository of a folder."""
+    def ignored(self, folder: str) -> dict[str, set[str]]:
+        """The names that git ignores in the repository of a folder, by the folder that holds them."""
         top = self.repository(folder)
         if top not in self._ignored:
-            self._ignored[top] = _ask_git(top) if top else frozenset()
+            self._ignored[top] = _ask_git(top)
         return self._ignored[top]
 
     def walk(self, start: str) -> Iterator[tuple[str, list[str]]]:
         """Each folder with the names of its files. Hosts read their folders whether or not git ignores
         them, and through links, so there this does too."""
         roots = host_roots()
-        pending = [(start, not roots.isdisjoint(start.split("/")))]
-        followed = set()
+        starts_hosted = not roots.isdisjoint(start.split("/"))
+        ignored = {} if starts_hosted else self.ignored(start)
+        pending, followed = [(start, starts_hosted)], set[str]()
         while pending:
             folder, hosted = pending.pop()
-            ignored = () if hosted else self.ignored(start)
-            files, folders = [], []
-            for name, entry in self.listing(folder).items():
-                if name in _CLUTTER or (entry.path in ignored and name not in roots):
-                    continue
-                if not (os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()):
-                    files.append(name)
-                elif entry.is_symlink():
-                    real = os.path.realpath(entry.path)
-                    leads_up = f"{os.path.realpath(folder)}/".startswith(real.rstrip("/") + "/")
-                    if (hosted or name in roots) and real not in followed and not leads_up:
-                        followed.add(real)
-                        folders.append((entry.path, True))
-                elif not entry.path.endswith(_COPIES):
-                    folders.append((entry.path, hosted or name in roots))
-            pending += reversed(folders)
+            files, folders, links = self.listing(folder)
+            skipped = _CLUTTER
+            if not hosted and folder in ignored:
+                skipped |= ignored[folder] - roots
+                files = [name for name in files if name not in skipped]
             yield folder, files
+            for name in reversed(sorted(folders + links) if links else folders):
+                path, is_hosted = f"{folder.rstrip('/')}/{name}", hosted or name in roots
+                if name in skipped or path.endswith(_COPIES):
+                    continue
+                if name not in links or (is_hosted and _leads_somewhere_new(path, followed)):
+                    pending.append((path, is_hosted))
 
 
-def _ask_git(top: str) -> frozenset[str]:
+def _list(folder: str) -> Listing:
+    files, folders, links = [], [], []
+    with os.scandir(folder) as found:
+        for entry in found:
+            if entry.is_dir(follow_symlinks=False):
+                folders.append(entry.name)
+            elif entry.is_symlink() and os.path.isdir(entry.path):
+                links.append(entry.name)
+            else:
+                files.append(entry.name)
+    return Listing(sorted(files), sorted(folders), sorted(links))
+
+
+def _leads_somewhere_new(link: str, followed: set[str]) -> bool:
+    real = os.path.realpath(link)
+    leads_up = f"{os.path.realpath(os.path.dirname(link))}/".startswith(real.rstrip("/") + "/")
+    is_new = real not in followed and not leads_up
+    followed.add(real)
+    return is_new
+
+
+def _ask_git(top: str) -> dict[str, set[str]]:
     from construct_evaluator.git.repository import GitError, git
 
     try:
         listed = git(top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     except GitError:
-        return frozenset()
-    return frozenset(f"{top}/{name.rstrip('/')}" for name in os.fsdecode(listed).split("\0") if name)
+        return {}
+    ignored: dict[str, set[str]] = {}
+    for path in filter(None, os.fsdecode(listed).split("\0")):
+        folder, _, name = f"{top}/{path}".rstrip("/").rpartition("/")
+        ignored.setdefault(folder, set()).add(name)
+    return ignored

@@ -22,14 +22,16 @@ from construct_compiler.documents.checker import ADVICE, Checker
 from construct_compiler.documents.stamps import is_generator_name, stamp_edits
 from construct_compiler.lint.fix import edit_file
 from construct_compiler.lint.formats import FORMATS
-from construct_compiler.lint.rules.secret import holds_secret, redact
-from construct_compiler.lint.run import Report
+from construct_compiler.lint.report import Report
+from construct_compiler.lint.secrets import holds_secret, redact
+from construct_compiler.lint.settings import root_for
 from construct_compiler.lint.tree import Tree
-from construct_compiler.project import nearest_project
 from construct_evaluator.content.documents import ID_KEY, Artifact, Problem, stamp_problems
 
 _paths = click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(exists=True))
-_format = click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text")
+_format = click.option(
+    "--format", "form", type=click.Choice(list(FORMATS)), default="text", help="How to report."
+)
 _json = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 
 
@@ -106,11 +108,7 @@ def types(as_json: bool) -> None:
 
 def _checker(paths: tuple[str, ...], check_urls: bool) -> Checker:
     first = Path(paths[0] if paths else ".").resolve()
-    folder = first if first.is_dir() else first.parent
-    project = nearest_project(folder)
-    return Checker(
-        str(project.root) if project else Tree().repository(str(folder)) or os.getcwd(), check_urls
-    )
+    return Checker(root_for(str(first if first.is_dir() else first.parent)), check_urls)
 
 
 def _files(paths: tuple[str, ...]) -> Iterator[tuple[str, bool]]:

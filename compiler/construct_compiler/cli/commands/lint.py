@@ -1,24 +1,26 @@
 """`construct lint`"""
 
-import gc
 import os
-from pathlib import Path
 
 import click
 
+from construct_compiler.cli.output import echo_json
 from construct_compiler.diagnostics import Diagnostic, Failure
 from construct_compiler.lint.formats import FORMATS
 from construct_compiler.lint.registry import all_rules, summary
-from construct_compiler.lint.run import Report, lint
-from construct_compiler.lint.settings import Settings, load_settings
-from construct_compiler.project import nearest_project
+from construct_compiler.lint.run import lint
+from construct_compiler.lint.settings import Settings, settings_for
 
 
-def _list_rules(context: click.Context, _: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        for code, rule in all_rules().items():
-            click.echo(f"{code:<24}{rule.SEVERITY:<9}{summary(code)}")
-        context.exit()
+def _list_rules(as_json: bool) -> None:
+    rules = [
+        {"code": code, "severity": rule.SEVERITY, "summary": summary(code)}
+        for code, rule in all_rules().items()
+    ]
+    if as_json:
+        echo_json({"rules": rules})
+    else:
+        click.echo("\n".join("{code:<24}{severity:<9}{summary}".format_map(rule) for rule in rules))
 
 
 @click.command()
@@ -34,7 +36,7 @@ def _list_rules(context: click.Context, _: click.Parameter, wanted: bool) -> Non
 @click.option("--check-urls", is_flag=True, help="Fetch the URLs that documents cite.")
 @click.option("--allow-empty", is_flag=True, help="Pass when there is no file to check.")
 @click.option("--no-cache", is_flag=True, help="Read every file again.")
-@click.option("--rules", is_flag=True, expose_value=False, callback=_list_rules, help="List the rules.")
+@click.option("--rules", is_flag=True, help="List the rules.")
 def command(
     paths: tuple[str, ...],
     form: str,
@@ -48,17 +50,22 @@ def command(
     check_urls: bool,
     allow_empty: bool,
     no_cache: bool,
+    rules: bool,
 ) -> None:
     """Check agent, skill, command, rule and policy files, in host folders or in a plain collection.
 
     Needs no configuration. Exits 1 if there is an error.
     """
-    # The process is short and frees little, so collecting cycles only costs time.
-    gc.disable()
+    if rules:
+        _list_rules(as_json or form == "json")
+        return
     starts = list(paths) or ["."]
     settings = _settings_for(starts)
     for pair in severity:
-        settings.set_severity(*pair.partition("=")[::2])
+        code, has_level, level = pair.partition("=")
+        if not has_level:
+            raise click.BadParameter(f"write RULE=LEVEL, such as `{code}=off`", param_hint="--severity")
+        settings.set_severity(code, level)
     settings.exclude += exclude
     settings.cache, settings.check_urls = not no_cache, check_urls
     if fix:
@@ -67,7 +74,12 @@ def command(
         report = lint_and_fix(starts, settings)
     else:
         report = lint(starts, settings)
-    _use_baseline(report, write_baseline or baseline or settings.baseline, bool(write_baseline))
+    if baseline_file := write_baseline or baseline or settings.baseline:
+        from construct_compiler.lint.baseline import accept_findings, apply_baseline
+
+        if write_baseline:
+            accept_findings(baseline_file, report, starts)
+        apply_baseline(baseline_file, report)
     if not report.files and not allow_empty:
         message = f"no agent, skill, command, rule or policy file was found in {', '.join(starts)}"
         advice = (
@@ -75,7 +87,6 @@ def command(
         )
         report.diagnostics.append(Diagnostic("no-files", message, help=advice))
     click.echo(FORMATS["json" if as_json else form](report))
-    gc.freeze()
     failing = ("error", "warning") if strict else ("error",)
     raise SystemExit(int(any(diagnostic.severity in failing for diagnostic in report.diagnostics)))
 
@@ -85,14 +96,5 @@ def _settings_for(paths: list[str]) -> Settings:
         raise Failure(
             *(Diagnostic("no-such-path", f"there is no file or folder `{path}`") for path in missing)
         )
-    first = Path(paths[0]).absolute()
-    return load_settings(nearest_project(first if first.is_dir() else first.parent), os.getcwd())
-
-
-def _use_baseline(report: Report, path: str | None, write: bool) -> None:
-    if path:
-        from construct_compiler.lint.baseline import apply_baseline, write_baseline
-
-        if write:
-            write_baseline(path, report)
-        apply_baseline(path, report)
+    first = os.path.abspath(paths[0])
+    return settings_for(first if os.path.isdir(first) else os.path.dirname(first))

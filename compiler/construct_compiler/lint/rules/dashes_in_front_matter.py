@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from construct_compiler.diagnostics import listed
 from construct_compiler.lint.loading import CUTS_AT_DASHES, repair
-from construct_compiler.lint.model import ITEMS, File, Finding, listed
+from construct_compiler.lint.model import ITEMS, File, Finding
 
 SEVERITY = "error"
 KINDS = ITEMS

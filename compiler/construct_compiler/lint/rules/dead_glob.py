@@ -7,8 +7,9 @@ import os
 import re
 from collections.abc import Iterator
 
+from construct_compiler.diagnostics import listed
 from construct_compiler.lint.corpus import Corpus
-from construct_compiler.lint.model import Entry, File, Finding, Range, listed
+from construct_compiler.lint.model import Entry, File, Finding, Range
 from construct_evaluator.globs import expand_braces, is_literal, matches
 
 SEVERITY = "warning"

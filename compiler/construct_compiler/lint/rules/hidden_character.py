@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from construct_compiler.lint.model import EVERY_KIND, File, Finding
+from construct_compiler.lint.model import TEXTS, File, Finding
 
 SEVERITY = "warning"
-KINDS = EVERY_KIND
+KINDS = TEXTS
 
 _VISIBLE_ASCII = bytes([9, 10, 12, 13, *range(32, 127)])
 # These reorder what a reviewer sees, or spell out a message of their own.
@@ -27,7 +27,7 @@ def check(file: File) -> Iterator[Finding]:
     if "name" in file.fields and not file.name.isascii() and re.search(_MIXED_SCRIPTS, file.name):
         message = "the name mixes Latin letters with Cyrillic or Greek ones that look the same"
         yield Finding(message, file.value_at("name"), "type it again")
-    if not _HIDDEN.search(file.data.translate(None, _VISIBLE_ASCII).decode()):
+    if not _HIDDEN.search(file.saved.translate(None, _VISIBLE_ASCII).decode()):
         return
     runs = [run for run in _HIDDEN.finditer(text) if not _is_part_of_the_script(run)]
     for index, run in enumerate(runs[:_MAX_REPORTED]):

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from construct_compiler.corpus.tools import WRITING_TOOLS, plain_tool
-from construct_compiler.lint.model import PolicyFinding, listed
+from construct_compiler.diagnostics import listed
+from construct_compiler.lint.model import PolicyFinding
 from construct_evaluator.globs import expand_braces, is_literal, matches
 
 if TYPE_CHECKING:

@@ -1,6 +1,7 @@
 """The front matter is absent, is not on the first line, or never closes."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 
 from construct_compiler.corpus.frontmatter import Defect
@@ -18,7 +19,7 @@ def check(file: File) -> Iterator[Finding]:
         return
     is_needed = bool(file.demands.required.get(file.kind))
     defect = next((one for one in file.document.defects if one.kind in ("late-start", "unclosed")), None)
-    if file.bom and file.kind in file.demands.refuses_bom:
+    if file.kind in file.demands.refuses_bom and file.saved.startswith(BOM_UTF8):
         message = f"the file starts with a byte order mark, so {file.target.title} does not load it"
         # The mark stands just before the text that offsets index.
         yield Finding(message, help="save it as UTF-8 without a BOM", fix=((-1, 0, ""),))

@@ -21,7 +21,7 @@ _COMMAND = (
     r"|(?:the |all |all the |any |your )?(?:[\w'-]+ ){0,2}?(?<!through )"
     r"(?:tests|test suite|linters?|build|formatter|type ?checker|benchmarks|migrations|script)(?![\w-])"
     r"|(?:the following|this|these|shell) commands?)|[\w -]{0,30}:(?=\s+```(?:ba|z)?sh))"
-).replace("", "")
+)
 _TO_A_FILE = rf"(?:[\w-]+ ){{0,5}}(?:to|in|into|as) (?:{_FILE}|a (?:new )?file\b|disk)"
 _A_FILE = (
     rf"(?:the |a (?:new )?(?:file (?:called |named |at )?)?)?{_FILE}"

@@ -12,7 +12,7 @@ KINDS = ("specialist",)
 
 def collect(file: File) -> int:
     """No fewer than its words, and many times quicker to count."""
-    return len(file.data) - len(file.data.translate(None, b" \n\t")) + 1
+    return len(file.saved) - len(file.saved.translate(None, b" \n\t")) + 1
 
 
 def relate(entry: Entry, at_most: int, corpus: Corpus) -> Iterator[Finding]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from construct_compiler.corpus.tools import EDIT_TOOLS, plain_tool
-from construct_compiler.lint.model import File, Finding, listed
+from construct_compiler.diagnostics import listed
+from construct_compiler.lint.model import File, Finding
 from construct_compiler.lint.prose import sentence_before
 
 SEVERITY = "warning"

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from construct_compiler.lint.model import PolicyFinding, listed
+from construct_compiler.diagnostics import listed
+from construct_compiler.lint.model import PolicyFinding
 
 if TYPE_CHECKING:
     from construct_compiler.compile import Compilation

@@ -29,7 +29,7 @@ def collect(file: File) -> list[Any]:
     """A config's servers, or the servers that another file uses and does not declare itself."""
     if file.kind == "config":
         return _declared(file)
-    called = list(file.search("mcp__", _CALLED))
+    called = file.search("mcp__", _CALLED)
     if not file.tool_words and not called and "mcpServers" not in file.fields:
         return []
     own = letters(file.document.string("mcpServers") + file.document.string("mcp-servers"))

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from construct_compiler.corpus.tools import translate
+from construct_compiler.diagnostics import listed
 from construct_compiler.hosts.targets import Target
 from construct_compiler.lint.hosts import dialects
-from construct_compiler.lint.model import File, Finding, listed
+from construct_compiler.lint.model import File, Finding
 from construct_compiler.lint.spelling import misspelt
 
 SEVERITY = "warning"

@@ -1,0 +1,13 @@
+"""The result of a run."""
+
+from construct_compiler.diagnostics import Diagnostic
+from construct_compiler.lint.model import Edit
+
+
+class Report:
+    def __init__(self, files: int = 0) -> None:
+        self.files = files
+        self.diagnostics: list[Diagnostic] = []
+        self.fixes: dict[Diagnostic, tuple[Edit, ...]] = {}
+        self.fixed = 0
+        self.baselined = 0
