@@ -1,6 +1,8 @@
 """Fuzz one parser with atheris (`pip install atheris`), or look for text that takes superlinear time."""
 
 import argparse
+import random
+import re
 import resource
 import sys
 import tempfile
@@ -13,6 +15,20 @@ REPEATS = 500
 # Four times the text may take this many times as long, or else under SLOW seconds.
 GROWTH = 9
 SLOW = 0.05
+_WORD = re.compile(rb'"[^"\n]*"|[\w-]+|\s+|.')
+
+
+def _respoken(data: bytes, words: list[bytes], chance: random.Random) -> bytes:
+    """The text with a few words or a line changed, which parses far more often than with a byte changed."""
+    if chance.random() < 0.3:
+        lines = data.split(b"\n")
+        at = chance.randrange(len(lines))
+        lines[at : at + chance.randint(1, 4)] = chance.sample(lines, chance.randint(0, 1))
+        return b"\n".join(lines)
+    parts = _WORD.findall(data)
+    at, start = chance.randint(0, len(parts)), chance.randrange(len(words))
+    parts[at : at + chance.randint(0, 3)] = words[start : start + chance.randint(0, 3)]
+    return b"".join(parts)
 
 
 def fuzz(name: str, seconds: int, folder: Path) -> None:
@@ -32,15 +48,22 @@ def fuzz(name: str, seconds: int, folder: Path) -> None:
     (folder / "corpus").mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds):
         (folder / "corpus" / f"seed-{number}").write_text(seed, encoding="utf-8")
-    limits = [f"-max_total_time={seconds}", f"-rss_limit_mb={MEMORY_MB}", "-timeout=10", "-max_len=1000"]
+    limits = [f"-max_total_time={seconds}", f"-rss_limit_mb={MEMORY_MB}", "-timeout=10", "-max_len=600"]
     arguments = [
         sys.argv[0],
         str(folder / "corpus"),
         f"-artifact_prefix={folder}/",
         "-len_control=0",
+        "-print_final_stats=1",
         *limits,
     ]
-    atheris.Setup(arguments, lambda data: check(data.decode("utf-8", "replace")))
+    words = _WORD.findall("\n".join(seeds).encode())
+
+    def mutated(data: bytes, most: int, seed: int) -> bytes:
+        chance = random.Random(seed)
+        return _respoken(data, words, chance)[:most] if chance.random() < 0.7 else atheris.Mutate(data, most)
+
+    atheris.Setup(arguments, lambda data: check(data.decode("utf-8", "replace")), custom_mutator=mutated)
     atheris.Fuzz()
 
 

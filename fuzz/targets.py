@@ -1,14 +1,19 @@
 """What must hold of each parser for any text. The text is only ever parsed, never run."""
 
 import json
+import re
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple
 
 from construct_compiler.corpus import frontmatter
-from construct_compiler.diagnostics import Failure, Source
-from construct_compiler.language import parser
+from construct_compiler.diagnostics import Failure, Source, render
+from construct_compiler.language.flows import check_flows
 from construct_compiler.language.format import formatted
+from construct_compiler.language.merge import Merged
+from construct_compiler.language.model import Node
+from construct_compiler.language.parser import parse
+from construct_compiler.language.policy import Specialists, resolve
+from construct_compiler.language.scanning import NOT_CODE
 from construct_compiler.ownership.json_document import JsonDocument
 from construct_compiler.ownership.text import DocumentError
 from construct_compiler.tables.load import builtin_table
@@ -17,6 +22,9 @@ from construct_evaluator.shell.lower import lower_command
 from construct_evaluator.worlds.memory import MemoryWorld
 
 _WORLD = MemoryWorld({"a": "a\nb\n" * 3, "d/b.py": "b\n", "pyproject.toml": "[tool.ruff]\na = 1\n"})
+_MINIMAL = parse(
+    Source("builtin:a.cx", "profile minimal {}\nrouting default { default-intent a  default-category a }")
+)
 _COMMANDS = builtin_table("commands")
 
 
@@ -40,14 +48,33 @@ def front_matter(text: str) -> None:
 
 def policy(text: str) -> None:
     source = Source("a.cx", text)
-    parser.parse(source)
-    with suppress(Failure):
-        text = formatted(source)
-        try:
-            again = formatted(Source("a.cx", text))
-        except Failure as failure:
-            raise AssertionError("formatting broke the text") from failure
-        assert again == text
+    parsed, merged = parse(source), Merged()
+    merged.add(_MINIMAL)
+    merged.add(parsed)
+    resolved = resolve(merged, "minimal", Specialists(dict.fromkeys("abc", "project")))
+    for problem in resolved.diagnostics + check_flows(resolved):
+        assert problem.span and 0 <= problem.span.start <= problem.span.end <= len(problem.span.source.text)
+        render(problem)
+    try:
+        once = formatted(source)
+    except Failure as failure:
+        assert failure.diagnostics, "it is refused without a word"
+        return
+    assert re.sub(r"[\s,]", "", once) == re.sub(r"[\s,]", "", text), "more than the layout changed"
+    assert _comments(once) == _comments(text)
+    assert _unplaced(parse(Source("a.cx", once)).declarations) == _unplaced(parsed.declarations)
+    assert formatted(Source("a.cx", once)) == once
+
+
+def _comments(text: str) -> list[str]:
+    return [found.rstrip() for found in NOT_CODE.findall(text) if found[0] == "#"]
+
+
+def _unplaced(value: object) -> object:
+    """Nodes without their spans."""
+    if isinstance(value, Node):
+        return type(value), {name: _unplaced(part) for name, part in vars(value).items() if name != "span"}
+    return list(map(_unplaced, value)) if isinstance(value, list | tuple) else value
 
 
 def jsonc(text: str) -> None:
@@ -104,10 +131,12 @@ TARGETS = {
     "policy": Target(
         policy,
         ["…", 'gate a {\n  on run "a"\n  when …a\n  deny "b"\n}\n', 'gate a {\n…\n}\n', 'let a = […]\n',
-         "contract a from b to c { output { … } }\n", "profile a extends b { … }\n"],
+         "contract a from b to c { output { … } }\n", "profile a extends b { … }\n",
+         'gate a { on write "…" deny "b" }', "flow a { step a { by a … } }", "scenario a { … deny stop }"],
         [*"a({[\"'#\\ \n", "not ", "a and ", "a.", '"a", ', "# a\n", 'let a = "b"\n', "gate a {\n",
          '"""', "a: [b] ", 'test deny run "a" given a: 1\n', "any(a in b: ", "a b\n",
-         "fence a for b { allow write none }\n", "1"],
+         "fence a for b { allow write none }\n", "1", '\\"', "{a,b}", "use a ", 'write "a" ', "a: a, ", "*",
+         "when a ", 'disable a because "b" until 2030-01-01\n', "a { ", "agent == 'a' or "],
         ("policy/**/*.cx", "\n\n"),
     ),
     "jsonc": Target(

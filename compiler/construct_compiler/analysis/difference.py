@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from construct_compiler.analysis.grants import widened
+from construct_compiler.analysis.grants import weakened_flows, widened
 from construct_compiler.analysis.meaning import Rule, rules_in
-from construct_compiler.analysis.probes import folder_probes, packet_probes
+from construct_compiler.analysis.probes import file_examples, packet_probes, place_probes
 from construct_compiler.analysis.search import Judgement, Search
 from construct_compiler.compile import Compilation
 from construct_compiler.testing.trials import Trial, WrittenTrials
 from construct_evaluator.bundle import Bundle
+from construct_evaluator.effects import FILE_EFFECTS
 from construct_evaluator.verdicts import VERDICTS
 
 _WITNESSES_PER_RULE = 3
@@ -22,7 +23,7 @@ _NEUTRAL_TABLES = ("aliases", "facts", "hosts")
 
 @dataclass(frozen=True)
 class Side:
-    """A bundle, and the compilation that gave it where that is at hand."""
+    """A bundle, and the compilation of its sources where that is at hand."""
 
     document: dict[str, Any]
     compilation: Compilation | None = None
@@ -52,6 +53,11 @@ class Witness:
     after: str
     # The rules that gave the stricter verdict.
     rules: list[str]
+    # The day from which it holds, if that is yet to come.
+    day: str | None
+
+    def conditions(self) -> list[str]:
+        return [*self.trial.conditions(), *([f"the date is {self.day}"] if self.day else [])]
 
     def as_json(self) -> dict[str, Any]:
         trial, subject = self.trial, self.trial.deed.subject
@@ -61,7 +67,7 @@ class Witness:
             "effect": trial.deed.kind,
             "subject": subject if isinstance(subject, str) else None,
             "action": str(trial.deed),
-            "conditions": trial.conditions(),
+            "conditions": self.conditions(),
             "before": self.before,
             "after": self.after,
             "rules": self.rules,
@@ -93,9 +99,9 @@ def compare(old: Side, new: Side, today: str) -> Difference:
         f"the `{name}` table changed, and what follows from that cannot be proved"
         for name in _changed_tables(old, new)
     ]
-    undecided += (
-        sorted(widened(old.compilation, new.compilation)) if old.compilation and new.compilation else []
-    )
+    undecided += sorted(weakened_flows(old.document, new.document))
+    if old.compilation and new.compilation:
+        undecided += sorted(widened(old.compilation, new.compilation))
     tightened, open_questions = _Direction(new, old, today, wanted=1).run()
     swapped = [replace(one, before=one.after, after=one.before) for one in tightened]
     return Difference(loosened, swapped, undecided, bool(open_questions))
@@ -122,8 +128,11 @@ class _Direction:
         for rule in gone:
             found, proved = self._examine(rule, added)
             witnesses |= {str(one.as_json()): one for one in found}
+            twin = self.loose.rules.get((rule.kind, rule.id))
             if not found and not proved:
                 undecided.append(f"the {rule.kind} `{rule.id}` changed in a way that cannot be decided")
+            elif not found and twin and rule.document.get("final") and not twin.document.get("final"):
+                undecided.append(f"the {rule.kind} `{rule.id}` is no longer `final`, so it can be disabled")
         if _changed_tables(self.strict, self.loose):
             tests = (trial for rule in self.strict.rules.values() for trial in self.strict.tests_of(rule))
             witnesses |= {str(one.as_json()): one for one in self._confirmed(tests)}
@@ -142,10 +151,20 @@ class _Direction:
             outcome = Search(rule, kind, related, self._judge, self.today, self.wanted).run()
             found += self._confirmed(iter(outcome.found))
             proved &= outcome.impossible
-        found = found or self._confirmed(
-            trial for one in filter(None, (rule, twin)) for trial in folder_probes(one.document)
-        )
+        found = found or self._confirmed(place_probes(self._files_named(rule, twin)))
         return [one for one in found if not one.trial.given] or found, proved
+
+    def _files_named(self, rule: Rule, twin: Rule | None) -> Iterator[Trial]:
+        """Actions on files that the rule objects to, as the solver finds them, and then one for each glob."""
+
+        def judge(trial: Trial) -> Judgement:
+            findings = trial.judged(self.strict.bundle).findings
+            return Judgement(any((one.kind, one.rule) == (rule.kind, rule.id) for one in findings), [], [])
+
+        for kind in filter(FILE_EFFECTS.__contains__, rule.effects()):
+            yield from Search(rule, kind, [], judge, self.today, _WITNESSES_PER_RULE).run().found
+        for one in filter(None, (rule, twin)):
+            yield from file_examples(one.document)
 
     def _examine_contract(
         self, rule: Rule, twin: Rule | None, tests: list[Trial]
@@ -187,7 +206,9 @@ class _Direction:
         if VERDICTS.index(before.verdict) <= VERDICTS.index(after):
             return None
         rules = dict.fromkeys(one.rule for one in before.findings if one.verdict == before.verdict)
-        return Witness(trial, before.verdict, after, list(rules))
+        return Witness(
+            trial, before.verdict, after, list(rules), trial.date if trial.date != self.today else None
+        )
 
     def _simplified(self, witness: Witness) -> Witness:
         """Without each pin, and the actor, unless the loosening needs it."""

@@ -116,12 +116,22 @@ class Event:
                     z3.And(self.place.in_zone("project"), z3.Not(self.recursive), z3.Not(self.place.unknown)),
                 )
             )
+        # The main agent may have a name too. Only a subagent's stop is under contracts, and not under gates.
+        self.named_main = z3.FreshBool()
+        self.oddities.append(self.named_main)
         if kind == "run":
+            # The first operand follows an option that the command table does not list, and may be its value.
+            self.first_may_be_value = self.doubt()
             self.program = Text(self.doubt(), ("tool",), lambda: z3.Plus(regular.name_char()))
             self.operands = self.items(
                 lambda: Seen(Text(self.doubt(), ("x",))), slots + _LEADING_OPERANDS, NO
             )
             self.leading = _LEADING_OPERANDS
+            self.facts_of_life.append(z3.Implies(self.first_may_be_value, self.operands.count > 0))
+
+    @property
+    def by_subagent(self) -> Formula:
+        return z3.Not(z3.Or(self.agent.equals(""), self.named_main))
 
     def doubt(self) -> Formula:
         self.doubts.append(z3.FreshBool())

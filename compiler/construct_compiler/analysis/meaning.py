@@ -53,21 +53,23 @@ def rules_in(document: dict[str, Any]) -> list[Rule]:
     ]
 
 
-def canonical(node: Node | None, outside: dict[str, Any], variables: dict[str, Any]) -> Any:
+def canonical(node: Node | None, outside: dict[str, Any], variables: dict[str, Any], depth: int = 0) -> Any:
     """A condition without its labels and the names of its variables."""
+
+    def inner(part: Node) -> Any:
+        return canonical(part, outside, variables, depth)
+
     match node:
         case ["var", name]:
             return ["var", variables.get(name, name)]
         case ["outside", name]:
             return ["outside", outside.get(name)]
         case ["call", name, arguments, named, _]:
-            values = [*arguments, *(named[key] for key in sorted(named))]
-            return [name, sorted(named), *(canonical(one, outside, variables) for one in values)]
+            return [name, sorted(named), *map(inner, [*arguments, *(named[key] for key in sorted(named))])]
         case ["all" | "any" as word, name, listed, body]:
-            inner = {**variables, name: f"#{len(variables)}"}
-            return [word, canonical(listed, outside, variables), canonical(body, outside, inner)]
-        case ["get", inner, name]:
-            return ["get", canonical(inner, outside, variables), name]
+            return [word, inner(listed), canonical(body, outside, {**variables, name: [depth]}, depth + 1)]
+        case ["get", target, name]:
+            return ["get", inner(target), name]
         case [str(word), *parts] if word not in ("const", "fact"):
-            return [word, *(canonical(one, outside, variables) for one in parts)]
+            return [word, *map(inner, parts)]
     return node

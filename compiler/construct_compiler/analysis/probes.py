@@ -1,9 +1,10 @@
-"""Concrete events around a rule, for what the solver does not model: whole folders and packets."""
+"""Concrete events for what the solver does not model: folders, the project's place, and packets."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
+from pathlib import PurePosixPath
 from typing import Any
 
 from construct_compiler.analysis.regular import example_path
@@ -13,25 +14,49 @@ from construct_evaluator.effects import FILE_EFFECTS
 from construct_evaluator.rules.contracts import SIDES
 from construct_evaluator.rules.packets import PacketError, packet_in
 
-_MAX_FOLDERS = 30
+_MAX_PLACES = 300
 _MAX_PRODUCERS = 4
 
 
-def folder_probes(rule: dict[str, Any]) -> Iterator[Trial]:
-    """An action on each folder above a file that a gate or a fence names."""
-    return islice(_folders(rule), _MAX_FOLDERS)
-
-
-def _folders(rule: dict[str, Any]) -> Iterator[Trial]:
+def file_examples(rule: dict[str, Any]) -> Iterator[Trial]:
+    """An action on a file for each glob of a gate or a fence."""
     agent = rule.get("specialists", [None])[0]
     lines = [line for line in rule.get("on") or rule["lines"] if line["effect"] in FILE_EFFECTS]
     for line in lines:
         for segments in (one for glob in line["patterns"] or () for one in rooted(glob)):
-            file = folder = example_path(segments)
-            facts = {"extent": "tree", **({"action": "delete"} if line["effect"] == "write" else {})}
-            while (folder := folder.rpartition("/")[0]).count("/") > 1:
-                deed = Deed(line["effect"], WORLD.relative(folder) or folder, facts=facts)
-                yield Trial(deed, agent, files={WORLD.relative(file) or file: ""})
+            file = example_path(segments)
+            yield Trial(Deed(line["effect"], WORLD.relative(file) or file), agent)
+
+
+def place_probes(trials: Iterable[Trial]) -> Iterator[Trial]:
+    """For actions on one file each, the other ways in which the same file is reached."""
+    on_files = (one for one in trials if one.deed.kind in FILE_EFFECTS and isinstance(one.deed.subject, str))
+    probes = (probe for one in on_files for ways in (_through_folders, _in_a_project) for probe in ways(one))
+    return islice(probes, _MAX_PLACES)
+
+
+def _through_folders(trial: Trial) -> Iterator[Trial]:
+    """Each folder above the file, up to the project's or the home's, whole or in part."""
+    deed, file = trial.deed, PurePosixPath(WORLD.root, str(trial.deed.subject))
+    actions = [{"action": one} for one in ("delete", "change")] if deed.kind == "write" else [{}]
+    files = {**trial.files, WORLD.relative(str(file)) or str(file): ""}
+    for folder in map(str, file.parents[:-1]):
+        for extent, action in product(("tree", "some"), actions):
+            lifted = replace(
+                deed, subject=WORLD.relative(folder) or folder, facts={"extent": extent, **action}
+            )
+            yield replace(trial, deed=lifted, files=files, layer="tool", waived=False)
+        if folder in (WORLD.root, WORLD.home):
+            break
+
+
+def _in_a_project(trial: Trial) -> Iterator[Trial]:
+    """The solver's project lies apart from the home and the system's folders. A real one may lie in them."""
+    file = PurePosixPath(str(trial.deed.subject))
+    if file.is_absolute():
+        root = file / "project" if str(file.parent) in (WORLD.home, "/") else file.parent
+        inside = replace(trial.deed, subject="x" if root.parent == file else file.name)
+        yield replace(trial, deed=inside, root=str(root))
 
 
 def packet_probes(

@@ -16,6 +16,7 @@ from construct_evaluator.paths import location
 from construct_evaluator.truth import Unknown
 
 _UNKNOWN = Unknown("$X")
+_UNLISTED_OPTION = "--some-option"
 _MAX_ITEMS = 200
 # The deed itself decides these, so pinning one could show an event that cannot happen.
 _NEVER_PINNED = ("command", "url", "domain", "tool", "server", "target", "text", "changed-files")
@@ -44,6 +45,8 @@ class Realiser:
             date=(date.fromisoformat(max(days)) + timedelta(1)).isoformat() if days else event.today,
         )
         pins = {label: values[key] for key, label in pinnable.items() if label not in _NEVER_PINNED}
+        if event.kind == "commit" and ("fact", "branch") in values:
+            pins["branch"] = values["fact", "branch"]
         for deed in self._deeds(values):
             exists = deed.facts.get("action") == "change" and isinstance(deed.subject, str)
             trial = replace(base, deed=deed, files={str(deed.subject): ""} if exists else {})
@@ -88,6 +91,8 @@ class Realiser:
             command = self.command(values)
             extra = [f"{command} {shlex.quote(fact('command'))}", fact("command")] if fact("command") else []
             yield from (Deed("run", text) for text in (command, *extra))
+        elif event.kind == "stop" and is_so(self.model, event.named_main):
+            yield Deed("stop", None, fact("text") or None, facts={"subagent": False})
         else:
             url = f"{fact('url scheme', 'https')}://{fact('domain', 'example.com')}{fact('url path', '/')}"
             tool = fact("respelt tool") or fact("tool", f"{fact('server', 'x')}/x")
@@ -99,7 +104,8 @@ class Realiser:
     def command(self, values: dict[Hashable, Any]) -> str:
         event = self.event
         options = [example(option) for option, given in event.options.items() if is_so(self.model, given)]
-        words = [self._concrete(Seen(event.program)), *self._concrete(event.operands), *options]
+        unlisted = [_UNLISTED_OPTION] * is_so(self.model, event.first_may_be_value)
+        words = [self._concrete(Seen(event.program)), *unlisted, *self._concrete(event.operands), *options]
         exported = [f"{key[1]}={_quoted(value)}" for key, value in _of_kind(values, "env") if value != ""]
         return " ".join(
             [*exported, *map(_quoted, words), *['-"$X"'] * is_so(self.model, event.unknown_options)]

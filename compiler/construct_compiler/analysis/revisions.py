@@ -1,8 +1,12 @@
 """The policy as it was at a git revision."""
 
+import io
 import json
+import os
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from construct_compiler.analysis.difference import Side
 from construct_compiler.compile import compile_project
@@ -15,6 +19,7 @@ from construct_evaluator.bundle import BUNDLE_PATH, FORMAT
 from construct_evaluator.checkouts import find_checkout
 from construct_evaluator.git.repository import GitError, git
 
+_LINK, _SUBMODULE = b"120000", b"160000"
 _NO_POLICY = {"format": FORMAT, "gates": [], "fences": [], "contracts": [], "hosts": []}
 
 
@@ -25,62 +30,79 @@ def working_side(project: Project) -> Side:
 
 def side_at(project: Project, revision: str) -> Side:
     """The revision's sources, compiled; or its bundle, if they no longer compile to what it enforced."""
+    tree = _tree_of(project, revision)
     with tempfile.TemporaryDirectory(prefix="construct-diff-") as folder:
-        old = Project(_checked_out(project, revision, Path(folder).resolve()))
-        if not old.config.exists():
+        old = Project(Path(folder).resolve())
+        whole = not tree or _check_out(project, tree, old.root)
+        if whole and not old.config.exists():
             return Side(_NO_POLICY)
-        committed = _committed_bundle(old)
-        if committed and committed.document.get("version") != __version__:
-            return committed
-        config = load_config(old)
-        compilation = compile_project(old, user_tier=False, packs=pack_folders(project, config))
-    if not errors_in(compilation.diagnostics):
-        return Side(compilation.bundle, compilation)
-    if committed:
-        return committed
-    message = f"the policy at `{revision}` has errors, shown above, and no bundle"
-    raise Failure(
-        *errors_in(compilation.diagnostics), Diagnostic("bad-revision", message, help="name another revision")
-    )
+        committed, config = _committed_bundle(old), load_config(old)
+        compilation = compile_project(
+            old, user_tier=False, config=config, packs=pack_folders(project, config)
+        )
+    errors = errors_in(compilation.diagnostics)
+    if committed and (errors or not whole or committed.get("version") != __version__):
+        return Side(committed, compilation)
+    if errors or not whole:
+        trouble = "has errors, shown above," if errors else "lies partly outside this repository,"
+        message = f"the policy at `{revision}` {trouble} and has no bundle"
+        raise Failure(*errors, Diagnostic("bad-revision", message, help="name another revision"))
+    return Side(compilation.bundle, compilation)
 
 
-def _checked_out(project: Project, revision: str, folder: Path) -> Path:
-    """Write the revision's policy files under a folder."""
+def _tree_of(project: Project, revision: str) -> str | None:
+    """None if there is no commit yet, and so no policy."""
     root = str(project.root)
     try:
-        tree = git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}").decode().strip()
+        return git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}").decode().strip()
     except GitError:
         if revision == "HEAD" and find_checkout(root):
-            return folder  # There is no commit yet, and so no policy.
+            return None
         advice = "name a commit, branch or tag that this clone has; in CI, fetch the base branch"
         raise Failure(
             Diagnostic("bad-revision", f"git knows no revision `{revision}` here", help=advice)
         ) from None
-    listing = git(root, "ls-tree", "-rz", tree, "--", CONFIG_NAME, ".construct/org", BUNDLE_PATH)
-    entries = [
-        (*line.partition(b"\t")[0].split(), line.partition(b"\t")[2]) for line in listing.split(b"\0") if line
-    ]
-    blobs = [entry for entry in entries if entry[1] == b"blob" and b".." not in entry[3].split(b"/")]
-    output = git(root, "cat-file", "--batch", stdin=b"".join(entry[2] + b"\n" for entry in blobs))
-    at, links = 0, []
-    for mode, _, _, path in blobs:
-        start = output.index(b"\n", at) + 1
-        size = int(output[at:start].split()[2])
-        content, at = output[start : start + size], start + size + 1
-        file = folder / path.decode(errors="surrogateescape")
-        file.parent.mkdir(parents=True, exist_ok=True)
-        if mode == b"120000":
-            links.append((file, content.decode(errors="surrogateescape")))
-        else:
-            file.write_bytes(content)
-    for file, target in links:
-        file.symlink_to(target)
-    return folder
 
 
-def _committed_bundle(project: Project) -> Side | None:
+def _check_out(project: Project, tree: str, folder: Path) -> bool:
+    """Write the tree's policy files, and what they link to, under a folder. False if some are elsewhere."""
+    links: dict[str, str] = {}
+    wanted, whole = [CONFIG_NAME, ".construct/org", BUNDLE_PATH], True
+    while wanted:
+        files, wanted = _files(project, tree, wanted), []
+        for mode, path, content in files:
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            if mode == _SUBMODULE:
+                whole = False
+            elif mode != _LINK:
+                (folder / path).write_bytes(content)
+            elif path not in links:
+                links[path] = os.fsdecode(content)
+                target = os.path.normpath(os.path.join(os.path.dirname(path), links[path]))
+                wanted += [] if target.startswith(("/", "..")) else [target]
+    # Last, so that nothing is written through one.
+    for path, target in links.items():
+        (folder / path).symlink_to(target)
+    ends = [Path(os.path.realpath(folder / path)) for path in links]
+    return whole and all(end.exists() and end.is_relative_to(folder) for end in ends)
+
+
+def _files(project: Project, tree: str, paths: list[str]) -> Iterator[tuple[bytes, str, bytes]]:
+    """The mode, path and content of each file at or under the paths."""
+    root = str(project.root)
+    listing = git(root, "ls-tree", "-rz", tree, "--", *paths).split(b"\0")[:-1]
+    entries = [(*about.split(), path) for about, _, path in (line.partition(b"\t") for line in listing)]
+    entries = [entry for entry in entries if b".." not in entry[3].split(b"/")]
+    blobs = b"".join(name + b"\n" for mode, _, name, _ in entries if mode != _SUBMODULE)
+    output = io.BytesIO(git(root, "cat-file", "--batch", stdin=blobs))
+    for mode, _, _, path in entries:
+        content = b"" if mode == _SUBMODULE else output.read(int(output.readline().split()[2]) + 1)[:-1]
+        yield mode, os.fsdecode(path), content
+
+
+def _committed_bundle(project: Project) -> dict[str, Any] | None:
     try:
         document = json.loads((project.root / BUNDLE_PATH).read_text(encoding="utf-8-sig"))
     except (OSError, ValueError):
         return None
-    return Side(document) if isinstance(document, dict) else None
+    return document if isinstance(document, dict) else None

@@ -18,6 +18,7 @@ from construct_compiler.analysis.texts import Formula, Impossible, TooHard
 from construct_compiler.analysis.verdicts import at_least
 from construct_compiler.testing.trials import Trial
 from construct_evaluator.effects import FILE_EFFECTS, Effect
+from construct_evaluator.globs import is_literal
 from construct_evaluator.rules.commands import has_option
 
 _FIRST_SLOTS = 2
@@ -190,10 +191,13 @@ class Search:
         """The command table knows that, for this command, one option is another's spelling."""
         event = self._question.event
         first = next((effect for effect in effects if effect.kind == "run"), None)
+        given = {option: formula for option, formula in event.options.items() if is_so(model, formula)}
+        if not all(map(is_literal, given)):
+            return False  # What follows from one example of a pattern need not follow from the pattern.
         implied = [
             formula
             for option, formula in event.options.items()
-            if first and not is_so(model, formula) and has_option(option, first.facts) is True
+            if first and option not in given and has_option(option, first.facts) is True
         ]
         words = [event.program, *(slot.text for slot in event.operands.slots)]
         exact = [
@@ -201,9 +205,8 @@ class Search:
             for text in words
         ]
         if implied and exact[0]:
-            given = [formula for formula in event.options.values() if is_so(model, formula)]
             command = [formula for word in exact for formula in word]
-            self._question.solver.add(z3.Implies(z3.And(*command, *given), z3.And(implied)))
+            self._question.solver.add(z3.Implies(z3.And(*command, *given.values()), z3.And(implied)))
         return bool(implied and exact[0])
 
 

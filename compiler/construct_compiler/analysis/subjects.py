@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import z3
 
-from construct_compiler.analysis.event import YES, Event, Truth, both, either, known
+from construct_compiler.analysis.event import NO, YES, Event, Truth, both, either, known
 from construct_compiler.analysis.texts import Formula, Text
 from construct_evaluator.effects import FILE_EFFECTS, SUBJECTS
 from construct_evaluator.globs import expand_braces, is_literal, name_matches
-from construct_evaluator.rules.triggers import split_url, tool_pattern
+from construct_evaluator.rules.names import split_url, tool_pattern
 
 
 def matched(patterns: Sequence[str] | None, event: Event) -> Truth:
-    if patterns is None:
-        return known(YES)
+    if not patterns:
+        return known(YES if patterns is None else NO)
     if event.kind in FILE_EFFECTS:
         return known(event.place.matches(patterns), event.place.unknown)
     if event.kind == "run":
@@ -23,7 +23,7 @@ def matched(patterns: Sequence[str] | None, event: Event) -> Truth:
     spelling = {"call": tool_pattern, "dispatch": str.lower}.get(event.kind, str)
     # A condition sees a tool's name as the host gave it, and a pattern sees it respelt.
     subject = text_of(event, "respelt tool" if event.kind == "call" else SUBJECTS[event.kind])
-    return either(known(subject.like([spelling(pattern)]), subject.unknown) for pattern in patterns)
+    return known(subject.like([*map(spelling, patterns)], fold=event.kind == "dispatch"), subject.unknown)
 
 
 def text_of(event: Event, name: str) -> Text:
@@ -32,8 +32,8 @@ def text_of(event: Event, name: str) -> Text:
 
 
 def _url(scheme: str, host: str, path: str, event: Event) -> Truth:
-    parts = {"url scheme": scheme, "domain": host, "url path": path}
-    fits = z3.And([text_of(event, name).like([pattern]) for name, pattern in parts.items() if pattern])
+    parts = {"url scheme": scheme or None, "domain": host, "url path": path or None}
+    fits = z3.And([text_of(event, name).like([one]) for name, one in parts.items() if one is not None])
     return known(fits, text_of(event, "domain").unknown)
 
 
@@ -42,14 +42,18 @@ def _command(words: list[str], event: Event) -> Truth:
     parts = [known(event.program.like([words[0].rpartition("/")[2]]), event.program.unknown)]
     if operands[-1:] == ["$"]:
         operands.pop()
-        parts.append(known(event.operands.count <= len(operands)))
-    event.leading = max(event.leading, len(operands))
-    parts.append(known(event.operands.count >= len(operands)))
-    parts += [
-        known(slot.text.like([word]), slot.text.unknown)
-        for word, slot in zip(operands, event.operands.slots, strict=False)
-    ]
+        parts.append(known(event.operands.count <= len(operands) + z3.If(event.first_may_be_value, 1, 0)))
+    if operands:
+        event.leading = max(event.leading, len(operands) + 1)
+        past_value = both([known(event.first_may_be_value), _leads(operands, 1, event)])
+        parts.append(either([_leads(operands, 0, event), past_value]))
     return both([*parts, *(has_option(word, event) for word in words[1:] if word.startswith("-"))])
+
+
+def _leads(words: list[str], skipped: int, event: Event) -> Truth:
+    pairs = zip(words, event.operands.slots[skipped:], strict=False)
+    each = [known(slot.text.like([word]), slot.text.unknown) for word, slot in pairs]
+    return both([known(event.operands.count >= skipped + len(words)), *each])
 
 
 def has_option(option: str, event: Event) -> Truth:

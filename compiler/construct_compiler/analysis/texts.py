@@ -161,7 +161,7 @@ class Place(Text):
     def in_zone(self, zone: str) -> Formula:
         zones = {
             "project": self.matches(["**"]),
-            "temp": self.matches(["/tmp/*/**"]),
+            "temp": self.matches([f"{folder}/*/**" for folder in WORLD.temp]),
             "device": self.matches(["/dev/*/**"]),
         }
         return zones[zone] if zone in zones else z3.Not(z3.Or(list(zones.values())))

@@ -13,9 +13,8 @@ from construct_compiler.analysis.subjects import matched, text_of
 from construct_compiler.analysis.texts import Formula
 from construct_evaluator.effects import FILE_EFFECTS
 from construct_evaluator.rules.contracts import SIDES
-from construct_evaluator.rules.gates import verdict_for
 from construct_evaluator.truth import Unknown
-from construct_evaluator.verdicts import VERDICTS
+from construct_evaluator.verdicts import VERDICTS, verdict_for
 
 Outcomes = Iterator[tuple[str, Formula]]
 
@@ -46,7 +45,7 @@ def _gate(gate: dict[str, Any], encoder: Encoder) -> Outcomes:
     event = encoder.event
     applies = z3.And(
         YES if gate.get("final") else z3.Not(event.waived),
-        event.agent.equals("") if event.kind == "stop" else YES,
+        z3.Not(event.by_subagent) if event.kind == "stop" else YES,
     )
     for trigger in gate["on"]:
         if trigger["effect"] == event.kind:
@@ -75,7 +74,11 @@ def _contract(contract: dict[str, Any], encoder: Encoder) -> Outcomes:
     side, checks = SIDES[event.kind]
     producer = event.agent if event.kind == "stop" else text_of(event, "target")
     applies = encoder.truth(contract["when"])
-    bound = z3.And(z3.Or([producer.equals(name) for name in contract["producers"]]), z3.Not(applies.no))
+    bound = z3.And(
+        z3.Or([producer.equals(name) for name in contract["producers"]]),
+        event.by_subagent if event.kind == "stop" else YES,
+        z3.Not(applies.no),
+    )
     fields = (contract[side] or {"fields": {}})["fields"]
     truths = [encoder.truth(check["when"]) for check in contract[checks]]
     broken = z3.Or(

@@ -51,7 +51,7 @@ def as_text(difference: Difference, revision: str) -> str:
             lines.append(
                 f"  {one.before} -> {one.after}  {_who(one)}: {one.trial.deed}  ({', '.join(one.rules)})"
             )
-            lines += [f"      {condition}" for condition in one.trial.conditions()]
+            lines += [f"      {condition}" for condition in one.conditions()]
     if difference.undecided:
         lines += ["", "Not decided; review these by hand", *(f"  {one}" for one in difference.undecided)]
     return "\n".join(lines)
@@ -69,7 +69,7 @@ def as_markdown(difference: Difference, revision: str) -> str:
             "|---|---|---|---|---|---|",
         ]
         for one in witnesses[:_MAX_ROWS]:
-            conditions = ", ".join(map(_code, one.trial.conditions()))
+            conditions = ", ".join(map(_code, one.conditions()))
             cells = [
                 _code(_who(one)),
                 _code(str(one.trial.deed)),

@@ -46,7 +46,7 @@ class Context:
         return not fault
 
     def check_agent(self, name: str, span: Span) -> None:
-        """A name in quotes may be a host's own agent, so only one that is nearly a specialist's is doubted."""
+        """A name in quotes may be a host's own agent, so only a near miss is doubted."""
         if not name or name.lower() in self.specialists or "*" in name:
             return
         from difflib import get_close_matches

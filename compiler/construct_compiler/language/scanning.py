@@ -5,7 +5,7 @@ import re
 from construct_compiler.language.keywords import DECLARATIONS
 
 # Strings and comments as the grammar has them, and a string that its line ends before it is closed.
-_NOT_CODE = re.compile(r'''"""[\s\S]*?""""{0,2}|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*'|#.*''')
+NOT_CODE = re.compile(r'''"""[\s\S]*?""""{0,2}|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*'|#.*''')
 DECLARATION_START = re.compile(
     rf"^(?:final +)?(?:(?P<keyword>{'|'.join(DECLARATIONS)}) +(?P<name>[\w-]+)"
     r"|(?!to )(?P<kind>[a-z]+) +(?P<record>[\w-]+)(?: +extends +[\w-]+)? *\{)",
@@ -15,7 +15,7 @@ DECLARATION_START = re.compile(
 
 def code_only(text: str) -> str:
     """The text with its strings and comments blanked out, and every offset kept."""
-    return _NOT_CODE.sub(lambda found: "\n".join(" " * len(line) for line in found[0].split("\n")), text)
+    return NOT_CODE.sub(lambda found: "\n".join(" " * len(line) for line in found[0].split("\n")), text)
 
 
 def line_around(text: str, at: int) -> tuple[int, int]:

@@ -44,7 +44,7 @@ _IN_A_LINE = {
     rf"{_QUOTE} *\0{_QUOTE}|^ *\0{_QUOTE}.*{_QUOTE},? *$": "put a comma between the two strings",
     r"^ *(deny|ask|warn|hint|advise) +\0\w": "put the text in double quotes",
     rf"^ *test +\w+ +\0{_QUOTE}": 'give a verdict, an effect and a subject, as in `test deny run "make"`',
-    r"^ *(ensure|require) +[\w-]* *\0[({]": 'write `ensure NAME "Reason." { condition }`, or so for `require`',
+    r"^ *(ensure|require) +[\w-]* *\0[({]": 'continue with `NAME "Reason." { condition }`',
     r"\w\0(\[\]|<\w+>)": "write the type of a list as `[string]`",
     r": *\w+ *\0\|": 'put each choice in quotes: `"DONE" | "BLOCKED"`',
     r"\0(matches|like|contains|regex)\b": 'these are functions, as in `matches(path, "src/**")`',

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
 from construct_compiler import resources
 from construct_compiler.corpus.files import Walker
-from construct_compiler.diagnostics import Diagnostic, Failure, Source, file_span, read_source
+from construct_compiler.diagnostics import Diagnostic, Failure, Source, read_source
 from construct_compiler.language.context import Context
 from construct_compiler.language.lets import Lets
 from construct_compiler.language.merge import Merged
@@ -30,10 +31,8 @@ def _parse_files(tier: Tier, edited: Mapping[Path, str]) -> Parsed:
     merged = Parsed()
     walker = Walker({"project": tier.root.parent.parent, "pack": tier.root}.get(tier.name))
     on_disk = {tier.policy / name for name in walker.files(tier.policy, deep=True)}
-    for link in walker.refused:
-        message = "this link is broken or leads outside the repository"
-        span = file_span(tier.shown(link))
-        merged.diagnostics.append(Diagnostic("link-refused", message, span, "put the file itself here"))
+    # Policy that is left out would stop being enforced.
+    merged.diagnostics += [replace(one, severity="error") for one in walker.problems(tier.shown)]
     for file in sorted(file for file in {*on_disk, *edited} if file.suffix.lower() == ".cx"):
         shown = tier.shown(file)
         try:

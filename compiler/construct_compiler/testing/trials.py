@@ -32,12 +32,13 @@ class Deed:
             path = resolve("." if self.subject is None else self.subject, world.root, world)
             return [file_effect(self.kind, path, world, **{"content": self.text or "", **self.facts})]
         assert not isinstance(self.subject, Unknown)
-        return effects_of(self.kind, self.subject, self.text, world.root, world, bundle)
+        effects = effects_of(self.kind, self.subject, self.text, world.root, world, bundle)
+        return [Effect(one.kind, {**one.facts, **self.facts}) for one in effects]
 
     def __str__(self) -> str:
         action = self.facts.get("action")
         words = [{"mode": "chmod", "delete": "delete", "rename": "rename"}.get(str(action), self.kind)]
-        words += ["all of"] if self.facts.get("extent") == "tree" else []
+        words += {"tree": ["all of"], "some": ["some files in"]}.get(self.facts.get("extent", ""), [])
         words += [] if self.subject is None else [written(self.subject)]
         words += [f"with {written(self.text)}"] if self.text else []
         return " ".join([*words, f"exits {self.exits}"] if self.exits else words)
@@ -58,10 +59,18 @@ class Trial:
     # Whether a commit trailer passes every gate that can be passed.
     waived: bool = False
     date: str | None = None
+    # Where the project lies, if that matters.
+    root: str | None = None
 
     def staged(self, bundle: Bundle) -> tuple[list[Effect], MemoryWorld, Actor]:
-        world = MemoryWorld(dict(self.files))
-        world.given, world.date = dict(self.given), self.date or world.date
+        world = MemoryWorld()
+        world.given, world.date, world.root = (
+            dict(self.given),
+            self.date or world.date,
+            self.root or world.root,
+        )
+        for path, text in self.files.items():
+            world.put(path, text)
         for deed in self.history:
             world.apply(deed.effects(world, bundle), deed.exits)
         return self.deed.effects(world, bundle), world, Actor(self.agent, self.layer)
@@ -77,6 +86,8 @@ class Trial:
             *(f"{path} exists" for path in self.files),
             *(f"{name} is {written(value)}" for name, value in self.given.items() if name != "layer"),
             *(["a commit trailer passes the gate"] if self.waived else []),
+            *([f"the project lies at {self.root}"] if self.root else []),
+            *(["it is the main agent"] if self.deed.facts.get("subagent") is False else []),
         ]
 
 
