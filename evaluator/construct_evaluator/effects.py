@@ -16,6 +16,8 @@ stop         `subagent`: whether a subagent is finishing, and not the main agent
 read, write  `extent`: "file" (this path), "tree" (a folder and all in it) or "some" (files under a
              folder that cannot be listed beforehand).
              `names`: for a folder, globs that the names of the files meant must match.
+             `skips`: for some files, globs for the paths that are left out. They start at the folder
+             with a slash, and `*` crosses folders.
              `typed`: the path as it was before symlinks were resolved, where that differs.
 """
 

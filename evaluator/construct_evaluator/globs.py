@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 MAX_ALTERNATIVES = 4096
 _MAX_SORTED = 4096
 _compiled: dict[str, list[list[str]]] = {}
-_sorted: dict[tuple[str, ...], tuple[set[str], list[str]]] = {}
+_sorted: dict[tuple[str, ...], tuple[set[str], list[tuple[str, str]]]] = {}
 _sieved: dict[str, list[tuple[str, list[str]]]] = {}
 
 
@@ -140,9 +140,9 @@ def text_matches(patterns: Iterable[str], text: str) -> bool:
             _sorted.clear()  # Patterns may come from a packet, and a server runs for long.
         spellings = [one for pattern in key for one in expand_braces(pattern)]
         plain = set(filter(is_literal, spellings))
-        found = _sorted[key] = plain, [one for one in spellings if one not in plain]
+        found = _sorted[key] = plain, [(_longest_piece([one]), one) for one in spellings if one not in plain]
     plain, wild = found
-    return text in plain or any(name_matches(one, text) for one in wild)
+    return text in plain or any(name_matches(one, text) for needed, one in wild if needed in text)
 
 
 def remainders(globs: Iterable[str], path: str, ignore_case: bool = False) -> list[list[str]]:

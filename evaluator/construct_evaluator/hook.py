@@ -121,7 +121,7 @@ def _explain(error: BaseException) -> tuple[str, str]:
     repair = USER_REPAIR if for_user else REPAIR
     if isinstance(error, _OutOfTime):
         return f"no verdict came within {DEADLINE_SECONDS} seconds", "construct doctor"
-    if name == "BundleError":
+    if name in ("BundleError", "SealError"):
         return str(error), repair
     if name == "PayloadError":
         return str(error), "construct doctor"

@@ -32,7 +32,7 @@ url-password:
      "http://", "https://"]
   alphabet: any
   length: [14]
-  contains: "@"
+  contains: ":*@"
   # A password for a local, one-word or reserved host opens nothing outside the developer's machine.
   pattern: >-
     [a-z0-9+]{3,30}://[^\s:/@]{0,100}:(?![$%{<])([^\s/@{}<>]{8,200})@(?!127\.|0\.0\.0\.0|[\w.-]{0,100}\b(?:example|local|localhost|test|invalid|docker|host)\b)[\w-]{1,63}\.

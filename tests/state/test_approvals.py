@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import sys
 
 import pytest
 
@@ -56,7 +55,7 @@ def test_a_denial_cannot_be_approved(main):
 
 def test_only_a_person_can_approve(project, main):
     identity = asked(main)
-    copied = "python3 .construct/generated/construct_evaluator"
+    copied = "sh .construct/generated/construct_evaluator/launcher.sh"
     assert {main.propose(f"{how} approve {identity}").verdict for how in ("construct", copied)} == {"deny"}
     refusal = project.construct("approve", identity, expect=1, env={**os.environ, "CODEX_THREAD_ID": "1"})
     assert "only a person" in refusal.stderr
@@ -64,13 +63,7 @@ def test_only_a_person_can_approve(project, main):
 
 
 def test_the_copied_evaluator_approves_with_nothing_installed(project, main):
-    copied = [
-        sys.executable,
-        "-I",
-        "-S",
-        project.root / ".construct/generated/construct_evaluator",
-        "approve",
-    ]
+    copied = ["sh", project.root / ".construct/generated/construct_evaluator/launcher.sh", "approve"]
     identity = asked(main)
     assert json.loads(project.run(*copied, "--json").stdout)["pending"][0]["id"] == identity
     project.run(*copied, "../x", expect=2)

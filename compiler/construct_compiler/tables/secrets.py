@@ -26,7 +26,7 @@ class Entry(BaseModel):
     length: Annotated[list[NonNegativeInt], Field(min_length=1, max_length=2)] = [0]
     """The value's least length and, optionally, its greatest."""
     contains: str = ""
-    """Text that the value holds."""
+    """Text that the value holds, in which `*` stands for any text."""
     pattern: re.Pattern[str] | None = None
     """Matched from the start of the prefix or assigned value. Its first group, if any, is the secret."""
     placeholders: Words = []

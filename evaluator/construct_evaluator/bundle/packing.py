@@ -38,7 +38,7 @@ def pack(document: Any, user_document: Any) -> tuple[str, dict[str, bytes]]:
             parts[f"table {name}"] = table
     for prefix, entries in (
         ("gate", dict(enumerate(document["gates"]))),
-        ("filed", file_gates(document["gates"])),
+        ("filed", file_gates(document["gates"], tables.get("facts", {}))),
         ("alias", tables.get("aliases", {})),
         ("summary", _summaries(document)),
     ):

@@ -6,31 +6,16 @@ is linear in the text. A result says where a secret is and never what it is.
 
 from __future__ import annotations
 
+from construct_evaluator.content.secret_search import ALNUM, ALPHABETS, DIGITS, Leads
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
-    from typing import Any
 
-    Format = Mapping[str, Any]
-    Row = tuple[str, int, str, Format]
+    from construct_evaluator.content.secret_search import Format, Lead
 
 REDACTED = "[redacted]"
 
-_DIGITS = "0123456789"
-_LOWER = "abcdefghijklmnopqrstuvwxyz"
-_ALNUM = _DIGITS + _LOWER + _LOWER.upper()
-ALPHABETS = {
-    "hex": _DIGITS + "abcdefABCDEF",
-    "upper": _DIGITS + _LOWER.upper(),
-    "alnum": _ALNUM,
-    "token": _ALNUM + "_-",
-    "dotted": _ALNUM + "_-.",
-    "base64": _ALNUM + "+/=_-.",
-    "any": _ALNUM + "+/=_-.!#$%&*:?@^~",
-}
-_WORD_MASK = bytes(ord("x") if chr(code) in ALPHABETS["any"] else ord(" ") for code in range(256))
-_LONG_WORD = b"x" * 20
-_EXACT, _FOLDED, _LONG_WORDS = range(3)
 _STEP = 128
 
 
@@ -53,9 +38,9 @@ def find(text: str, table: Mapping[str, Format]) -> list[Secret]:
     """The credentials in `text`, in order. Placeholders and published example keys are left out."""
     index = _index_of(table)
     found = [
-        (start, entry.get("confidence", "certain"), name, entry, end)
-        for name, entry, start, body, end in _candidates(text, index.reported)
-        if _is_real(text[body:end], entry, index.placeholders)
+        (start, lead.entry.get("confidence", "certain"), lead.format, lead.entry, end)
+        for lead, start, body, end in _candidates(text, index.reported)
+        if _is_real(text[body:end], lead.entry, index.placeholders)
     ]
     secrets: list[Secret] = []
     line, line_start, counted = 1, 0, 0
@@ -71,8 +56,7 @@ def find(text: str, table: Mapping[str, Format]) -> list[Secret]:
 
 def hidden_spans(text: str, table: Mapping[str, Format]) -> list[tuple[int, int]]:
     """Where `redact` hides something, in order."""
-    index = _index_of(table)
-    return sorted((start, end) for _, _, start, _, end in _candidates(text, index.reported + index.hidden))
+    return sorted((start, end) for _, start, _, end in _candidates(text, _index_of(table).hidden()))
 
 
 def redact(text: str, table: Mapping[str, Format]) -> str:
@@ -87,79 +71,64 @@ def redact(text: str, table: Mapping[str, Format]) -> str:
 
 def triggers(table: Mapping[str, Format]) -> list[str]:
     """Lower-case literals. `redact` changes nothing in a text that, in lower case, holds none of them."""
-    index = _index_of(table)
-    return sorted({row[0].lower() for row in index.reported + index.hidden})
+    return sorted(set(map(str.lower, _index_of(table).hidden().texts)))
 
 
 class _Index:
-    """A table flattened to rows of (literal, the view of the text that must hold it, key, entry)."""
+    """A table made ready for searching: the formats that are reported, and all that are hidden."""
 
-    __slots__ = ("hidden", "placeholders", "reported", "table")
+    __slots__ = ("_hidden", "placeholders", "reported", "table")
 
     def __init__(self, table: Mapping[str, Format]) -> None:
         self.table = table
-        self.placeholders: list[str] = []
-        self.reported: list[Row] = []
-        self.hidden: list[Row] = []
-        for name in table:
-            entry = table[name]
-            self.placeholders += [word.lower() for word in entry.get("placeholders", ())]
-            rows = self.hidden if entry.get("confidence") == "possible" else self.reported
-            least = entry.get("length", (0,))[0]
-            for prefix in entry.get("prefixes", ()):
-                is_long = len(prefix) + least >= len(_LONG_WORD) and not prefix.strip(ALPHABETS["any"])
-                rows.append((prefix, _LONG_WORDS if is_long else _EXACT, name, entry))
-            rows += [(word.lower(), _FOLDED, name, entry) for word in entry.get("names", ())]
+        self.placeholders = [
+            word.lower() for entry in table.values() for word in entry.get("placeholders", ())
+        ]
+        self.reported = Leads(pair for pair in table.items() if pair[1].get("confidence") != "possible")
+        self._hidden: Leads | None = None
+
+    def hidden(self) -> Leads:
+        if self._hidden is None:
+            self._hidden = Leads(self.table.items())
+        return self._hidden
 
 
-_last_index: list[_Index] = []
+_last_index: _Index | None = None
 
 
 def _index_of(table: Mapping[str, Format]) -> _Index:
-    if not _last_index or _last_index[0].table is not table:
-        _last_index[:] = [_Index(table)]
-    return _last_index[0]
+    global _last_index
+    index = _last_index
+    if index is None or index.table is not table:
+        index = _last_index = _Index(table)
+    return index
 
 
-def _views(text: str) -> tuple[str, str, str]:
-    """The text, the same in lower case, and its long words: few enough to search for a hundred prefixes."""
-    # `str.lower` changes the length of some text, which would shift every offset after it.
-    data = text.encode("ascii", "replace")
-    mask, words = data.translate(_WORD_MASK) + b" ", []
-    start = mask.find(_LONG_WORD)
-    while start >= 0:
-        end = mask.find(b" ", start)
-        words.append(text[start:end])
-        start = mask.find(_LONG_WORD, end)
-    return text, data.lower().decode(), " ".join(words)
-
-
-def _candidates(text: str, rows: list[Row]) -> Iterator[tuple[str, Format, int, int, int]]:
-    """(key, entry, start, start of the part after the prefix, end) of all that has a format's shape."""
-    views = _views(text)
-    for literal, view, name, entry in [row for row in rows if row[0] in views[row[1]]]:
-        is_name = view == _FOLDED
-        haystack = views[_FOLDED] if is_name else text
-        at = haystack.find(literal)
-        while at >= 0:
-            after = at + len(literal)
-            if is_name:
-                start = body = _assigned_value(text, after, spaced=entry.get("spaced", False))
+def _candidates(text: str, leads: Leads) -> Iterator[tuple[Lead, int, int, int]]:
+    """All that has a format's shape: its start, the start of the part after the prefix, and its end."""
+    for lead, ends in leads.places(text):
+        alphabet = ALPHABETS[lead.entry.get("alphabet", "alnum")]
+        # A lead inside a value that was just read is passed over, which keeps the work linear.
+        read = 0
+        for end in ends:
+            at = end - len(lead.text)
+            if at < read:
+                continue
+            if lead.is_name:
+                start = body = _assigned_value(text, end, spaced=lead.entry.get("spaced", False))
             else:
-                start, body = (at, after) if _starts_word(text, at) else (-1, -1)
+                start, body = (at, end) if _starts_word(text, at) else (-1, -1)
             if start >= 0:
-                after = _run_end(text, body, ALPHABETS[entry.get("alphabet", "alnum")])
-                span = _fitted(text, entry, start, body, after)
-                if span:
-                    yield (name, entry, *span)
-                    after = max(after, span[2])
-            at = haystack.find(literal, after)
+                read = _run_end(text, body, alphabet)
+                if span := _fitted(text, lead.entry, start, body, read):
+                    yield (lead, *span)
+                    read = max(read, span[2])
 
 
 def _starts_word(text: str, at: int) -> bool:
     """A letter may come first only as the tail of an escape such as `\\n` or `%3D`."""
     before = text[max(at - 3, 0) : at]
-    if not before or before[-1] not in _ALNUM or text[at] not in _ALNUM:
+    if not before or before[-1] not in ALNUM or text[at] not in ALNUM:
         return True
     return before[-2:-1] == "\\" or before[-3:-2] == "%"
 
@@ -189,10 +158,13 @@ def _fitted(text: str, entry: Format, start: int, body: int, end: int) -> tuple[
     lengths = entry.get("length", (0,))
     if end - body < lengths[0] or (len(lengths) > 1 and end - body > lengths[1]):
         return None
-    if end < len(text) and text[end] in _ALNUM:
+    if end < len(text) and text[end] in ALNUM:
         return None
-    if "contains" in entry and text.find(entry["contains"], body, end) < 0:
-        return None
+    at = body
+    for piece in entry.get("contains", "").split("*"):
+        at = text.find(piece, at, end)
+        if at < 0:
+            return None
     if "pattern" not in entry:
         return start, body, end
     import re
@@ -208,7 +180,7 @@ def _is_real(value: str, entry: Format, placeholders: list[str]) -> bool:
     folded = (value if len(value) < 2 * _STEP else value[:64] + value[-64:]).lower()
     if len(set(folded) - set("-_.")) < 4 or any(word in folded for word in placeholders):
         return False
-    if value.islower() and not any(digit in value for digit in _DIGITS):
+    if value.islower() and not any(digit in value for digit in DIGITS):
         return False
     return entry.get("confidence") != "likely" or _looks_random(value[: 2 * _STEP])
 

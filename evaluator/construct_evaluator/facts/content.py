@@ -6,18 +6,14 @@ from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any, TypeVar
+    from collections.abc import Sequence
 
     from construct_evaluator.content.secrets import Secret
     from construct_evaluator.rules.conditions import Scope
     from construct_evaluator.truth import Truth
 
-    Result = TypeVar("Result")
-
 # A key's opening line and headers may stay while its body is replaced.
 _KEY_HEADER_LINES = 8
-_last: dict[Any, tuple[Any, Any]] = {}
 
 
 def secrets(scope: Scope) -> list[str] | Unknown:
@@ -59,7 +55,7 @@ def changed_sections(scope: Scope, *names: str) -> list[str] | Unknown:
 def comments_saying(scope: Scope, *phrases: str, but: Sequence[str] = ()) -> list[str] | Unknown:
     from construct_evaluator.content.phrases import first_in
 
-    comments = _remembered(scope, _added_comments)
+    comments = scope.once(_added_comments)
     if isinstance(comments, Unknown):
         return comments
     found = ((line, first_in(words, phrases), words) for line, words in comments)
@@ -104,17 +100,8 @@ def _place(scope: Scope, line: int) -> str:
     return f"{path}:{line}"
 
 
-def _remembered(scope: Scope, work: Callable[[Scope], Result]) -> Result:
-    """Several gates ask about one effect in turn, and its text is read once for them all."""
-    asked, result = _last.get(work, (None, None))
-    if asked is not scope:
-        result = work(scope)
-        _last[work] = (scope, result)
-    return result  # type: ignore[no-any-return]
-
-
 def _describe_secrets(scope: Scope, certain: bool) -> list[str] | Unknown:
-    found = _remembered(scope, _added_secrets)
+    found = scope.once(_added_secrets)
     if isinstance(found, Unknown):
         return found
     return [f"{_place(scope, secret.line)}: {secret.title}" for secret in found if secret.certain == certain]

@@ -12,7 +12,7 @@ from construct_evaluator.verdicts import VERDICTS, verdict_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable, Iterator, Mapping
     from typing import Any
 
     Mark = tuple[int, str]
@@ -23,14 +23,14 @@ _MAX_SPELLINGS = 64
 _ANY_DEPTH = 1 << 20
 
 
-def file_gates(gates: list[dict[str, Any]]) -> dict[str, Any]:
+def file_gates(gates: list[dict[str, Any]], facts: Mapping[str, Any]) -> dict[str, Any]:
     """The nodes by name, and under "ranks" the strictest that each gate can say, when sure and in doubt."""
     nodes: dict[str, Any] = {}
     for number, gate in enumerate(gates):
         for trigger in gate["on"]:
             kind = trigger["effect"]
             if trigger["patterns"] is None:
-                nodes.setdefault(f"{kind} always", []).append(number)
+                nodes.setdefault(f"{kind} always", []).append((number, list(_needs(gate.get("when"), facts))))
             for pattern in trigger["patterns"] or ():
                 for place in _places(kind, pattern):
                     _file(nodes, kind, number, *place)
@@ -49,6 +49,28 @@ def named_paths(lines: Iterable[dict[str, Any]]) -> list[str]:
                 plain = [top.rstrip("/"), *segments[: _plain_count(segments)]]
                 found.update("/".join(plain[:end]) for end in range(2, len(plain) + 1))
     return sorted(found)
+
+
+def _needs(condition: list[Any] | None, facts: Mapping[str, Any]) -> Iterator[tuple[str, list[str] | None]]:
+    """Facts without which a condition is false, each with the values that it may have. None is any at all."""
+    if condition is None:
+        return
+    operator, *parts = condition
+    if operator == "and":
+        yield from (need for part in parts for need in _needs(part, facts))
+        return
+    subject, values = condition, None
+    if operator == "any":
+        subject = parts[1]
+    elif operator == "!=" and parts[1] == ["const", ""]:
+        subject = parts[0]
+    elif operator in ("==", "in") and parts[1][0] == "const":
+        subject, values = parts[0], [parts[1][1]] if operator == "==" else parts[1][1]
+        if not all(isinstance(value, str) and value for value in values):
+            return
+    # A computed fact is not among the effect's own.
+    if subject[0] == "fact" and "module" not in facts.get(subject[1], {}):
+        yield subject[1], values
 
 
 def _file(

@@ -24,17 +24,31 @@ if TYPE_CHECKING:
 def candidate_gates(effect: Effect, world: World, bundle: Bundle) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each gate after the strictest verdict that it can give, as an index of VERDICTS. Strictest first."""
     search = Search(effect, world, bundle.filed)
+    facts = {**effect.facts, **world.given} if world.given else effect.facts
+    for number, needs in bundle.filed(f"{effect.kind} always") or ():
+        if _may_hold(needs, facts):
+            search.found.add(number)
     if effect.kind == "run":
         _by_command(search)
     elif effect.kind in FILE_EFFECTS:
         _by_path(search)
     else:
         _by_subject(search)
+    if not (search.found or search.doubtful):
+        return
     sure, unsure = bundle.filed("ranks")
     ranks = {number: unsure[number] for number in search.doubtful if unsure[number]}
     ranks.update({number: sure[number] for number in search.found})
     for number in sorted(sorted(ranks), key=ranks.__getitem__, reverse=True):
         yield ranks[number], bundle.gate(number)
+
+
+def _may_hold(needs: list[tuple[str, list[str] | None]], facts: dict[str, Any]) -> bool:
+    for name, values in needs:
+        value = facts.get(name)
+        if not isinstance(value, Unknown) and not (value if values is None else value in values):
+            return False
+    return True
 
 
 def _by_subject(search: Search) -> None:

@@ -8,6 +8,7 @@ below   every gate filed under this node
 open    for paths: by depth, the marked gates that a folder of fewer names may meet without their mark
 deep    for paths: whether a mark may lie at any depth
 
+A gate with no pattern is listed apart, with the facts that its condition cannot do without.
 Gates are known by their number, which is their place in the bundle. All text is case-folded.
 """
 
@@ -38,7 +39,7 @@ class Search:
         self.effect = effect
         self.world = world
         self.filed = filed
-        self.found: set[int] = set(filed(f"{effect.kind} always") or ())
+        self.found: set[int] = set()
         self.doubtful: set[int] = set()
 
     def node(self, way: Sequence[str]) -> dict[str, Any]:

@@ -8,19 +8,23 @@
 
 from __future__ import annotations
 
-import sys
-
 from construct_evaluator.truth import Unknown, all_of, any_of, negate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
-    from typing import Any
+    from typing import Any, TypeVar
 
     from construct_evaluator.bundle import Bundle
     from construct_evaluator.effects import Actor, Effect
     from construct_evaluator.truth import Truth
     from construct_evaluator.world import World
+
+    Result = TypeVar("Result")
+
+_providers: dict[tuple[str, str], Callable[..., Any]] = {}
+# An argument that is absent, or not of the type that its function takes.
+_MISSING = object()
 
 
 class Scope:
@@ -36,7 +40,7 @@ class Scope:
         self.variables: dict[str, Any] = {}
         self.used: dict[str, Any] = {}
         self.evidence: list[str] = []
-        self._computed: dict[str, Any] = {}
+        self._computed: dict[Any, Any] = {}
 
     def fact(self, name: str) -> Any:
         for known in (self.world.given, self.effect.facts, self._computed):
@@ -48,15 +52,25 @@ class Scope:
         self._computed[name] = value
         return value
 
+    def once(self, work: Callable[[Scope], Result]) -> Result:
+        """Work that several facts share is done once for the effect, however many gates ask."""
+        if work not in self._computed:
+            self._computed[work] = work(self)
+        return self._computed[work]  # type: ignore[no-any-return]
+
     def has(self, declared: dict[str, Any]) -> bool:
         """Whether a fact or a function belongs to this kind of effect."""
         return "effects" not in declared or self.effect.kind in declared["effects"]
 
 
 def _provider(name: str, declared: dict[str, Any]) -> Callable[..., Any]:
-    module = f"construct_evaluator.facts.{declared['module']}"
-    __import__(module)
-    return getattr(sys.modules[module], name.replace("-", "_"))  # type: ignore[no-any-return]
+    """The function in `facts/` that computes a fact."""
+    key = declared["module"], name
+    if key not in _providers:
+        function = name.replace("-", "_")
+        module = __import__(f"construct_evaluator.facts.{declared['module']}", fromlist=[function])
+        _providers[key] = getattr(module, function)
+    return _providers[key]
 
 
 def holds(condition: list[Any] | None, scope: Scope) -> Truth:
@@ -93,26 +107,22 @@ def _call(node: list[Any], scope: Scope) -> Any:
     for key in (label, name):
         if key in scope.world.given:
             return _noted(label, scope.world.given[key], declared, scope)
-    arguments: list[Any] = []
-    fixed = declared["params"]
-    for argument, kind in zip(positional, fixed):
-        arguments.append(_as_type(evaluate(argument, scope), kind))
-    rest = [evaluate(argument, scope) for argument in positional[len(fixed) :]]
+    kinds = declared["params"]
+    values = [evaluate(argument, scope) for argument in positional]
+    arguments = list(map(_as_type, values, kinds))
+    rest = _as_type(values[len(kinds) :], "strings") if len(values) > len(kinds) else ()
     options: dict[str, Any] = {}
     for key, argument in named.items():
         value = _as_type(evaluate(argument, scope), declared["named"][key])
         options[key] = [] if value is _MISSING else value
-    checked: list[Any] = [*arguments, *options.values(), _as_type(rest, "strings") if rest else []]
-    for value in checked:
+    applies = scope.has(declared)
+    for value in (*arguments, *options.values(), rest):
         if isinstance(value, Unknown):
             return value
-    if _MISSING in checked or not scope.has(declared):
+        applies = applies and value is not _MISSING
+    if not applies:
         return declared["empty"]
-    value = _provider(name, declared)(scope, *arguments, *checked[-1], **options)
-    return _noted(label, value, declared, scope)
-
-
-_MISSING = object()
+    return _noted(label, _provider(name, declared)(scope, *arguments, *rest, **options), declared, scope)
 
 
 def _as_type(value: Any, kind: str) -> Any:

@@ -169,7 +169,7 @@ def _ending(glob: str) -> str:
 
 
 def _member(effect: Effect, absolute: str, world: World, extent: str) -> Effect:
-    facts = {name: value for name, value in effect.facts.items() if name not in ("names", "typed")}
+    facts = {name: value for name, value in effect.facts.items() if name not in ("names", "skips", "typed")}
     return Effect(effect.kind, {**facts, **location(absolute, world), "extent": extent})
 
 
@@ -177,6 +177,7 @@ def _files_inside(effect: Effect, world: World, globs: list[str] | None) -> Iter
     """The files on disk that an effect on a folder means, from that folder; skips what `globs` rule out."""
     top = effect.facts["absolute"].rstrip("/")
     names = effect.facts.get("names") or ()
+    skips = effect.facts.get("skips") or ()
     budget = MAX_FOLDER_ENTRIES
     pending = [("", not names)]
     while pending:
@@ -187,6 +188,8 @@ def _files_inside(effect: Effect, world: World, globs: list[str] | None) -> Iter
             yield Unknown(f"what {effect.facts['path']} holds, which is over {MAX_FOLDER_ENTRIES} files")
             return
         for name, is_folder in entries:
+            if skips and any(name_matches(glob, f"/{prefix}{name}" + "/" * is_folder) for glob in skips):
+                continue
             chosen = meant or any(name_matches(glob, name) for glob in names)
             if not is_folder:
                 if chosen:
@@ -199,4 +202,5 @@ def _worth_entering(globs: list[str], folder: str, world: World) -> bool:
     name = folder.rpartition("/")[2]
     if name in REBUILT:
         globs = [glob for glob in globs if name in glob]
-    return bool(remainders(globs, folder, world.ignore_case))
+    at_any_depth = any(glob.startswith("**/") for glob in globs)
+    return at_any_depth or bool(remainders(globs, folder, world.ignore_case))

@@ -76,7 +76,7 @@ def approve_command(identity: str) -> str:
     command = f"`construct approve {identity}`"
     if any(os.access(folder + "/construct", os.X_OK) for folder in os.get_exec_path()):
         return command
-    return f"{command}, or without Construct installed `python3 {_EVALUATOR} approve {identity}`"
+    return f"{command}, or without Construct installed `sh {_EVALUATOR}/launcher.sh approve {identity}`"
 
 
 def _fresh(root: str, status: str, identity: str, seconds: float) -> dict[str, Any] | None:

@@ -26,6 +26,7 @@ _FOR_REPLAY = (
     "source",
     "extent",
     "names",
+    "skips",
     "typed",
     "unparsed",
 )

@@ -32,6 +32,9 @@ MAX_HASHED_BYTES = 32 * 1024 * 1024
 # What merely running tests leaves behind is nobody's work, even where no one has ignored it.
 _BY_PRODUCTS = (f"/{STATE}/", "/__pycache__/", "/.pytest_cache/", "/.coverage/", "/node_modules/.cache/")
 _UNHASHED = "?"
+_SHA256_DIGITS = 64
+# `hashlib` loads OpenSSL, which takes as long as Python's own code needs for this many bytes.
+_WORTH_OPENSSL = 1024 * 1024
 _STATUS = ("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall")
 _HEAD_LINE = "# branch.oid "
 # Where the path starts in each kind of status line: changed, unmerged.
@@ -197,10 +200,17 @@ def _fingerprint_at_head(fields: list[str]) -> str:
 
 def _object_id(kind: bytes, content: bytes, sample_id: str) -> str:
     """Git's id for an object, in the hash that `sample_id` was made with."""
+    data = b"%s %d\0%s" % (kind, len(content), content)
+    if len(sample_id) != _SHA256_DIGITS and len(data) < _WORTH_OPENSSL:
+        try:
+            from _sha1 import sha1  # type: ignore[import-not-found]
+
+            return str(sha1(data).hexdigest())
+        except ImportError:
+            pass  # Some systems build Python without it.
     import hashlib
 
-    algorithm = hashlib.sha256 if len(sample_id) == 64 else hashlib.sha1
-    return algorithm(b"%s %d\0%s" % (kind, len(content), content)).hexdigest()
+    return hashlib.new("sha256" if len(sample_id) == _SHA256_DIGITS else "sha1", data).hexdigest()
 
 
 def _nested_repository(folder: str) -> str:
