@@ -21,7 +21,7 @@ _compiler: "Any" = {}
 
 def code_of(name: str) -> "Any":
     """The code in a file of the package. Raises FileNotFoundError."""
-    path, cache = f"{_PACKAGE}/{name}", f"{_STATE}/code.{sys.implementation.cache_tag}/{name}c"
+    path, cache = f"{_PACKAGE}/{name}.pysrc", f"{_STATE}/code.{sys.implementation.cache_tag}/{name}.pyc"
     status = os.stat(path)
     stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
     try:
@@ -32,12 +32,12 @@ def code_of(name: str) -> "Any":
     except (OSError, EOFError, ValueError, TypeError):
         pass
     if not _compiler:
-        with open(_PACKAGE + "/loader/compiler.py", "rb") as source:
+        with open(_PACKAGE + "/loader/compiler.pysrc", "rb") as source:
             exec(source.read(), _compiler)
     return _compiler["compiled"](path, stamp, cache)
 
 
 if __name__ == "__main__":
     _importer: "Any" = {}
-    exec(code_of("loader/importer.py"), _importer)
+    exec(code_of("loader/importer"), _importer)
     _importer["run"](code_of)

@@ -7,7 +7,7 @@ state=$here/../../state #
 #
 # Comes back only if the evaluator did not run to its end. File names are UTF-8, whatever the locale.
 evaluate() { #
-  "$python" -I -S -X utf8 "$here/boot.py" "$@" #
+  "$python" -I -S -X utf8 "$here/boot.pysrc" "$@" #
   result=$? #
   if [ $result -ge 100 ] && [ $result -lt 120 ]; then exit $((result - 100)); fi #
 } #

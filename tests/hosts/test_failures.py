@@ -13,6 +13,7 @@ from construct_compiler.doctor.probe import event_at, installed_line
 from construct_compiler.hosts.hook_lines import hook_table, wired_host
 from construct_evaluator.git.scripts import LAUNCHER
 from construct_evaluator.hook import DEADLINE_SECONDS, MAX_PAYLOAD_BYTES
+from construct_evaluator.loader.compiler import sealed
 from tests.hosts import calls
 from tests.hosts.calls import HOSTS, Reply, fire
 
@@ -27,14 +28,24 @@ def without_python(project):
     return {"PATH": str(project.root / "empty")}
 
 
+def plant(project, module, source):
+    project.write(f"{EVALUATOR}/{module}.pysrc", sealed(source.encode()).decode())
+
+
+def edit(project, module, old, new):
+    path = f"{EVALUATOR}/{module}.pysrc"
+    project.write(path, project.read(path).replace(old, new))
+
+
 FAULTS = {
     "missing bundle": lambda project: (project.root / BUNDLE).unlink(),
     "cut-off bundle": lambda project: project.write(BUNDLE, project.read(BUNDLE)[:900]),
     "emptied bundle": lambda project: project.write(BUNDLE, "{}"),
     "missing evaluator": lambda project: shutil.rmtree(project.root / ".construct/generated"),
-    "missing module": lambda project: (project.root / EVALUATOR / "decide.py").unlink(),
-    "crash": lambda project: project.write(f"{EVALUATOR}/decide.py", "def decide(*_, **__):\n    1 / 0\n"),
-    "empty entry point": lambda project: project.write(f"{EVALUATOR}/__main__.py", ""),
+    "missing module": lambda project: (project.root / EVALUATOR / "decide.pysrc").unlink(),
+    "crash": lambda project: plant(project, "decide", "def decide(*_, **__):\n    1 / 0\n"),
+    "empty entry point": lambda project: project.write(f"{EVALUATOR}/__main__.pysrc", ""),
+    "edited module": lambda project: edit(project, "verdicts", '"deny"', '"pass"'),
     "empty launcher": lambda project: project.write(LAUNCHER, ""),
     "conflict in the launcher": lambda project: project.write(LAUNCHER, "<<<<<<< HEAD\n(\n"),
     "missing interpreter": without_python,
@@ -90,18 +101,27 @@ def test_a_payload_over_the_limit_is_refused(project):
     assert reply.permission == "deny" and "larger than 64 MB" in reply.stderr
 
 
+def test_an_edited_module_is_named_but_line_endings_are_no_edit(project):
+    data = calls.shell("claude", project.root, "npm test")
+    module = project.root / EVALUATOR / "decide.pysrc"
+    module.write_bytes(module.read_bytes().replace(b"\n", b"\r\n"))
+    assert fire("claude", project.root, data).permission == "pass"
+    edit(project, "decide", "effects", "things")
+    assert f"{EVALUATOR}/decide.pysrc has been edited" in fire("claude", project.root, data).stderr
+
+
 def test_a_killed_evaluator_refuses(project):
-    project.write(f"{EVALUATOR}/decide.py", "import os\nos.kill(os.getpid(), 9)\n")
+    plant(project, "decide", "import os\nos.kill(os.getpid(), 9)\n")
     assert fire("claude", project.root, calls.shell("claude", project.root, DESTRUCTIVE)).permission == "deny"
 
 
 def test_a_slow_evaluator_refuses_before_the_host_gives_up(project):
-    hook = f"{EVALUATOR}/hook.py"
-    project.write(hook, project.read(hook).replace(f"SECONDS = {DEADLINE_SECONDS}", "SECONDS = 1"))
+    hook = project.read(f"{EVALUATOR}/hook.pysrc")
+    plant(project, "hook", hook.replace(f"SECONDS = {DEADLINE_SECONDS}", "SECONDS = 1"))
     stuck = (
         "def decide(*_, **__):\n    while True:\n        try: time.sleep(9)\n        except Exception: pass\n"
     )
-    project.write(f"{EVALUATOR}/decide.py", f"import time\n{stuck}")
+    plant(project, "decide", f"import time\n{stuck}")
     reply = fire("claude", project.root, calls.shell("claude", project.root, DESTRUCTIVE))
     assert reply.permission == "deny" and "no verdict came within" in reply.stderr
     assert fire("claude", project.root, calls.read("claude", project.root, "src/app.py")).permission == "pass"

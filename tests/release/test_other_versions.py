@@ -38,7 +38,7 @@ def test_an_older_releases_files_enforce_until_one_sync_replaces_them(repo, tmp_
     assert "from Construct 0.0.1" in repo.construct("sync").stderr
     repo.construct("sync", "--check")
     after = repo.files()
-    assert f"{OWN}/construct_evaluator/only_in_that_release.py" in before.keys() - after.keys()
+    assert f"{OWN}/construct_evaluator/only_in_that_release.pysrc" in before.keys() - after.keys()
     assert all(path.startswith(OWN) for path in before if before[path] != after.get(path))
 
 

@@ -272,9 +272,7 @@ def test_a_conflict_in_the_users_own_settings_is_left_to_them(session, repo):
 def test_the_users_linter_and_formatter_pass_over_the_evaluator(session, repo):
     session.configure("claude")
     session.sync()
-    files = [path for path in repo.files() if path.endswith(".py")]
-    repo.run(sys.executable, "-m", "ruff", "check", "--isolated", "--select", "E,F,I,D,ANN,S", *files)
-    repo.run(sys.executable, "-m", "ruff", "format", "--isolated", "--check", "--line-length", "60", *files)
+    assert not [path for path in repo.files() if path.endswith(".py")]
     repo.write(BUNDLE, json.dumps(session.json(BUNDLE), indent=4))
     assert session.drift() == {}
 

@@ -16,6 +16,7 @@ from construct_compiler.outputs import Block, File, Output
 from construct_compiler.ownership.disk import GENERATED, IGNORE_FILE, PRETTIER_FILE, SKIP_PRETTIER, Disk
 from construct_compiler.project import Project
 from construct_evaluator.bundle import BUNDLE_PATH, USER_BUNDLE_PATH
+from construct_evaluator.loader.compiler import sealed
 
 EVALUATOR = f"{GENERATED}/construct_evaluator"
 # Shipped, not derived at each sync, so that committed bytes do not depend on the version of pydantic.
@@ -23,12 +24,12 @@ CONFIG_SCHEMA = Path(construct_compiler.__file__).with_name("config.schema.json"
 
 # The negations win over a project's own patterns, such as `generated/` or `state/`, higher up.
 IGNORE_STATE = Block(IGNORE_FILE, "/state/\n!/generated/\n!/generated/**\n__pycache__/\n.DS_Store")
-_NOT_YOURS_TO_LINT = b"""\
-# Copied by construct sync. Do not edit.
-# flake8: noqa
-# pylint: skip-file
-# isort: skip_file
-# fmt: off
+# Not `.py`, so that no formatter, type checker or edit of every Python file meets the evaluator's modules.
+MODULE_ENDING = ".pysrc"
+_ATTRIBUTES = f"""\
+* text eol=lf
+construct_evaluator/** linguist-generated
+*{MODULE_ENDING} linguist-language=Python
 """
 _LEVELS_SPREAD = 3
 
@@ -59,19 +60,21 @@ def enforcement_files(compilation: Compilation) -> list[Output]:
     """The bundle and the evaluator: all that a hook needs."""
     outputs: list[Output] = [
         IGNORE_STATE,
-        # Search tools and ruff read this, so an agent's grep does not wade through the evaluator.
+        # Search tools read this, so an agent's grep does not wade through the evaluator.
         File(f"{GENERATED}/.ignore", "*\n"),
         File(f"{GENERATED}/{PRETTIER_FILE}", SKIP_PRETTIER),
-        File(f"{GENERATED}/.gitattributes", "* text eol=lf\nconstruct_evaluator/** linguist-generated\n"),
+        File(f"{GENERATED}/.gitattributes", _ATTRIBUTES),
         File(BUNDLE_PATH, _json(compilation.bundle)),
     ]
     if compilation.user_bundle is not None:
         outputs.append(File(USER_BUNDLE_PATH, _json(compilation.user_bundle), local=True))
     package = Path(construct_evaluator.__file__).parent
     for path in Disk(package.parent).files_under(package.name):
-        if path.endswith((".py", ".sh")):
-            header = _NOT_YOURS_TO_LINT if path.endswith(".py") else b""
-            outputs.append(File(f"{GENERATED}/{path}", header + (package.parent / path).read_bytes()))
+        if path.endswith(".py"):
+            module = sealed((package.parent / path).read_text(encoding="utf-8").encode())
+            outputs.append(File(f"{GENERATED}/{path.removesuffix('.py')}{MODULE_ENDING}", module))
+        elif path.endswith(".sh"):
+            outputs.append(File(f"{GENERATED}/{path}", (package.parent / path).read_bytes()))
     return outputs
 
 

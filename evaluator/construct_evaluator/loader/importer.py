@@ -42,9 +42,9 @@ def _take_over_imports(code_of: Callable[[str], CodeType]) -> None:
             return sys.modules[name]  # Its package has just imported it.
         stem = name.replace(".", "/")[len(_PACKAGE) + 1 :]
         try:
-            code, package = code_of(f"{stem}.py"), parent_name
+            code, package = code_of(stem), parent_name
         except FileNotFoundError:
-            code, package = code_of(f"{stem}/__init__.py"), name
+            code, package = code_of(f"{stem}/__init__"), name
         module = sys.modules[name] = type(sys)(name)
         module.__package__ = package
         try:
