@@ -322,3 +322,9 @@ def test_an_original_that_git_ignores_is_imported_with_a_warning(repo):
     write_all(repo, {"CLAUDE.md": "My notes.", "AGENTS.md": "Ours.", ".gitignore": "CLAUDE.md"})
     [warning] = run(repo).diagnostics
     assert warning.message == "git ignores `CLAUDE.md`, but not the sources made from them"
+
+
+def test_a_permission_rule_that_is_malformed_stays_with_its_host(repo):
+    repo.write(".claude/settings.json", '{"permissions": {"deny": ["Bash(rm *", "Agent"]}}')
+    assert "`Bash(rm *` is not shared" in run(repo).diagnostics[0].message
+    assert json.loads(repo.read("construct.config.json"))["permissions"] == {"deny": ["Agent"]}

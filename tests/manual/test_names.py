@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from pydantic import TypeAdapter
 
 from construct_compiler.config import Config, Orchestration
 from construct_compiler.reference.commands import all_commands, options_of
@@ -70,7 +71,7 @@ def test_every_command_is_documented(commands):
     ("page", "model"), [("configuration.md", Config), ("runs.md", Orchestration), ("shell.md", CommandEntry)]
 )
 def test_a_table_that_is_not_generated_has_every_field(page, model):
-    assert {field.alias or name for name, field in model.model_fields.items()} <= set(code_spans(page))
+    assert TypeAdapter(model).json_schema()["properties"].keys() <= set(code_spans(page))
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -101,6 +101,7 @@ def test_a_bad_pack_is_refused_and_changes_nothing(project, shared, tmp_path):
     assert "no sources in `web`" in refusal(str(shared.root), "--path", "web")
     assert "cannot be fetched" in refusal(f"ext::touch {tmp_path}/ran")
     assert not (tmp_path / "ran").exists()
+    assert "cannot be fetched" in refusal("file://[unclosed")
     shared.write("policy/broken.cx", "gate {")
     shared.commit()
     assert "house-rules:policy/broken.cx:1" in refusal(str(shared.root))

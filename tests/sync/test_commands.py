@@ -5,6 +5,7 @@ import os
 import pty
 
 import pytest
+from pydantic import TypeAdapter
 
 from construct_compiler.config import Config, edit_config, load_config
 from construct_compiler.diagnostics import Failure
@@ -82,6 +83,9 @@ def test_uninstall_keeps_sources_settings_and_the_audit_log(session, repo):
         ('{"version": 2, "new": 1}', "", "upgrade"),
         ('{"hosts": [', "", "correct"),
         ("", "", "restore"),
+        ('{"permissions": {"deny": ["Agent"], "deny": []}}', '"deny"', "join"),
+        ('{"permissions": {"deny": ["Agent", "Bash(rm *"]}}', '"Bash(rm *"', "name a tool"),
+        ('{"profile": "\\ud800"}', "", "correct"),
     ],
 )
 def test_a_config_error_underlines_the_text_and_says_what_to_do(session, repo, text, underlined, advice):
@@ -102,7 +106,7 @@ def test_a_config_is_read_and_edited_as_people_save_it(session, repo):
 
 def test_the_shipped_schema_has_every_setting():
     shipped = json.loads(CONFIG_SCHEMA.read_text())
-    assert shipped["properties"].keys() == Config.model_json_schema()["properties"].keys()
+    assert shipped["properties"].keys() == TypeAdapter(Config).json_schema()["properties"].keys()
 
 
 def findings(session):
@@ -137,7 +141,7 @@ def test_doctor_passes_a_healthy_project_on_every_host(session, repo):
         (".claude/settings.local.json", '{"disableAllHooks": true}', ("claude", "hooks-disabled")),
         (".claude/settings.local.json", '{"model": 5}', ("claude", "hooks-disabled")),
         (
-            ".construct/generated/construct_evaluator/hook.py",
+            ".construct/generated/construct_evaluator/hook.pysrc",
             "def main(argv): return 0",
             ("claude", "probe-failed"),
         ),
@@ -175,6 +179,12 @@ def test_doctor_names_differences_between_hosts_and_exits_1_on_drift(session, re
     assert "will not load `.claude/agents/mine.md`" in output
     assert "Cursor is used here" in output
     assert "out of date: `.codex/hooks.json`" in output
+
+
+def test_doctor_warns_that_no_host_is_set_up(session, repo):
+    session.configure()
+    session.sync()
+    assert "no tool call is checked" in repo.construct("doctor").stdout
 
 
 @pytest.fixture

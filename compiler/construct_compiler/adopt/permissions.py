@@ -1,11 +1,13 @@
 """Reads a host's own permission rules into Claude Code's syntax, which the configuration uses."""
 
 import ast
+import re
 import shlex
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from construct_compiler.config import PERMISSION_RULE
 from construct_compiler.corpus.tools import translate
 from construct_compiler.emit.permissions import users_permissions
 from construct_compiler.hosts.targets import Target
@@ -38,7 +40,7 @@ def _rule(tool: str, pattern: str) -> str | None:
 
 def _from_item(host: Target, item: str) -> str | None:
     if host.tools.form == "verbatim":
-        return item
+        return item if re.match(PERMISSION_RULE, item) else None
     word, _, pattern = item.removesuffix(")").partition("(")
     named = [tool for tool, spelt in host.permissions.tools.items() if spelt == word] or translate(word, host)
     if not named:

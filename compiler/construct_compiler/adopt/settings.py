@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ class SettingsPlan:
         # Of two hosts that share a file, the one in use speaks for it.
         self._hosts = [target(host) for host in sorted(HOSTS, key=lambda host: host not in config.hosts)]
         self.servers = deepcopy(config.mcp_servers)
-        self.permissions: dict[str, list[str]] = config.permissions.model_dump()
+        self.permissions: dict[str, list[str]] = asdict(config.permissions)
         self.entries: list[tuple[str, Keys]] = []
 
     def read(self, paths: Iterable[Path]) -> set[Path]:

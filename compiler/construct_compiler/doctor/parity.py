@@ -23,6 +23,9 @@ def own_files(disk: Disk, ours: Records) -> dict[Place, list[str]]:
 
 
 def check_parity(disk: Disk, hosts: Sequence[str], ours: Records) -> Iterator[Diagnostic]:
+    if not hosts:
+        advice = "list the hosts that you use under `hosts` in construct.config.json"
+        yield Diagnostic("no-hosts", "no host is set up, so no tool call is checked", None, advice, "warning")
     for host in hosts_in_use(Path(disk.root)):
         markers = [path for path in target(host).markers if os.path.lexists(disk.absolute(path))]
         by_hand = [path for path in markers if set(disk.files_under(path) or [path]) - ours.keys()]

@@ -1,7 +1,7 @@
 """The one emitter: what a compiled project puts into each of its hosts' files."""
 
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from construct_compiler.compile import Compilation
@@ -54,7 +54,7 @@ def emit_hosts(compilation: Compilation) -> tuple[list[Output], list[Diagnostic]
         emit_command(emission, command, corpus.skills if command.tier == "user" else skill_ids, team)
 
     emit_servers(emission, servers)
-    emit_permissions(emission, config.permissions.model_dump())
+    emit_permissions(emission, asdict(config.permissions))
     return emission.outputs, emission.gaps.diagnostics()
 
 

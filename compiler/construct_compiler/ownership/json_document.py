@@ -60,6 +60,19 @@ class JsonDocument:
             found = {member.key: member for member in self._members(found)}.get(step)
         return found
 
+    def repeated_member(self) -> Member | None:
+        """A member whose key its object has already, in an object that lies in no array."""
+        objects = [self._get(())]
+        for container in objects:
+            seen = set()
+            for member in self._members(container):
+                if member.key in seen:
+                    return member
+                seen.add(member.key)
+                if self._plain[member.value_start] == "{":
+                    objects.append(member)
+        return None
+
     def offset(self, steps: Steps) -> int:
         found = self.find(steps)
         return found.start if found else 0

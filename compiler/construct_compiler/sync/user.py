@@ -17,6 +17,7 @@ from construct_compiler.ownership.adoption import load_originals
 from construct_compiler.ownership.apply import apply_plan
 from construct_compiler.ownership.claims import Claims
 from construct_compiler.ownership.disk import Disk, locked
+from construct_compiler.ownership.json_document import JsonDocument
 from construct_compiler.ownership.plan import Planner
 from construct_compiler.project import Project
 from construct_compiler.sync.rendering import enforcement_files, render_project
@@ -67,9 +68,9 @@ def install_for_user(mode: Mode, force: bool, consents: Callable[[list[str]], li
 def _outputs() -> tuple[list[Output], list[Diagnostic]]:
     file = Path.home() / USER_CONFIG
     source = read_source(file, f"~/{USER_CONFIG}") if file.exists() else Source("", "{}")
-    config = parse_config(source)
-    hosts = config.hosts if "hosts" in config.model_fields_set else list(_MCP_FILES)
-    config = config.model_copy(update={"profile": "minimal", "hosts": hosts})
+    config = replace(parse_config(source), profile="minimal")
+    if "hosts" not in JsonDocument(source.text).data:
+        config = replace(config, hosts=list(_MCP_FILES))
     with tempfile.TemporaryDirectory() as folder:
         compilation, rendered, diagnostics = render_project(Project(Path(folder)), config=config)
     outputs = enforcement_files(compilation)

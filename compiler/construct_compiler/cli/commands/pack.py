@@ -1,8 +1,9 @@
 """`construct pack`"""
 
 import json
+import re
 import shlex
-from urllib.parse import urlsplit
+from dataclasses import asdict
 
 import click
 
@@ -40,8 +41,7 @@ def command() -> None:
 def add(url: str, name: str | None, ref: str, path: str, as_json: bool) -> None:
     """Fetch a pack, pin it and sync."""
     project = find_project()
-    scheme, address = urlsplit(url)[:2]
-    if scheme.startswith("http") and "@" in address:
+    if re.match(r"\s*https?://[^/]*@", url, re.IGNORECASE):
         message = "the address holds a credential, and the config is committed"
         raise Failure(Diagnostic("pack-credential", message, help="use ssh or a git credential helper"))
     name = safe_id(name or url.rstrip("/").removesuffix(".git").rpartition("/")[2]).replace("_", "-")
@@ -83,7 +83,7 @@ def list_packs(as_json: bool) -> None:
     """Show each pack's pin, and whether this clone has fetched it."""
     project = find_project()
     rows = [
-        {"name": name, **pin.model_dump(), "fetched": packs.folder_of(project, pin.commit, pin.path).is_dir()}
+        {"name": name, **asdict(pin), "fetched": packs.folder_of(project, pin.commit, pin.path).is_dir()}
         for name, pin in load_config(project).packs.items()
     ]
     lines = [
@@ -97,11 +97,18 @@ def list_packs(as_json: bool) -> None:
 
 def _pin(project: Project, name: str, url: str, revision: str, path: str, as_json: bool) -> None:
     pin = PackPin(git=url, commit=packs.fetch(project, name, url, revision, path), path=path)
-    report = reconfigure(project, {("packs", name): pin.model_dump(exclude_defaults=True)})
-    facts = compile_here().policy.filled.get("fact", {})
-    runs = {id: one.model.run for id, one in facts.items() if one.span_at().path.startswith(f"{name}:")}
+    report = reconfigure(
+        project, {("packs", name): {key: value for key, value in asdict(pin).items() if value}}
+    )
+    policy = compile_here().policy
+    facts = policy.filled.get("fact", {})
+    runs = {
+        id: policy.values["fact"][id]["run"]
+        for id, one in facts.items()
+        if one.span_at().path.startswith(f"{name}:")
+    }
     if as_json:
-        print_json(report, pack={"name": name, **pin.model_dump(), "facts": runs})
+        print_json(report, pack={"name": name, **asdict(pin), "facts": runs})
         return
     print_report(report)
     click.echo(f"The pack `{name}` is pinned to {pin.commit[:12]}. Read the diff before you commit it.")

@@ -30,7 +30,7 @@ def list_profiles(user: bool, as_json: bool) -> None:
     policy = compile_here(tolerate="unknown-profile").policy
     chosen = policy.profile_id if nearest_project() and not user else default_profile() or DEFAULT_PROFILE
     rows = [
-        {"id": name, "active": name == chosen, "source": str(one.span_at()), **one.model.model_dump()}
+        {"id": name, "active": name == chosen, "source": str(one.span_at()), **policy.values["profile"][name]}
         for name, one in policy.filled["profile"].items()
     ]
     width = max(len(row["id"]) for row in rows)

@@ -40,7 +40,7 @@ def create(
     policy = compile_here().policy
     check_new_id("team", id, {name: str(team.span_at()) for name, team in policy.filled["team"].items()})
     listed = split_list(members, ",")
-    owner = owner or next(iter(listed), policy.profile.persona or "construct")
+    owner = owner or next(iter(listed), policy.persona or "construct")
     others = [member for member in listed if member != owner]
     text = team_file(
         id,
@@ -59,15 +59,15 @@ def create(
 def list_teams(as_json: bool) -> None:
     """List the teams that have an active member."""
     policy = compile_here().policy
-    teams = {
-        name: team
-        for name, team in policy.records["team"].items()
-        if not {team.owner, *team.members}.isdisjoint(policy.roster)
-    }
-    rows = [{"id": name, **team.model_dump()} for name, team in teams.items()]
+    rows = [
+        {"id": name, **team}
+        for name, team in policy.values["team"].items()
+        if not {team["owner"], *team["members"]}.isdisjoint(policy.roster)
+    ]
     lines = [
-        f"{name}: {', '.join([team.owner, *team.members])}; escalates to {', then '.join(team.escalate)}"
-        for name, team in teams.items()
+        f"{row['id']}: {', '.join([row['owner'], *row['members']])}; "
+        f"escalates to {', then '.join(row['escalate'])}"
+        for row in rows
     ]
     empty = "No teams. Add one with `construct team create ID`."
     click.echo(json.dumps({"teams": rows}, indent=2) if as_json else "\n".join(lines) or empty)
