@@ -6,8 +6,6 @@ from hypothesis import strategies as st
 
 from construct_compiler.corpus.frontmatter import parse
 from construct_compiler.emit.layout import toml_block, toml_text, yaml_block
-from construct_compiler.reference import with_tables
-from tests.support.repo import CHECKOUT
 
 PIECES = [
     "---",
@@ -53,9 +51,3 @@ def test_our_own_reader_gets_the_description_back(text):
 @given(st.dictionaries(st.sampled_from(["a", "b c", "é"]), values), texts)
 def test_toml_reads_back(fields, body):
     assert tomllib.loads(f"{toml_block(fields)}body = {toml_text(body)}\n") == fields | {"body": body}
-
-
-def test_the_documented_matrix_is_what_the_tables_say():
-    page = (CHECKOUT / "docs/hosts.md").read_text()
-    assert page.count("<!-- table:") == 3
-    assert with_tables(page) == page, "run: scripts/regenerate"

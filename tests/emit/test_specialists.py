@@ -170,7 +170,7 @@ def test_a_read_only_fence_gets_the_nearest_native_limit(repo):
     tools = set(emitted.fields(PATHS["gemini"])["tools"])
     assert "read_file" in tools and not EDITING & tools
     assert "PreToolUse" in emitted.fields(PATHS["copilot"])["hooks"]
-    assert emitted.gap("only at commit").startswith("on Cursor and Gemini CLI,")
+    assert emitted.gap("but fences do not").startswith("on Cursor and Gemini CLI,")
 
 
 def test_a_fence_that_allows_some_writes_keeps_the_edit_tools(repo):

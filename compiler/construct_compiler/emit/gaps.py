@@ -9,8 +9,8 @@ from construct_compiler.hosts.targets import HOSTS, Target, target
 
 class Gap(Enum):
     FENCE = (
-        "the acting specialist is not named to hooks, so gates hold there, but fences only at commit",
-        "read-only specialists lose their edit tools; for the rest use `construct check --staged --as ID`",
+        "the acting specialist is not named to hooks, so gates hold there, but fences do not",
+        "read-only specialists lose their edit tools; check the rest with `construct check --staged --as ID`",
     )
     READ_ONLY = (
         "a tool list cannot keep a specialist read-only, so these can write there",

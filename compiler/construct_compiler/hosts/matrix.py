@@ -38,7 +38,7 @@ _TESTED = {"run": "by running it", "documented": "against its documentation"}
 _FENCES = {
     "hook": "each tool call",
     "agent-hook": "each tool call, by a hook in the agent",
-    "native": "commit",
+    "native": "`check --as` only",
 }
 _TOOL_LISTS = {"read-only": "read-only or not", "none": "no"}
 
