@@ -125,10 +125,10 @@ def test_a_value_that_a_host_would_read_differently_is_a_hand_edit(session, repo
 
 
 def test_code_that_was_formatted_in_the_source_and_in_its_output_is_no_hand_edit(session, repo):
-    session.put(File(AGENT, HEAD + "```js\nf('a')\n```\n"))
-    repo.write(AGENT, FORMATTED_HEAD + '```js\nf("a");\n```\n')
-    session.put(File(AGENT, HEAD + '```js\nf("a");\n```\n'))
-    assert repo.read(AGENT) == HEAD + '```js\nf("a");\n```\n'
+    session.put(File(AGENT, HEAD + "```js\nf(a => 1)\n```\n"))
+    repo.write(AGENT, FORMATTED_HEAD + "```js\nf((a) => 1);\n```\n")
+    session.put(File(AGENT, HEAD + "```js\nf((a) => 1);\n```\n"))
+    assert repo.read(AGENT) == HEAD + "```js\nf((a) => 1);\n```\n"
 
 
 def test_json_with_sorted_keys_is_not_drift_and_no_text_lacks_its_last_newline(session, repo):

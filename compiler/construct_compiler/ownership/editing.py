@@ -101,8 +101,8 @@ def write_file(edit: Edit, output: File) -> None:
     edit.record = Record(frozenset((mark,)), local=edit.local, wording=words)
     found = current and (mark if current.data == wanted.data else digest(current.data))
     if current and found not in claim.whole and not edit.is_adopted(current.data):
-        if unchanged and means_the_same(edit.path, current.data, wanted.data):
-            found = mark
+        if claim.whole and means_the_same(edit.path, current.data, wanted.data):
+            found = mark if unchanged else found
         elif unchanged or not (claim.whole and claim.says(edit.path, current.data)):
             _explain_stranger(edit, current, wanted, output.origin)
     _put(edit, wanted, found == mark)
@@ -177,7 +177,7 @@ def edit_block(edit: Edit, blocks: list[Block]) -> None:
 
 
 def _is_our_block(edit: Edit, body: str, wanted: str, unchanged: bool) -> bool:
-    if not unchanged and edit.claim.says(edit.path, body):
+    if not unchanged and (edit.claim.says(edit.path, body) or means_the_same(edit.path, body, wanted)):
         return True
     if digest(body) in edit.claims.ever_wrote(edit.path).block:
         return True
