@@ -1,4 +1,4 @@
-"""`construct import` of a few agents and of many, and `construct doctor`."""
+"""`construct import` of a few agents and of many, `construct doctor` and `construct init`."""
 
 import shutil
 from functools import partial
@@ -12,6 +12,9 @@ def run(bench: Bench) -> None:
     root = bench.repository("project")
     bench.run(Command([CONSTRUCT, "init", "--profile", "minimal"], root))
     bench.compare("doctor, two hosts", Command([CONSTRUCT, "doctor"], root), runs=3)
+    new = bench.repository("new")
+    undo = partial(bench.run, Command([CONSTRUCT, "uninstall"], new, exits=(0, 2)))
+    bench.compare("init, the default team", Command([CONSTRUCT, "init"], new, prepare=undo), runs=3)
     forget = partial(shutil.rmtree, root / ".construct/org", ignore_errors=True)
     for count in (12, 500):
         collection = bench.scratch / f"collection-{count}" / "agents"

@@ -8,6 +8,7 @@ import os
 import random
 import shutil
 import subprocess
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -38,10 +39,16 @@ def run(bench: Bench) -> None:
     _install_peers()
     small, large = _construct(bench, 12), _construct(bench, 500)
     rulesync_small, rulesync_large = _rulesync(bench, 12), _rulesync(bench, 500)
-    bench.compare("Fresh sync, 12 agents", _fresh(small), _fresh(rulesync_small), "rulesync", 1, runs=5)
+    bench.compare("Fresh sync, 12 agents", _fresh(small), _fresh(rulesync_small), "rulesync", 0.5, runs=5)
     bench.compare("Fresh sync, 500 agents", _fresh(large), _fresh(rulesync_large), "rulesync", 0.5, runs=3)
     for command in (large, rulesync_large):
         _check_agents_were_written(command, 500)
+    for count, ours, theirs in ((12, small, rulesync_small), (500, large, rulesync_large)):
+        edited = (
+            _after_an_edit(ours, ".construct/org/specialists"),
+            _after_an_edit(theirs, ".rulesync/subagents"),
+        )
+        bench.compare(f"After one edit, {count} agents", *edited, "rulesync", 0.5, runs=3)
     bench.compare("Nothing to do, 12 agents", small, _ruler(bench, 12), "ruler", 0.5, runs=5)
     bench.compare("Nothing to do, 500 agents", large, rulesync_large, "rulesync", 0.1, runs=3)
     huge = _fresh(_construct(bench, 5000))
@@ -107,7 +114,17 @@ def _write_corpus(agents_folder: Path, rules_folder: Path, agents: int, keys: st
 
 def _fresh(command: Command) -> Command:
     assert command.cwd
-    return Command(command.argv, command.cwd, env=command.env, prepare=partial(_remove_outputs, command.cwd))
+    return replace(command, prepare=partial(_remove_outputs, command.cwd))
+
+
+def _after_an_edit(command: Command, folder: str) -> Command:
+    assert command.cwd
+    source = command.cwd / folder / "agent-0.md"
+
+    def edit() -> None:
+        source.write_text(source.read_text() + "- and one thing more\n")
+
+    return replace(command, prepare=edit)
 
 
 def _remove_outputs(root: Path) -> None:
