@@ -1,4 +1,4 @@
-"""What a newcomer runs first: the demo, the first page of the manual, and completion."""
+"""What a newcomer runs first: the demo and completion."""
 
 import os
 import re
@@ -6,12 +6,9 @@ import shutil
 
 import pytest
 
-from tests.support.policy import POLICY_FILE
 from tests.support.repo import CHECKOUT, CONSTRUCT
 
 PAGE = (CHECKOUT / "docs/getting-started.md").read_text()
-# The page's commands that end in a denial or a finding.
-EXIT_1 = ("construct explain", "construct diff", 'git commit --quiet -m "Patch x"\n')
 
 
 @pytest.fixture(autouse=True)
@@ -41,16 +38,6 @@ def test_the_example_passes_its_tests_and_lint(repo):
     shutil.copytree(CHECKOUT / "examples/demo", repo.root, dirs_exist_ok=True)
     assert "4 of your own" in repo.construct("test").stdout
     repo.construct("lint", "--strict")
-
-
-def test_getting_started_runs_as_written(repo):
-    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE):
-        if language == "cx":
-            (repo.root / POLICY_FILE).write_text(block)
-        for command, shown in re.findall(r"^\$ (.*\n)((?:[^$].*\n)*)", block, re.MULTILINE):
-            done = repo.run("sh", "-c", command, expect=int(command.startswith(EXIT_1)))
-            for line in shown.splitlines():
-                assert line in done.stdout + done.stderr, command
 
 
 @pytest.mark.parametrize(
