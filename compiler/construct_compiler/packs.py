@@ -9,15 +9,13 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from construct_compiler.config import Config
 from construct_compiler.diagnostics import Diagnostic, Failure, file_span
 from construct_compiler.project import CONFIG_NAME, Project
+from construct_compiler.tiers import SOURCE_FOLDERS
 
-if TYPE_CHECKING:
-    from construct_compiler.config import Config
-
-SOURCE_FOLDERS = ("policy", "specialists", "rules", "skills", "commands")
 MAX_FILES = 20_000
 MAX_BYTES = 128 * 1024 * 1024
 _TIMEOUT = 120
@@ -31,15 +29,13 @@ class _Blob(NamedTuple):
     size: int
 
 
-def pack_folders(project: Project, config: "Config") -> list[tuple[str, Path]]:
+def pack_folders(project: Project, config: Config) -> list[tuple[str, Path]]:
     """Each pack's name and sources. Only a pack that this clone lacks needs the network."""
     folders = {name: folder_of(project, pin.commit, pin.path) for name, pin in config.packs.items()}
     for name, pin in config.packs.items():
         if not folders[name].is_dir() and fetch(project, name, pin.git, pin.commit, pin.path) != pin.commit:
-            message, advice = (
-                f"pack `{name}` is not pinned to a commit",
-                f"run `construct pack update {name}`",
-            )
+            message = f"pack `{name}` is not pinned to a commit"
+            advice = f"run `construct pack update {name}`"
             raise Failure(Diagnostic("pack-revision", message, file_span(CONFIG_NAME), advice))
     return list(folders.items())
 

@@ -9,6 +9,7 @@ from construct_compiler import resources
 from construct_compiler.project import Project
 
 TierName = Literal["builtin", "pack", "user", "project"]
+SOURCE_FOLDERS = ("policy", "specialists", "rules", "skills", "commands")
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ class Tier:
     @property
     def commands(self) -> Path:
         return (self.specialists if self.name == "builtin" else self.root) / "commands"
+
+    @property
+    def boundary(self) -> Path | None:
+        """The folder that no link in this tier may lead out of, since what it finds is committed."""
+        return {"project": self.root.parent.parent, "pack": self.root}.get(self.name)
 
     def shown(self, file: Path) -> str:
         return self.label + file.relative_to(self.root).as_posix()

@@ -307,10 +307,12 @@ def test_a_broken_settings_file_is_named_and_the_rest_comes(repo):
 def test_what_git_ignores_in_a_skill_is_never_copied_into_a_committed_file(repo):
     skill = ".claude/skills/pg"
     write_all(repo, {"SKILL.md": agent("pg"), "go.sh": "true", ".env": "PASSWORD=1"}, skill)
-    repo.write(".gitignore", f"/{skill}/.env\n/{ORG}/skills/pg/token\n")
+    repo.write(".gitignore", f"/{skill}/.env\n")
     configure(repo, ["claude", "gemini"])
     assert [one.span.path for one in run(repo).diagnostics] == [f"{skill}/.env"]
     repo.write(f"{ORG}/skills/pg/token", "PASSWORD=2")
+    sync(repo)
+    repo.write(f"{ORG}/.gitignore", "token")
     sync(repo)
     assert (repo.read(f"{skill}/.env"), repo.read(".gemini/skills/pg/token")) == ("PASSWORD=1", "PASSWORD=2")
     repo.git("add", "-A")

@@ -82,9 +82,7 @@ def _listing(report: Report) -> list[str]:
     lines = []
     for (place, action), changes in sorted(groups.items()):
         name = changes[0].path if len(changes) == 1 else f"{place} ({len(changes)} files)"
-        remarks = (
-            " (not committed)" * all(change.local for change in changes)
-            + " (with a backup)" * changes[0].backup
-        )
+        remarks = " (not committed)" if all(change.local for change in changes) else ""
+        remarks += " (with a backup)" if changes[0].backup else ""
         lines.append(f"  {_DONE[action] if report.mode is Mode.WRITE else action:<8}{name}{remarks}")
     return lines

@@ -31,8 +31,7 @@ class Check:
     name: str
     when_well: str
     findings: list[Diagnostic] = field(default_factory=list)
-    measured: bool = False
-    """`when_well` still holds beside a warning."""
+    well_despite_warnings: bool = False
 
 
 def examine(project: Project) -> Iterator[Check]:
@@ -57,7 +56,10 @@ def examine(project: Project) -> Iterator[Check]:
     yield Check("git", "commits are checked, and clones will be guarded", list(_git(disk, claims)))
     for host in hosts:
         yield Check(
-            host, "its installed hook denied a test call", list(_host(disk.root, host)), measured=True
+            host,
+            "its installed hook denied a test call",
+            list(_host(disk.root, host)),
+            well_despite_warnings=True,
         )
 
 

@@ -1,6 +1,5 @@
 """The one emitter: what a compiled project puts into each of its hosts' files."""
 
-from collections import defaultdict
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -17,6 +16,7 @@ from construct_compiler.emit.skills import emit_skill, private_files
 from construct_compiler.emit.specialists import Member, emit_specialist
 from construct_compiler.emit.wiring import agent_hooks
 from construct_compiler.hosts.targets import KINDS, target
+from construct_compiler.organisation.duties import written_duties
 from construct_compiler.organisation.prompts import prompt_appendices
 from construct_compiler.outputs import Output
 
@@ -60,34 +60,19 @@ def emit_hosts(compilation: Compilation) -> tuple[list[Output], list[Diagnostic]
 
 def _members(compilation: Compilation) -> list[Member]:
     corpus, persona = compilation.corpus, compilation.policy.persona
-    # A committed file must not depend on the user tier, so a fence from there shows only in its own files.
-    shared, personal = _fences(compilation.bundle), _fences(compilation.user_bundle or {})
-    appendices, members = prompt_appendices(compilation), []
-    for id in compilation.roster:
-        specialist = corpus.specialists[id]
-        fences = shared.get(id)
-        if specialist.tier == "user" and id in personal:
-            fences = [*(fences or ()), *personal[id]]
-        members.append(
-            Member(
-                with_own_tools(specialist) if id == persona else specialist,
-                appendix=appendices.get(id, ""),
-                persona=id == persona,
-                hidden=bool(persona) and id != persona and id in corpus.builtin_specialists,
-                fenced=fences is not None,
-                never_writes=any(map(_forbids_writing, fences or ())),
-                hooks={} if fences is None else agent_hooks(id),
-            )
+    appendices = prompt_appendices(compilation)
+    return [
+        Member(
+            with_own_tools(corpus.specialists[id]) if id == persona else corpus.specialists[id],
+            appendix=appendices.get(id, ""),
+            persona=id == persona,
+            hidden=bool(persona) and id != persona and id in corpus.builtin_specialists,
+            fenced=bool(duties.fences),
+            never_writes=any(map(_forbids_writing, duties.fences)),
+            hooks=agent_hooks(id) if duties.fences else {},
         )
-    return members
-
-
-def _fences(bundle: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
-    fences = defaultdict(list)
-    for fence in bundle.get("fences", ()):
-        for id in fence["specialists"]:
-            fences[id].append(fence)
-    return dict(fences)
+        for id, duties in written_duties(compilation).items()
+    ]
 
 
 def _forbids_writing(fence: dict[str, Any]) -> bool:

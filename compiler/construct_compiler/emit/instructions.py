@@ -86,7 +86,8 @@ def plan_reading(emission: Emission, rules: list[Rule]) -> Reading:
         hides = fallback and own[fallback] and not own[name] and name not in adopted
         if linked:
             extra |= {(host, other) for other in linked}
-            mirrors += [name] * (SHARED_FILE in linked)
+            if SHARED_FILE in linked:
+                mirrors.append(name)
         elif own[name] and includes_shared(root / name):
             extra.add((host, SHARED_FILE))
         elif hides:

@@ -109,10 +109,9 @@ def _tool_words(host: Target, rule: Permission) -> list[str]:
 
 def _as_map(emission: Emission, host: Target, rules: list[Permission]) -> list[Permission]:
     path = emission.settings_file(host, host.permissions.file)
-    present, left = (
-        users_permissions(emission.settings(path), owned(Project(emission.root)).get(path, NOTHING)),
-        [],
-    )
+    ours = owned(Project(emission.root)).get(path, NOTHING)
+    present = users_permissions(emission.settings(path), ours)
+    left = []
     by_word: dict[str, dict[str, str]] = {}
     for rule in rules:
         words, patterns = _tool_words(host, rule), _map_patterns(rule)

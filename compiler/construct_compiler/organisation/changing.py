@@ -50,7 +50,6 @@ def add_sources(texts: Mapping[str, str], user: bool, tolerate: str = "") -> tup
                 Diagnostic("already-exists", "the file exists", file_span(tier.shown(file)), advice)
             )
     for file, text in files.items():
-        file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(file, text.encode())
     try:
         return [tier.shown(file) for file in files], compile_here(tolerate)

@@ -25,5 +25,4 @@ def default_profile() -> str | None:
 
 def set_default_profile(profile: str) -> None:
     file = Path(_PATH).expanduser()
-    file.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(file, json.dumps({"version": _VERSION, "profile": profile}).encode() + b"\n")

@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from construct_compiler.compile import Compilation
+
 Document = dict[str, Any]
 
 
@@ -25,12 +27,14 @@ def duties_in(*bundles: Document | None) -> defaultdict[str, Duties]:
         for contract in bundle["contracts"]:
             for specialist in contract["producers"]:
                 duties[specialist].contracts.append(contract)
-        for name, team in teams_in(bundle).items():
+        for name, team in bundle["records"].get("team", {}).items():
             for specialist in (team["owner"], *team["members"]):
                 duties[specialist].teams[name] = team
     return duties
 
 
-def teams_in(*bundles: Document | None) -> dict[str, Document]:
-    records = [bundle.get("records", {}) for bundle in bundles if bundle]
-    return {name: team for kinds in records for name, team in kinds.get("team", {}).items()}
+def written_duties(compilation: Compilation) -> dict[str, Duties]:
+    """As each member's own files show them. A committed file never shows the user tier."""
+    shared, personal = duties_in(compilation.bundle), duties_in(compilation.bundle, compilation.user_bundle)
+    specialists = compilation.corpus.specialists
+    return {id: (personal if specialists[id].tier == "user" else shared)[id] for id in compilation.roster}

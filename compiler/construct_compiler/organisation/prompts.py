@@ -5,21 +5,18 @@ from collections.abc import Iterable, Iterator
 
 from construct_compiler.compile import Compilation
 from construct_compiler.language.shapes import merged_shape
-from construct_compiler.organisation.duties import Document, Duties, duties_in
+from construct_compiler.organisation.duties import Document, Duties, written_duties
 from construct_evaluator.rules.packets import UNFINISHED
 
 _VERBS = {"allow": "may only", "deny": "may not", "ask": "need approval to", "warn": "should not"}
 
 
 def prompt_appendices(compilation: Compilation) -> dict[str, str]:
-    """A committed prompt never shows the user tier."""
-    shared = duties_in(compilation.bundle)
-    personal = duties_in(compilation.bundle, compilation.user_bundle) if compilation.user_bundle else shared
-    own = {id for id in compilation.roster if compilation.corpus.specialists[id].tier == "user"}
-    texts = {id: _appendix((personal if id in own else shared)[id]) for id in compilation.roster}
+    duties, specialists = written_duties(compilation), compilation.corpus.specialists
+    texts = {id: _appendix(duty) for id, duty in duties.items()}
     persona = compilation.policy.persona
     if persona in texts:
-        inputs = _inputs({id: shared[id] for id in compilation.roster if id not in own})
+        inputs = _inputs({id: duty for id, duty in duties.items() if specialists[id].tier != "user"})
         texts[persona] = _paragraphs([texts[persona], *inputs])
     return {id: text for id, text in texts.items() if text}
 

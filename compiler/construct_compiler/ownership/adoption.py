@@ -94,10 +94,9 @@ def as_next(disk: Disk, originals: list[Original], known: Originals) -> list[Ori
 def load_originals(disk: Disk) -> Originals:
     """The last original of each place. Raises Failure rather than overlook one."""
     stored = [path for folder in (ADOPTED, PRIVATE_ADOPTED) for path in disk.files_under(folder)]
+    loaded = [_load(disk, path) for path in stored if path.endswith(".json")]
     originals: Originals = {}
-    for original in sorted(
-        (_load(disk, path) for path in stored if path.endswith(".json")), key=lambda o: o.turn
-    ):
+    for original in sorted(loaded, key=lambda original: original.turn):
         if is_ownable(original.path):
             originals.setdefault(original.path, {})[original.keys] = original
     return originals
@@ -111,7 +110,10 @@ def _original(disk: Disk, path: str, keys: Keys) -> Original | None:
         with suppress(DocumentError):
             content = content._replace(data=encode(without_block(decode(content.data))))
         return Original(path, (), content, digest(content.data))
-    document = open_document(path, decode(content.data))
+    try:
+        document = open_document(path, decode(content.data))
+    except DocumentError:
+        return None  # Sync will name the fault.
     value = value_at(document.data, keys)
     if value is MISSING:
         return None
@@ -133,8 +135,6 @@ def _load(disk: Disk, path: str) -> Original:
                 int(fields["turn"]),
                 path.startswith(PRIVATE_ADOPTED),
             )
-        message, advice = (
-            "this copy of an adopted original is from a newer Construct",
-            "upgrade construct-policy",
-        )
+        message = "this copy of an adopted original is from a newer Construct"
+        advice = "upgrade construct-policy"
     raise Failure(Diagnostic("bad-original", message, file_span(path), advice))

@@ -34,10 +34,10 @@ def sync_fully(project: Project, mode: Mode, force: bool, inputs: str) -> Report
     plan = _plan_without(local & tracked, Planner(disk, claims, originals), outputs)
     report = report_of(plan, mode, force)
     if mode is Mode.WRITE:
-        # The next sync must look for itself if there are notes to repeat, or if what emitters read has
-        # changed since they read it, as it does when we take over a user's text.
-        settled = not plan.notes and consulted == _fingerprints(disk, set(consulted))
-        settled &= not any(one.was and (one.backup or one.path in originals) for one in plan.changes)
+        # The next sync must look for itself if there are notes to repeat, or if what emitters read
+        # has changed since they read it, or is about to, as when we take over a user's text.
+        takes_over = any(one.was and (one.backup or one.path in originals) for one in plan.changes)
+        settled = not (plan.notes or takes_over) and consulted == _fingerprints(disk, set(consulted))
         hidden = _local_paths(plan.records) - tracked
         # Hidden before they exist and until they are gone, so that `git add` never sees them.
         tracking.exclude(disk.root, hidden | _local_paths(claims.records))

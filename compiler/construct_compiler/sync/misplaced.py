@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from construct_compiler.diagnostics import Diagnostic, file_span, suggest
 from construct_compiler.ownership.disk import SOURCES, Disk, entries_of
+from construct_compiler.tiers import SOURCE_FOLDERS
 
-_FOLDERS = ("policy", "specialists", "rules", "skills", "commands")
 _HOST_WORDS = {"agents": "specialists", "policies": "policy"}
 
 
@@ -16,11 +16,11 @@ def misplaced_sources(disk: Disk) -> Iterator[Diagnostic]:
             folder = _HOST_WORDS.get(name.lower(), name.lower())
             if name.lower().endswith(".cx"):
                 yield _warning(path, f"move it into {SOURCES}/policy/")
-            elif not entry.is_dir() or (parent == SOURCES and name in _FOLDERS):
+            elif not entry.is_dir() or (parent == SOURCES and name in SOURCE_FOLDERS):
                 continue
-            elif folder in _FOLDERS:
+            elif folder in SOURCE_FOLDERS:
                 yield _warning(path, f"move what it holds into {SOURCES}/{folder}/")
-            elif parent == SOURCES and (advice := suggest(name, _FOLDERS)):
+            elif parent == SOURCES and (advice := suggest(name, SOURCE_FOLDERS)):
                 yield _warning(path, advice)
     for path in disk.files_under(f"{SOURCES}/policy"):
         if path.lower().endswith(".cx.txt"):

@@ -47,7 +47,8 @@ def _status(check: Check) -> str:
 
 
 def _summary(check: Check) -> str:
-    return "" if errors_in(check.findings) or (check.findings and not check.measured) else check.when_well
+    against = errors_in(check.findings) if check.well_despite_warnings else check.findings
+    return "" if against else check.when_well
 
 
 def _show(check: Check) -> None:

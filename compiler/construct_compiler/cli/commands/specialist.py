@@ -18,6 +18,7 @@ from construct_compiler.organisation.duties import duties_in
 from construct_compiler.organisation.prompts import fence_sentences, prompt_appendices
 
 _READING_TOOLS = ["Read", "Grep", "Glob"]
+_EDITING_TOOLS = [*_READING_TOOLS, "Edit", "Write"]
 
 
 @click.group()
@@ -52,7 +53,7 @@ def create(
     has_fence = any(
         id == name.text for fence in before.policy.merged.in_force(Fence) for name in fence.specialists
     )
-    granted = split_list(tools, ",") or _READING_TOOLS + ["Edit", "Write"] * bool(allow_write or has_fence)
+    granted = split_list(tools, ",") or (_EDITING_TOOLS if allow_write or has_fence else _READING_TOOLS)
     wanted = split_list(skills, ",")
     _check_known(
         "tool", [tool for tool in granted if not tool.startswith("mcp__")], {*target("claude").tools.known}
