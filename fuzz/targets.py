@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from construct_compiler.corpus import frontmatter
 from construct_compiler.diagnostics import Failure, Source, render
+from construct_compiler.formats.json_document import JsonDocument
+from construct_compiler.formats.text import DocumentError
 from construct_compiler.language.flows import check_flows
 from construct_compiler.language.format import formatted
 from construct_compiler.language.merge import Merged
@@ -14,8 +16,6 @@ from construct_compiler.language.model import Node
 from construct_compiler.language.parser import parse
 from construct_compiler.language.policy import Specialists, resolve
 from construct_compiler.language.scanning import NOT_CODE
-from construct_compiler.ownership.json_document import JsonDocument
-from construct_compiler.ownership.text import DocumentError
 from construct_compiler.tables.load import builtin_table
 from construct_evaluator.hosts.patches import patch_effects
 from construct_evaluator.shell.lower import lower_command

@@ -11,10 +11,10 @@ import pydantic_core
 from pydantic_core import ErrorDetails, SchemaValidator, ValidationError, core_schema
 
 from construct_compiler.diagnostics import Diagnostic, Failure, Source, read_source, suggest
+from construct_compiler.formats.json_document import JsonDocument
+from construct_compiler.formats.text import DocumentError, decode, encode, value_at
 from construct_compiler.hosts.targets import HOSTS
 from construct_compiler.ownership.disk import write_atomically
-from construct_compiler.ownership.json_document import JsonDocument
-from construct_compiler.ownership.text import DocumentError, decode, encode, value_at
 from construct_compiler.project import CONFIG_NAME, Project
 from construct_compiler.resources import precomputed
 

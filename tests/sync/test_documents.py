@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from construct_compiler.ownership.blocks import MARKDOWN, body_of, find_block, with_block, without_block
-from construct_compiler.ownership.conflicts import sides
-from construct_compiler.ownership.json_document import JsonDocument
-from construct_compiler.ownership.text import DocumentError
-from construct_compiler.ownership.toml_document import TomlDocument
+from construct_compiler.formats.blocks import MARKDOWN, body_of, find_block, with_block, without_block
+from construct_compiler.formats.conflicts import sides
+from construct_compiler.formats.json_document import JsonDocument
+from construct_compiler.formats.text import DocumentError
+from construct_compiler.formats.toml_document import TomlDocument
 from tests.sync.user_files import json_texts, markdown_texts, toml_texts
 
 

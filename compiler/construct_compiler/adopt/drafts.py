@@ -13,10 +13,10 @@ from construct_compiler.corpus.read import read_item, split_suffix
 from construct_compiler.diagnostics import Diagnostic, Failure, Source, errors_in, file_span, read_source
 from construct_compiler.emit.instructions import is_include
 from construct_compiler.emit.layout import yaml_block
+from construct_compiler.formats.blocks import without_block
+from construct_compiler.formats.text import DocumentError
 from construct_compiler.hosts.targets import target
-from construct_compiler.ownership.blocks import without_block
 from construct_compiler.ownership.disk import Content
-from construct_compiler.ownership.text import DocumentError
 
 
 @dataclass

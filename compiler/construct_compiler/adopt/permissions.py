@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from construct_compiler.config import PERMISSION_RULE
 from construct_compiler.corpus.tools import translate
 from construct_compiler.emit.permissions import users_permissions
+from construct_compiler.formats.text import value_at
 from construct_compiler.hosts.targets import Target
 from construct_compiler.ownership.records import Record
-from construct_compiler.ownership.text import value_at
 
 
 class Read(NamedTuple):

@@ -13,10 +13,10 @@ from construct_compiler.adopt.report import Imported
 from construct_compiler.config import Config
 from construct_compiler.diagnostics import Diagnostic, Failure, file_span, read_source
 from construct_compiler.emit.mcp import server_problems
+from construct_compiler.formats.documents import open_document
+from construct_compiler.formats.text import DocumentError, Keys
 from construct_compiler.hosts.targets import HOSTS, Target, target
-from construct_compiler.ownership.documents import open_document
 from construct_compiler.ownership.records import NOTHING, Records
-from construct_compiler.ownership.text import DocumentError, Keys
 from construct_compiler.project import CONFIG_NAME
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from construct_compiler.diagnostics import Diagnostic, Severity
+from construct_compiler.formats.text import value_at
 from construct_compiler.hosts.health import HostSettings
 from construct_compiler.ownership.editing import runs_our_evaluator
-from construct_compiler.ownership.text import value_at
 from construct_evaluator.checkouts import find_checkout
 
 

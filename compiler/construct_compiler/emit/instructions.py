@@ -6,10 +6,10 @@ from pathlib import Path
 
 from construct_compiler.corpus.model import Rule
 from construct_compiler.emit.emission import Emission
+from construct_compiler.formats.blocks import without_block
+from construct_compiler.formats.text import DocumentError
 from construct_compiler.hosts.targets import HOSTS, Place, Target, target
 from construct_compiler.outputs import Item
-from construct_compiler.ownership.blocks import without_block
-from construct_compiler.ownership.text import DocumentError
 
 SHARED_FILE = "AGENTS.md"
 

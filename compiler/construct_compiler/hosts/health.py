@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from construct_compiler.diagnostics import Diagnostic, Source
+from construct_compiler.formats.documents import Document, open_document
+from construct_compiler.formats.json_document import Steps
+from construct_compiler.formats.text import BOM, MISSING, DocumentError, decode, dotted, value_at
 from construct_compiler.hosts.targets import target
-from construct_compiler.ownership.documents import Document, open_document
-from construct_compiler.ownership.json_document import Steps
-from construct_compiler.ownership.text import BOM, MISSING, DocumentError, decode, dotted, value_at
 from construct_compiler.resources import TARGETS, read_builtin
 from construct_evaluator.content.jsonc import blank_extras
 

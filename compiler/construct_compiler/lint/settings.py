@@ -74,8 +74,8 @@ def compiled_project(path: str) -> str | None:
 
 
 def load_settings(project: Project) -> Settings:
-    from construct_compiler.ownership.json_document import JsonDocument
-    from construct_compiler.ownership.text import DocumentError
+    from construct_compiler.formats.json_document import JsonDocument
+    from construct_compiler.formats.text import DocumentError
 
     settings = Settings(str(project.root), is_project=True)
     source = read_source(project.config, os.path.relpath(project.config))

@@ -8,8 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from construct_compiler.diagnostics import Diagnostic, Failure, file_span
+from construct_compiler.formats.blocks import without_block
+from construct_compiler.formats.documents import open_document
+from construct_compiler.formats.text import MISSING, DocumentError, Keys, decode, encode, value_at
 from construct_compiler.ownership import tracking
-from construct_compiler.ownership.blocks import without_block
 from construct_compiler.ownership.disk import (
     ADOPTED,
     STATE,
@@ -19,9 +21,7 @@ from construct_compiler.ownership.disk import (
     locked,
     write_atomically,
 )
-from construct_compiler.ownership.documents import open_document
 from construct_compiler.ownership.records import digest, value_digest
-from construct_compiler.ownership.text import MISSING, DocumentError, Keys, decode, encode, value_at
 from construct_compiler.project import Project
 
 ORIGINAL_VERSION = 1

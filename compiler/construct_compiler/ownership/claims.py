@@ -5,8 +5,9 @@ import re
 from functools import cached_property
 
 from construct_compiler.diagnostics import Diagnostic, Failure, file_span
+from construct_compiler.formats.conflicts import sides
+from construct_compiler.formats.text import decode
 from construct_compiler.ownership import tracking
-from construct_compiler.ownership.conflicts import sides
 from construct_compiler.ownership.disk import IGNORE_FILE, MANIFEST, SYNC_STATE, Disk
 from construct_compiler.ownership.records import (
     MANIFEST_VERSION,
@@ -17,7 +18,6 @@ from construct_compiler.ownership.records import (
     join,
     parse_manifest,
 )
-from construct_compiler.ownership.text import decode
 from construct_compiler.project import Project
 from construct_evaluator import __version__
 

@@ -7,14 +7,14 @@ import json
 from dataclasses import dataclass, field, replace
 
 from construct_compiler.diagnostics import Diagnostic, Source, Span, file_span
+from construct_compiler.formats.blocks import body_of, find_block, markers_for, with_block, without_block
+from construct_compiler.formats.conflicts import conflict_offset, sides
+from construct_compiler.formats.text import BOM, DocumentError, Keys, decode, encode
 from construct_compiler.outputs import Block, File
 from construct_compiler.ownership.adoption import Original
-from construct_compiler.ownership.blocks import body_of, find_block, markers_for, with_block, without_block
 from construct_compiler.ownership.claims import Claims
-from construct_compiler.ownership.conflicts import conflict_offset, sides
 from construct_compiler.ownership.disk import GENERATED, Content
 from construct_compiler.ownership.records import Record, digest
-from construct_compiler.ownership.text import BOM, DocumentError, Keys, decode, encode
 from construct_compiler.ownership.wording import means_the_same, wording
 
 _FORCE = "`construct sync --force` backs it up and replaces it"

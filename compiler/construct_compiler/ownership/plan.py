@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from construct_compiler.diagnostics import Diagnostic, Severity, file_span
+from construct_compiler.formats.text import DocumentError
 from construct_compiler.hosts.places import is_host_file
 from construct_compiler.outputs import Entry, File, Item, Output
 from construct_compiler.ownership import tracking
@@ -27,7 +28,6 @@ from construct_compiler.ownership.disk import (
 from construct_compiler.ownership.editing import Edit, rebuild
 from construct_compiler.ownership.records import Records, digest, dump_manifest
 from construct_compiler.ownership.settling import bring_to, restore
-from construct_compiler.ownership.text import DocumentError
 from construct_evaluator.bundle import USER_BUNDLE_PATH
 
 _OWN_FOLDERS = (f"{GENERATED}/", f"{STATE}/")

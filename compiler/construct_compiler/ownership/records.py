@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from construct_compiler.formats.text import Keys, encode
 from construct_compiler.ownership.disk import is_ownable
-from construct_compiler.ownership.text import Keys, encode
 from construct_compiler.ownership.wording import wording
 from construct_evaluator import __version__
 from construct_evaluator.content.jsonc import blank_extras

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from construct_compiler.formats.conflicts import sides
+from construct_compiler.formats.documents import open_document
+from construct_compiler.formats.json_document import JsonDocument
+from construct_compiler.formats.text import BOM, MISSING, DocumentError, Keys, dotted, encode, value_at
 from construct_compiler.outputs import Entry, Item
 from construct_compiler.ownership.adoption import Original
-from construct_compiler.ownership.conflicts import sides
 from construct_compiler.ownership.disk import Content
-from construct_compiler.ownership.documents import open_document
 from construct_compiler.ownership.editing import Edit, runs_our_evaluator, unresolved_conflict
-from construct_compiler.ownership.json_document import JsonDocument
 from construct_compiler.ownership.records import Record, value_digest
-from construct_compiler.ownership.text import BOM, MISSING, DocumentError, Keys, dotted, encode, value_at
 
 # A host needs these to read the rest of a file, so they stay for as long as the user has something there.
 _FORMAT_KEYS = {"version", "$schema"}

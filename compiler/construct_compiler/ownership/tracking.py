@@ -3,9 +3,9 @@
 import os
 from collections.abc import Collection, Iterable
 
-from construct_compiler.ownership.blocks import HASH, Markers, with_block, without_block
+from construct_compiler.formats.blocks import HASH, Markers, with_block, without_block
+from construct_compiler.formats.text import decode, encode
 from construct_compiler.ownership.disk import read_file, write_atomically
-from construct_compiler.ownership.text import decode, encode
 from construct_evaluator.checkouts import find_checkout
 from construct_evaluator.processes import ProcessError, run
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from construct_compiler.corpus.frontmatter import parse
 from construct_compiler.corpus.yamlvalues import is_plain
-from construct_compiler.ownership.text import decode, encode
+from construct_compiler.formats.text import decode, encode
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

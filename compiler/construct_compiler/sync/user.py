@@ -11,13 +11,13 @@ from pathlib import Path
 from construct_compiler.config import parse_config
 from construct_compiler.diagnostics import Diagnostic, Source, read_source
 from construct_compiler.emit.wiring import wire_user_hooks
+from construct_compiler.formats.json_document import JsonDocument
 from construct_compiler.hosts.targets import target
 from construct_compiler.outputs import Block, Entry, Output
 from construct_compiler.ownership.adoption import load_originals
 from construct_compiler.ownership.apply import apply_plan
 from construct_compiler.ownership.claims import Claims
 from construct_compiler.ownership.disk import Disk, locked
-from construct_compiler.ownership.json_document import JsonDocument
 from construct_compiler.ownership.plan import Planner
 from construct_compiler.project import Project
 from construct_compiler.sync.rendering import enforcement_files, render_project

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import tomlkit
 
-from construct_compiler.ownership.text import (
+from construct_compiler.formats.text import (
     BOM,
     MISSING,
     DocumentError,

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, TypeAlias
 
-from construct_compiler.ownership.json_document import JsonDocument
+from construct_compiler.formats.json_document import JsonDocument
 
 if TYPE_CHECKING:
-    from construct_compiler.ownership.toml_document import TomlDocument
+    from construct_compiler.formats.toml_document import TomlDocument
 
 Document: TypeAlias = "JsonDocument | TomlDocument"
 
@@ -13,7 +13,7 @@ Document: TypeAlias = "JsonDocument | TomlDocument"
 def open_document(path: str, text: str) -> Document:
     """Raises DocumentError."""
     if path.endswith(".toml"):
-        from construct_compiler.ownership.toml_document import TomlDocument
+        from construct_compiler.formats.toml_document import TomlDocument
 
         return TomlDocument(text)
     return JsonDocument(text)

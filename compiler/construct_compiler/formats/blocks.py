@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from construct_compiler.ownership.text import BOM, DocumentError, add_paragraph, cut_paragraph, newline_of
+from construct_compiler.formats.text import BOM, DocumentError, add_paragraph, cut_paragraph, newline_of
 
 
 class Markers(NamedTuple):

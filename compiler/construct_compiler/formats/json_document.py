@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from construct_compiler.ownership.text import BOM, MISSING, DocumentError, dotted, newline_of, value_at
+from construct_compiler.formats.text import BOM, MISSING, DocumentError, dotted, newline_of, value_at
 from construct_evaluator.content.jsonc import blank_extras
 
 Steps = tuple[str | int, ...]
