@@ -27,7 +27,7 @@ TOKEN = "ghp_" + "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz135"
         (
             {"hostModel": "mystery", "hostProvider": "Anthropic", "workflowType": "evidence-ingest"},
             {},
-            ("same-family-fallback", "anthropic/claude-haiku-4-5", "anthropic", True),
+            ("same-family-fallback", "anthropic/claude-haiku-5-5", "anthropic", True),
         ),
         (
             {"hostModel": "mystery"},
@@ -42,7 +42,7 @@ TOKEN = "ghp_" + "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz135"
         (
             {"requestedTier": "fast"},
             {"OPENAI_API_KEY": "k"},
-            ("tier-default", "openai/gpt-5-mini", "openai", True),
+            ("tier-default", "openai/gpt-6-luna", "openai", True),
         ),
         ({}, {"OPENAI_API_KEY": " "}, ("config-error", None, None, False)),
     ],
