@@ -99,7 +99,7 @@ def _seconds_per_run(project: Project, model: Model, count: int) -> float:
         started = time.monotonic()
         for _ in range(size):
             runs.start({"request": "Review it", "flow": "short", "workerBackend": "provider"}, "cli")
-        eventually(lambda: {one["status"] for one in runs.list(size)} == {"completed"})
+        eventually(lambda: {one["status"] for one in runs.recent(size)} == {"completed"})
         return (time.monotonic() - started) / size
 
     with Runs(project, detach=True) as runs, patch.object(model, "reply", slowly), ExitStack() as stack:

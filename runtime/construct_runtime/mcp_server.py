@@ -9,8 +9,9 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from construct_evaluator import __version__
-from construct_runtime.embedded.envelope import answer, envelope, error_data, exit_status
-from construct_runtime.embedded.fields import request_schema, unknown
+from construct_runtime.embedded.envelope import answer, envelope, error_data
+from construct_runtime.embedded.fields import request_schema
+from construct_runtime.errors import unknown
 from construct_runtime.mcp_tools import TOOLS
 
 
@@ -38,7 +39,7 @@ async def _call_tool(context: Any, params: types.CallToolRequestParams) -> types
     return types.CallToolResult(
         content=[types.TextContent(type="text", text=text)],
         structured_content=response,
-        is_error=exit_status(response) != 0,
+        is_error=bool(response["data"].get("error")),
     )
 
 

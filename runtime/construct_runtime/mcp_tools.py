@@ -4,11 +4,12 @@ from pathlib import Path
 
 from construct_compiler.diagnostics import Failure, read_source
 from construct_evaluator.effects import SUBJECTS
+from construct_runtime import mcp_runs
 from construct_runtime.embedded import capabilities, execution, models, orchestration, triage, workflows
 from construct_runtime.embedded.envelope import Verb
-from construct_runtime.embedded.fields import Field, unknown
+from construct_runtime.embedded.fields import Field
+from construct_runtime.errors import unknown
 from construct_runtime.policy import Document, LivePolicy
-from construct_runtime.runs import verbs as runs
 
 
 def _get_skill(policy: LivePolicy, request: Document, warnings: list[str]) -> Document:
@@ -60,7 +61,7 @@ TOOLS = [
     models.VERB,
     execution.VERB,
     workflows.VERB,
-    *runs.VERBS,
+    *mcp_runs.VERBS,
     Verb(
         "get_skill",
         "Read a skill's instructions, or one of its files.",

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from construct_compiler import resources
-from construct_compiler.diagnostics import Diagnostic, Failure
 from construct_compiler.project import CONFIG_NAME, Project, nearest_project
 from construct_evaluator.bundle import BUNDLE_PATH, USER_BUNDLE_PATH, Bundle, BundleError, load_bundle
+from construct_runtime.errors import refusal
 
 Document = dict[str, Any]
 _BUILTIN_BUNDLE = resources.DATA / "generated" / "construct" / "bundle.json"
@@ -40,14 +40,14 @@ class LivePolicy:
     def needed_project(self) -> Project:
         if self.project is None:
             message = f"this needs a project, and there is no {CONFIG_NAME} in this folder or above it"
-            raise Failure(Diagnostic("no-project", message, help="run `construct init` in your repository"))
+            raise refusal("no-project", message, "run `construct init` in your repository")
         return self.project
 
 
 def live_policy(start: str | PathLike[str] | None = None) -> LivePolicy:
     """What the last sync compiled. Before a sync, the sources; outside a project, the built-in policy."""
     if start is not None and not os.path.isdir(start):
-        raise Failure(Diagnostic("no-project", f"`{start}` is not a folder"))
+        raise refusal("no-project", f"`{start}` is not a folder")
     project = nearest_project(None if start is None else Path(start))
     if project is None:
         return builtin_policy()
@@ -70,7 +70,7 @@ def _synced(project: Project, *stamps: object) -> LivePolicy:
     try:
         return LivePolicy(load_bundle(str(project.root)), project)
     except BundleError as error:
-        raise Failure(Diagnostic("bad-bundle", str(error), help="run `construct sync`")) from None
+        raise refusal("bad-bundle", str(error), "run `construct sync`") from None
 
 
 def _stamp(path: str) -> tuple[int, ...] | None:

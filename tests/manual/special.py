@@ -13,7 +13,7 @@ import yaml
 from pre_commit.clientlib import load_config, load_manifest
 
 from construct_evaluator.decide import decide
-from tests.effects.harness import run_construct
+from tests.backends.harness import run_construct
 from tests.hosts import calls
 from tests.lint.test_rule_docs import ENTRIES
 from tests.manual.reader import exchanges, way_to_follow

@@ -61,7 +61,7 @@ def live():
     DBOS.run_step = run_step
     threading.Thread(target=die_inside_the_tests, daemon=True).start()
     with Runs(find_project()) as runs:
-        waiting, known = runs.approvals(), runs.list()
+        waiting, known = runs.approvals(), runs.recent()
     if waiting:
         arguments = ["approvals", "approve", waiting[0]["id"]]
     elif known and known[0]["status"] == "interrupted":

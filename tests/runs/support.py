@@ -15,6 +15,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from construct_evaluator.state.audit import AuditLog
+
 
 def packet(**fields: Any) -> str:
     return f"My report.\n\n```json\n{json.dumps(fields)}\n```"
@@ -22,6 +24,10 @@ def packet(**fields: Any) -> str:
 
 def statuses(run: dict[str, Any]) -> dict[str, str]:
     return {task["id"]: task["status"] for task in run["tasks"]}
+
+
+def audited(project: Any) -> list[dict[str, Any]]:
+    return [record["run"] for record in AuditLog(str(project.root)).records() if "run" in record]
 
 
 def eventually(ask: Callable[[], Any], seconds: float = 240) -> Any:

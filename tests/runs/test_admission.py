@@ -60,7 +60,7 @@ def test_one_key_gives_one_run(runs, model, project):
     project.write(".construct/org/policy/broken.cx", "flow {")
     assert runs.start(request, "http") == first
     assert refused(runs.start, {**request, "request": "Stop"}, "cli") == "idempotency-conflict"
-    assert (len(model.calls), len(runs.list())) == (2, 1)
+    assert (len(model.calls), len(runs.recent())) == (2, 1)
 
 
 def test_a_run_finishes_on_its_manifest(play, runs, model, project):
@@ -103,13 +103,15 @@ def test_bad_requests_start_nothing(runs, project):
         ({"request": "Go", "flow": "pair", "workflowType": "risk-review"}, "invalid-request"),
         ({"request": "Go", "workerBackend": "host"}, "no-host-session"),
         ({"request": "Go", "workerBackend": "provider"}, "model-unresolved"),
+        ({"request": "Go", "workerBackend": "executor", "host": "claud"}, "invalid-host"),
+        ({"request": "Go", "fileCount": 10**5000}, "invalid-file-count"),
         ({"request": "Go", "idempotencyKey": ""}, "invalid-request"),
     ]:
         assert refused(runs.start, request, "cli") == code
     project.write("construct.config.json", json.dumps({"profile": "minimal"}))
     assert refused(runs.start, {"request": "Go", "flow": "new-feature"}, "cli") == "not-on-roster"
     assert {refused(runs.status, name) for name in ("run-1", "%", "\0", "\udc80")} == {"unknown-run"}
-    assert runs.list() == []
+    assert runs.recent() == []
 
 
 def test_odd_text_and_an_odd_folder_are_stored(project):

@@ -9,9 +9,8 @@ import pytest
 from construct_compiler.diagnostics import Failure
 from construct_compiler.explanation import explain
 from construct_compiler.project import Project
-from construct_evaluator.state.audit import AuditLog
 from construct_runtime.runs.service import Runs
-from tests.runs.support import eventually, packet, statuses
+from tests.runs.support import audited, eventually, packet, statuses
 
 DRAFT = packet(status="DONE", title="Note")
 
@@ -21,10 +20,6 @@ def parked(play, runs, model):
     model.scripts = {"writer": [DRAFT]}
     assert play("signed")["status"] == "awaiting-approval"
     return runs.approvals()[0]
-
-
-def audited(project):
-    return [record["run"] for record in AuditLog(str(project.root)).records() if "run" in record]
 
 
 def test_a_parked_run_wakes_after_a_restart(parked, runs, project, model):

@@ -1,18 +1,16 @@
-"""The commands, as real processes."""
+"""The commands about runs."""
 
 import json
-import os
-import pty
 import signal
-import subprocess
 import sys
 import threading
-from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from tests.runs.support import eventually, statuses
+from tests.runs.terminal import on_a_terminal
+from tests.runtime.commands import in_process
 from tests.support.repo import CONSTRUCT
 
 PAIR = ["--flow", "pair", "--worker-backend", "provider"]
@@ -21,42 +19,42 @@ PAIR = ["--flow", "pair", "--worker-backend", "provider"]
 def test_a_failed_run_exits_1_in_the_envelope_and_shows_no_secret(project, model, monkeypatch):
     monkeypatch.setenv("SOME_API_KEY", "dummy0credential0value")
     model.scripts = {"helper": ["It is dummy0credential0value.\x1b[2J"], "checker": [500]}
-    response = json.loads(project.construct("orchestrate", "run", "Go", *PAIR, "--json", expect=1).stdout)
+    response = json.loads(in_process(project, "orchestrate", "run", "Go", *PAIR, "--json", expect=1))
     run = response["data"]
     assert (response["surface"], run["status"]) == ("cli", "completed-with-failures")
-    shown = project.construct("orchestrate", "status", run["runId"], "--outputs").stdout
+    shown = in_process(project, "orchestrate", "status", run["runId"], "--outputs")
     assert "It is [redacted]" in shown and "PROVIDER_UNAVAILABLE" in shown and "\x1b" not in shown
+    assert f"resume {run['runId']}" in shown
     assert "dummy0" not in json.dumps(response)
     assert run["runId"] in project.construct("audit", "log").stdout
     project.construct("audit", "verify")
     project.construct("replay")
-    assert "no run `nope`" in project.construct("orchestrate", "cancel", "nope", expect=2).stderr
+    assert "no run `nope`" in in_process(project, "orchestrate", "cancel", "nope", expect=2)
 
 
-def test_ctrl_c_leaves_a_run_to_resume_and_a_terminal_sees_progress(project, model, monkeypatch):
+def test_a_list_shows_text_that_has_no_spaces_and_pruning_empties_it(project):
+    in_process(project, "orchestrate", "run", "修复登录" * 30, "--flow", "pair")
+    assert "修复登录" * 14 + "修..." in in_process(project, "orchestrate", "list")
+    assert "Deleted 0 " in in_process(project, "orchestrate", "prune")
+    assert "Deleted 1 " in in_process(project, "orchestrate", "prune", "--days", "0")
+    assert "no run yet" in in_process(project, "orchestrate", "list")
+
+
+def test_ctrl_c_leaves_a_run_to_resume_and_a_terminal_sees_progress(project, runs, model):
     release = threading.Event()
     model.scripts = {"checker": [lambda: release.wait(240) and None, "Checked."]}
-    watching, terminal = pty.openpty()
     # Started in the background, the tests would pass on a shell's order to ignore SIGINT.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    monkeypatch.setenv("TERM", "xterm")
-    argv = [CONSTRUCT, "orchestrate", "run", "Go", *PAIR]
-    with subprocess.Popen(argv, cwd=project.root, stderr=terminal, stdin=subprocess.DEVNULL) as process:
-        os.close(terminal)
-        seen = b""
-        while b"first: done" not in seen:
-            seen += os.read(watching, 4096)
+    with on_a_terminal(["orchestrate", "run", "Go", *PAIR], project.root) as terminal:
+        assert "first: done" in terminal.read(until="first: done")
         eventually(lambda: model.prompts("checker"))
-        process.send_signal(signal.SIGINT)
-        with suppress(OSError):
-            while chunk := os.read(watching, 4096):
-                seen += chunk
-    os.close(watching)
+        terminal.process.send_signal(signal.SIGINT)
+        rest = terminal.read()
     release.set()
-    assert process.returncode == 130 and b"Traceback" not in seen
-    (listed,) = json.loads(project.construct("orchestrate", "list", "--json").stdout)["data"]["runs"]
+    assert terminal.process.returncode == 130 and "Traceback" not in rest
+    (listed,) = runs.recent()
     assert listed["status"] == "interrupted"
-    assert "Checked." in project.construct("orchestrate", "resume", listed["runId"]).stdout
+    assert "Checked." in in_process(project, "orchestrate", "resume", listed["runId"])
     assert len(model.prompts("helper")) == 1
 
 
@@ -95,7 +93,7 @@ def test_spans_reach_the_collector_without_the_request(project, monkeypatch):
 
 
 def test_sync_lint_and_the_hook_import_none_of_this(project):
-    hook = [".construct/generated/construct_evaluator", "hook", "claude", "PreToolUse"]
+    hook = ["-m", "construct_evaluator", "hook", "claude", "PreToolUse"]
     payload = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}
     project.write(".construct/org/policy/more.cx", "flow more { step a { by helper } }")
     for arguments in ([CONSTRUCT, "sync"], [CONSTRUCT, "lint"], hook):

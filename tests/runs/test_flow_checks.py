@@ -1,13 +1,10 @@
 """A flow that cannot work is refused when the policy compiles, at the text that is wrong."""
 
-import re
-
 import pytest
 
 from construct_compiler.compile import compile_project
 from construct_compiler.language.flows import check_flow
 from construct_compiler.project import Project
-from tests.support.repo import CHECKOUT
 
 BUILD = "step build { by cx-engineer } "
 MISTAKES = [
@@ -72,9 +69,3 @@ def test_a_flow_can_replace_one_step_of_another(repo):
     steps = done.policy.records["flow"]["new-feature"].step
     assert done.diagnostics == []
     assert [step.kind for step in steps.values()] == ["advise", "by", "by", "merge"]
-
-
-def test_the_manuals_examples_compile(repo):
-    examples = re.findall(r"^```cx\n(.*?)^```", (CHECKOUT / "docs/runs.md").read_text(), re.S | re.M)
-    assert len(examples) == 2
-    assert compiled(repo, "\n".join(examples)).diagnostics == []

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from construct_evaluator.state.audit import AuditLog
-from tests.effects.harness import run_construct, run_programs
+from tests.backends.harness import run_construct, run_programs
 from tests.runs.support import packet, statuses
+from tests.runtime.commands import in_process
 from tests.support.hosts import Say, Write
 
 pytestmark = pytest.mark.hosts
@@ -25,14 +26,19 @@ def data(done):
     return json.loads(done.stdout)["data"]
 
 
+def answered(project, *arguments):
+    return json.loads(in_process(project, *arguments, "--json"))["data"]
+
+
 def head(project):
     return project.git("rev-parse", "HEAD").stdout.strip()
 
 
 def configure(project, policy):
+    """A run compiles the sources itself, so they need no sync."""
     project.write(".construct/org/policy/more.cx", policy)
-    project.construct("sync")
-    project.commit("Set the tests")
+    project.git("add", "-A")
+    project.git("commit", "-qnm", "Set the tests")
 
 
 def test_one_command_takes_a_request_to_a_merged_commit(project):
@@ -56,36 +62,50 @@ def test_one_command_takes_a_request_to_a_merged_commit(project):
     assert head(project) == before
 
     # The branch moves, so what the person was shown can no longer be merged.
-    (first,) = data(project.construct("approvals", "list", "--json"))["approvals"]
+    (first,) = answered(project, "approvals", "list")["approvals"]
     assert (first["files"], first["checks"][-1]["name"]) == (["src/two.py"], "grep 'two = 2' src/two.py")
     project.git("commit", "-q", "--allow-empty", "-m", "Move on")
     moved = head(project)
-    run = data(project.construct("approvals", "approve", first["id"], "--json"))
+    run = answered(project, "approvals", "approve", first["id"])
     second = run["tasks"][-1]
     assert (run["status"], head(project)) == ("awaiting-approval", moved)
     assert second["approvalId"] != first["id"] and second["subject"]["base"] == moved
 
     # The user's own file is in the way.
     mine = project.write("src/two.py", "mine\n")
-    run = data(project.construct("approvals", "approve", second["approvalId"], "--json"))
+    run = answered(project, "approvals", "approve", second["approvalId"])
     assert (run["status"], head(project), mine.read_text()) == ("awaiting-checkout", moved, "mine\n")
     mine.unlink()
-    assert "Merged" in project.construct("orchestrate", "resume", run["runId"]).stdout
+    assert "Merged" in in_process(project, "orchestrate", "resume", run["runId"])
     assert head(project) == second["subject"]["commit"]
     assert (project.read("src/two.py"), project.read("src/app.py")) == ("two = 2\n", "one = 1  # mine\n")
     assert project.git("for-each-ref", "--format=%(refname)").stdout.split() == ["refs/heads/main"]
 
 
-def test_a_routed_run_that_is_rejected_keeps_its_work_on_a_branch(project):
+def test_on_opencode_a_routed_run_that_is_rejected_keeps_its_work_on_a_branch(project):
     before = head(project)
-    scripts = {"cx-engineer": building("two = 2\n")}
-    played = run_construct(
-        project, "claude", [["orchestrate", "run", "Fix a typo", *EXECUTOR, "--json"]], scripts
-    )
+    command = ["orchestrate", "run", "Fix a typo", *EXECUTOR, "--host", "opencode", "--json"]
+    played = run_construct(project, "opencode", [command], {"cx-engineer": building("two = 2\n")})
     asked = data(played.commands[0])["tasks"][-1]
-    run = data(project.construct("approvals", "reject", asked["approvalId"], "--json"))
+    run = answered(project, "approvals", "reject", asked["approvalId"])
     assert (run["status"], head(project)) == ("rejected", before)
     assert project.git("show", f"{run['keptBranch']}:src/two.py").stdout == "two = 2\n"
+
+
+def test_on_codex_a_run_that_failed_its_tests_is_resumed_to_a_merge(project, tmp_path):
+    steps = f"step build {{ by cx-engineer }} step land {{ merge true  run 'test -e {tmp_path}/ready' }}"
+    project.write(".construct/org/policy/more.cx", f"flow direct {{ {steps} }}")
+    command = ["orchestrate", "run", "加" * 100, "--flow", "direct", *EXECUTOR, "--host", "codex", "--json"]
+    played = run_construct(project, "codex", [command], {"cx-engineer": building("two = 2\n")})
+    run = data(played.commands[0])
+    assert (run["status"], run["keptBranch"]) == ("completed-with-failures", f"construct/{run['runId']}")
+
+    (tmp_path / "ready").touch()
+    run = answered(project, "orchestrate", "resume", run["runId"])
+
+    assert (run["merge"]["commit"], project.read("src/two.py")) == (head(project), "two = 2\n")
+    assert project.git("log", "-1", "--format=%s", "HEAD^2").stdout == "加" * 69 + "...\n"
+    assert project.git("for-each-ref", "--format=%(refname)").stdout.split() == ["refs/heads/main"]
 
 
 def test_a_run_killed_everywhere_ends_the_same(project, tmp_path):

@@ -16,12 +16,10 @@ from construct_runtime.backends.hosts import GUARD, HOSTS, Events, Job
 from construct_runtime.backends.tasks import Reply, task_error
 from construct_runtime.merging import judging
 from construct_runtime.merging.commands import DEFAULT_SECONDS, check, never, python_module, supervise, tail
-from construct_runtime.merging.environment import scrub
 from construct_runtime.merging.git import differing, own_folder
 from construct_runtime.merging.judging import Sealed
 from construct_runtime.merging.workspace import Tree, Workspace
-
-__all__ = ["HOSTS", "execute", "pick_host"]
+from construct_runtime.redaction import scrub
 
 _NOT_ENFORCED = (
     "did not call the policy's hook, so its work is discarded. Check that its settings allow hooks."

@@ -14,7 +14,7 @@ from typing import Any
 
 from construct_evaluator.content.secrets import REDACTED
 from construct_runtime.backends.tasks import Reply, task_error, usage_of
-from construct_runtime.merging.environment import scrub
+from construct_runtime.redaction import scrub
 
 _FINISHED = {"end_turn", "stop_sequence", "stop"}
 _REFUSED = {"refusal", "content_filter"}

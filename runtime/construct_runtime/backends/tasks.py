@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-_RETRYABLE = {"rate-limited", "provider-unavailable", "timeout"}
 _MAX_MESSAGE = 2000
 
 
@@ -18,7 +17,7 @@ class Reply:
 
     executor: str
     output: str = ""
-    error: dict[str, Any] | None = None
+    error: dict[str, str] | None = None
     usage: dict[str, float] | None = None
     commit: str = ""
     changed: list[str] = field(default_factory=list)
@@ -26,8 +25,8 @@ class Reply:
     notes: list[str] = field(default_factory=list)
 
 
-def task_error(code: str, message: str) -> dict[str, Any]:
-    return {"code": code, "message": message[:_MAX_MESSAGE], "retryable": code in _RETRYABLE}
+def task_error(code: str, message: str) -> dict[str, str]:
+    return {"code": code, "message": message[:_MAX_MESSAGE]}
 
 
 def usage_of(inputs: list[Any], outputs: list[Any], cost: Any = None) -> dict[str, float] | None:

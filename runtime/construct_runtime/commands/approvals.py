@@ -1,20 +1,15 @@
 """`construct approvals`"""
 
 from collections.abc import Iterator
-from textwrap import shorten
 
 import click
 
-from construct_runtime.commands.running import (
-    carried_out,
-    detach_option,
-    json_option,
-    respond,
-    run_lines,
-    subject_lines,
-)
+from construct_compiler.cli.output import json_option
+from construct_runtime.commands.run_text import run_lines, subject_lines
+from construct_runtime.commands.running import carried_out, detach_option, exit_as, respond
 from construct_runtime.commands.verbs import row
 from construct_runtime.policy import Document
+from construct_runtime.wording import one_line
 
 identity = click.argument("approval_id", metavar="ID")
 reason_option = click.option("--reason", default="", help="Kept with the run.")
@@ -39,12 +34,13 @@ def list_waiting(as_json: bool) -> None:
 @json_option
 def approve(approval_id: str, reason: str, detach: bool, as_json: bool) -> None:
     """Approve, and carry the run on."""
-    respond(
-        lambda runs: carried_out(runs, runs.decide(approval_id, True, reason)),
-        as_json,
-        run_lines,
-        detach,
-        True,
+    exit_as(
+        respond(
+            lambda runs: carried_out(runs, runs.decide(approval_id, True, reason)),
+            as_json,
+            run_lines,
+            detach=detach,
+        )
     )
 
 
@@ -65,13 +61,17 @@ def reject(approval_id: str, reason: str, as_json: bool) -> None:
 def answer(approval_id: str, words: tuple[str, ...], detach: bool, as_json: bool) -> None:
     """Give the advice that a run asked for, and carry it on."""
     text = " ".join(words)
-    respond(lambda runs: carried_out(runs, runs.advise(approval_id, text)), as_json, run_lines, detach, True)
+    exit_as(
+        respond(
+            lambda runs: carried_out(runs, runs.advise(approval_id, text)), as_json, run_lines, detach=detach
+        )
+    )
 
 
 def _lines(data: Document) -> Iterator[str]:
     for one in data["approvals"]:
         yield row(one["kind"].title(), one["id"])
-        yield row("Run", f"{one['runId']}: {shorten(one['request'][:1000], 70, placeholder='...')}")
+        yield row("Run", f"{one['runId']}: {one_line(one['request'], 70)}")
         yield from subject_lines(one)
         yield ""
     if not data["approvals"]:

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
+from construct_compiler.cli.output import json_option
 from construct_runtime.commands.verbs import Renderer, row, show, verb_command
 from construct_runtime.embedded import triage
-from construct_runtime.embedded.envelope import Verb, answer
+from construct_runtime.embedded.envelope import enveloped
 from construct_runtime.intake import tasks
 from construct_runtime.intake.packets import STATUSES, Packets
 from construct_runtime.policy import Document
 
-_json = click.option("--json", "as_json", is_flag=True, help="Print the envelope as JSON.")
 _identity = click.argument("identity", metavar="ID")
 _LISTED = ("id", "status", "intakeType", "confidence", "owner", "title", "createdAt")
 
@@ -37,12 +37,12 @@ def _render_triage(data: Document) -> Iterator[str]:
     yield from ("", data["rationale"])
 
 
-classify = verb_command(triage.VERB, _render_triage, argument="input", piped="input")
+classify = verb_command(triage.VERB, _render_triage, argument="input")
 command.add_command(classify, "classify")
 
 
 def _answer(action: Callable[[Packets], Document]) -> Document:
-    return answer(Verb("intake", "", (), lambda policy, *_: action(Packets(policy))), None, "cli")
+    return enveloped(lambda policy, warnings: action(Packets(policy)), "cli")
 
 
 def _change(identity: str, as_json: bool, change: Callable[[Packets, Document], None]) -> None:
@@ -61,7 +61,7 @@ def _table(key: str, empty: str, line: Callable[[Document], str]) -> Renderer:
 
 
 @command.command()
-@_json
+@json_option
 def run(as_json: bool) -> None:
     """Make a packet of each file in inbox/, and move the file to inbox/.archive/.
 
@@ -81,7 +81,7 @@ def run(as_json: bool) -> None:
 
 @command.command("list")
 @click.option("--status", type=click.Choice(STATUSES), help="Only the packets in this state.")
-@_json
+@json_option
 def list_(status: str | None, as_json: bool) -> None:
     """List the packets, oldest first."""
 
@@ -102,7 +102,7 @@ def list_(status: str | None, as_json: bool) -> None:
 
 @command.command("show")
 @_identity
-@_json
+@json_option
 def show_(identity: str, as_json: bool) -> None:
     """Show a packet and its task graph. The start of an ID will do."""
     show(_answer(lambda packets: packets.find(identity)), as_json, _render_packet)
@@ -111,7 +111,7 @@ def show_(identity: str, as_json: bool) -> None:
 @command.command()
 @_identity
 @click.argument("kind", metavar="TYPE")
-@_json
+@json_option
 def reroute(identity: str, kind: str, as_json: bool) -> None:
     """Give a packet another type. This releases it from quarantine."""
     _change(identity, as_json, lambda packets, packet: tasks.reroute(packets.policy, packet, kind))
@@ -120,7 +120,7 @@ def reroute(identity: str, kind: str, as_json: bool) -> None:
 @command.command()
 @_identity
 @click.option("--as", "kind", metavar="TYPE", help="Also give it this type.")
-@_json
+@json_option
 def approve(identity: str, kind: str | None, as_json: bool) -> None:
     """Let work start on a packet that needs a person's agreement."""
     _change(identity, as_json, lambda packets, packet: tasks.approve(packets.policy, packet, kind))
@@ -134,7 +134,7 @@ def approve(identity: str, kind: str | None, as_json: bool) -> None:
 )
 @click.option("--commit", "commits", multiple=True, metavar="REV", help="A commit that holds the work.")
 @click.option("--note", "notes", multiple=True, help="What was found or done.")
-@_json
+@json_option
 def done(
     identity: str, task: str, files: list[Path], commits: list[str], notes: list[str], as_json: bool
 ) -> None:

@@ -11,8 +11,8 @@ def command() -> None:
 
     A host starts this itself: `construct sync` registers it.
     """
+    from construct_runtime.mcp_runs import close_runs
     from construct_runtime.mcp_server import serve
-    from construct_runtime.runs.verbs import close_runs
 
     try:
         asyncio.run(serve())

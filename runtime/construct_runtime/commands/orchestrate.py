@@ -1,44 +1,36 @@
 """`construct orchestrate`"""
 
-from collections.abc import Callable, Iterator
-from textwrap import shorten
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import click
 
+from construct_compiler.cli.output import json_option
+from construct_runtime.commands.run_text import run_lines, with_outputs
 from construct_runtime.commands.running import (
     carried_out,
     detach_option,
+    exit_as,
     followed,
-    json_option,
-    present,
+    remote_option,
     respond,
-    run_lines,
-    with_outputs,
+    respond_remotely,
 )
-from construct_runtime.commands.verbs import Renderer, option_for, value_of
-from construct_runtime.policy import Document, LivePolicy
-from construct_runtime.runs.errors import refusal
+from construct_runtime.commands.verbs import option_for, value_of
+from construct_runtime.embedded.fields import MAX_NUMBER
+from construct_runtime.policy import Document
 from construct_runtime.runs.requests import REQUEST_FIELDS
-from construct_runtime.service.client import URL_VARIABLE, remote_runs
+from construct_runtime.runs.source import RunSource
+from construct_runtime.wording import one_line
 
 _OPTIONS = [field for field in REQUEST_FIELDS if field.name != "request"]
-remote_option = click.option("--remote", is_flag=True, help=f"Ask the service at {URL_VARIABLE}.")
+_run_id = click.argument("run_id", metavar="ID")
 
 
 @click.group()
 def command() -> None:
     """Take a request through specialists, checks and approval, durably."""
-
-
-def _remotely(act: Callable[[Any], Document], as_json: bool, render: Renderer, judge: bool = False) -> None:
-    def ask(policy: LivePolicy) -> Document:
-        service = remote_runs()
-        if service is None:
-            raise refusal("no-service", f"`--remote` needs {URL_VARIABLE}", "set it to the service's address")
-        return act(service)
-
-    present(ask, as_json, render, judge)
 
 
 @command.command(params=[option_for(field) for field in _OPTIONS])
@@ -51,24 +43,22 @@ def run(words: tuple[str, ...], detach: bool, remote: bool, as_json: bool, **opt
     request = {field.name: value_of(field, options[field.spelt("_")]) for field in _OPTIONS}
     request["request"] = " ".join(words)
 
-    def start(runs: Any) -> Document:
-        started: Document = runs.start(request, "cli")
+    def start(runs: RunSource) -> Document:
+        started = runs.start(request, "cli")
         return started if detach else followed(runs, started)
 
-    if remote:
-        _remotely(start, as_json, with_outputs, judge=True)
-    else:
-        respond(start, as_json, with_outputs, detach, judge=True)
+    ask = respond_remotely if remote else partial(respond, detach=detach)
+    exit_as(ask(start, as_json, with_outputs))
 
 
 @command.command()
-@click.argument("run_id", metavar="ID")
+@_run_id
 @click.option("--outputs", is_flag=True, help="Show what each task produced.")
 @remote_option
 @json_option
 def status(run_id: str, outputs: bool, remote: bool, as_json: bool) -> None:
     """Show a run and its tasks."""
-    ask = _remotely if remote else respond
+    ask = respond_remotely if remote else respond
     ask(lambda runs: runs.status(run_id), as_json, with_outputs if outputs else run_lines)
 
 
@@ -78,34 +68,56 @@ def status(run_id: str, outputs: bool, remote: bool, as_json: bool) -> None:
 @json_option
 def list_runs(limit: int, remote: bool, as_json: bool) -> None:
     """List recent runs, newest first."""
-    ask = _remotely if remote else respond
-    ask(lambda runs: {"runs": runs.list(limit)}, as_json, _list_lines)
+    ask = respond_remotely if remote else respond
+    ask(lambda runs: {"runs": runs.recent(min(limit, MAX_NUMBER))}, as_json, _list_lines)
 
 
 @command.command()
-@click.argument("run_id", metavar="ID")
+@_run_id
 @detach_option
 @json_option
 def resume(run_id: str, detach: bool, as_json: bool) -> None:
-    """Carry on a run that was interrupted. No finished task is done again."""
-    respond(lambda runs: carried_out(runs, runs.resume(run_id)), as_json, with_outputs, detach, judge=True)
+    """Carry on a run that was interrupted, or try again the step at which it failed.
+
+    No finished task is done again, except to repair what a later step found.
+    """
+    exit_as(
+        respond(lambda runs: carried_out(runs, runs.resume(run_id)), as_json, with_outputs, detach=detach)
+    )
 
 
 @command.command()
-@click.argument("run_id", metavar="ID")
+@_run_id
 @remote_option
 @json_option
 def cancel(run_id: str, remote: bool, as_json: bool) -> None:
     """Stop a run. What it has changed stays on a branch."""
     if remote:
-        _remotely(lambda runs: runs.cancel(run_id), as_json, run_lines)
+        respond_remotely(lambda runs: runs.cancel(run_id), as_json, run_lines)
     else:
         respond(lambda runs: carried_out(runs, runs.cancel(run_id)), as_json, run_lines)
 
 
+@command.command()
+@click.option(
+    "--days",
+    type=click.IntRange(0, 36_500),
+    default=30,
+    show_default=True,
+    help="How long ago they must have ended.",
+)
+@json_option
+def prune(days: int, as_json: bool) -> None:
+    """Delete the runs that ended long ago. Their audit records and branches stay."""
+    respond(
+        lambda runs: {"deleted": runs.prune(days)},
+        as_json,
+        lambda data: iter([f"Deleted {len(data['deleted'])} run(s) that ended over {days} day(s) ago."]),
+    )
+
+
 def _list_lines(data: Document) -> Iterator[str]:
     for one in data["runs"]:
-        request = shorten(one["request"], 60, placeholder="...")
-        yield f"{one['runId']:<24}  {one['createdAt']}  {one['status']:<23}  {request}"
+        yield f"{one['runId']:<24}  {one['createdAt']}  {one['status']:<23}  {one_line(one['request'], 60)}"
     if not data["runs"]:
         yield "There is no run yet."

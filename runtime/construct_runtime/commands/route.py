@@ -37,4 +37,4 @@ def _render(data: Document) -> Iterator[str]:
         yield "No specialist is dispatched."
 
 
-command = verb_command(VERB, _render, argument="request", piped="request")
+command = verb_command(VERB, _render, argument="request")

@@ -1,86 +1,81 @@
-"""What the commands about runs share: following a run, and showing it."""
+"""What the commands about runs share: reaching the runs, following one, and the exit status."""
 
-import json
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from construct_compiler.project import Project
-from construct_runtime.commands.verbs import Renderer, row, show
-from construct_runtime.embedded.envelope import Verb, answer
+from construct_runtime.commands.verbs import Renderer, show
+from construct_runtime.embedded.envelope import enveloped
+from construct_runtime.errors import refusal
 from construct_runtime.policy import Document, LivePolicy
+from construct_runtime.runs.source import RunSource
+from construct_runtime.service.client import URL_VARIABLE, remote_runs
 
 if TYPE_CHECKING:
     from construct_runtime.runs.service import Runs
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the envelope as JSON.")
 detach_option = click.option("--detach", is_flag=True, help="Leave the work to `construct worker`.")
-_NEXT = {
-    "awaiting-approval": "construct approvals approve {approvalId}   (or `reject`)",
-    "awaiting-advice": "construct approvals answer {approvalId} TEXT",
-    "awaiting-checkout": "construct orchestrate resume {runId}",
-}
+remote_option = click.option("--remote", is_flag=True, help=f"Ask the service at {URL_VARIABLE}.")
 
 
-@contextmanager
-def opened(project: Project, detach: bool = False) -> Iterator["Runs"]:
-    """A signal stops the hosts and commands that are running, and leaves their runs to be carried on."""
-    from construct_runtime.runs.service import Runs
+def respond(
+    act: Callable[["Runs"], Document], as_json: bool, render: Renderer, *, detach: bool = False
+) -> Document:
+    """Shows what `act` makes of this project's runs, and returns it.
+
+    A signal stops the hosts and commands that are running, and leaves their runs to be carried on.
+    """
+
+    def locally(policy: LivePolicy, warnings: list[str]) -> Document:
+        project = policy.needed_project()
+        # Slow to load, and `--remote` needs none of it.
+        from construct_runtime.runs.service import Runs
+
+        with Runs(project, detach) as runs:
+            return act(runs)
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with Runs(project, detach) as runs:
-            yield runs
+        return _shown(enveloped(locally, "cli"), as_json, render)
     except KeyboardInterrupt:
         click.echo("Stopped. `construct orchestrate list` shows what `resume` can carry on.", err=True)
         leave(130)
 
 
-def leave(status: int) -> None:
+def respond_remotely(act: Callable[[RunSource], Document], as_json: bool, render: Renderer) -> Document:
+    def remotely(policy: LivePolicy, warnings: list[str]) -> Document:
+        if not (service := remote_runs()):
+            raise refusal("no-service", f"`--remote` needs {URL_VARIABLE}", "set it to the service's address")
+        return act(service)
+
+    return _shown(enveloped(remotely, "cli"), as_json, render)
+
+
+def _shown(response: Document, as_json: bool, render: Renderer) -> Document:
+    show(response, as_json, render)
+    return dict(response["data"])
+
+
+def exit_as(run: Document) -> NoReturn:
+    """With 1 if the run ended badly."""
+    sys.exit(1 if run["error"] or run["status"] in ("cancelled", "interrupted") else 0)
+
+
+def leave(status: int) -> NoReturn:
     """Python would wait for a thread that is still inside a call to a provider."""
     sys.stdout.flush()
     os._exit(status)
 
 
-def respond(
-    act: Callable[["Runs"], Document],
-    as_json: bool,
-    render: Renderer,
-    detach: bool = False,
-    judge: bool = False,
-) -> None:
-    """With `judge`, a run that ended badly makes the exit status 1."""
-    present(lambda policy: _locally(policy, act, detach), as_json, render, judge)
-
-
-def _locally(policy: LivePolicy, act: Callable[["Runs"], Document], detach: bool) -> Document:
-    with opened(policy.needed_project(), detach) as runs:
-        return act(runs)
-
-
-def present(make: Callable[[LivePolicy], Document], as_json: bool, render: Renderer, judge: bool) -> None:
-    response = answer(Verb("", "", (), lambda policy, request, warnings: make(policy)), None, "cli")
-    data = response["data"]
-    if data.get("status") == "error":
-        return show(response, as_json, render)
-    if as_json:
-        click.echo(json.dumps(response, indent=2))
-    else:
-        # A failed run is still shown in full, so its error is not the envelope's.
-        show({**response, "data": {"shown": data}}, False, lambda wrapped: render(wrapped["shown"]))
-    sys.exit(1 if judge and (data["error"] or data["status"] in ("cancelled", "interrupted")) else 0)
-
-
-def followed(runs: Any, run: Document) -> Document:
+def followed(runs: RunSource, run: Document) -> Document:
     """Waits while this process, or a service, carries the run out. A person sees each task as it goes."""
     run_id = run["runId"]
     if not sys.stderr.isatty():
-        return dict(runs.wait(run_id))
+        return runs.wait(run_id)
     from rich.console import Console
     from rich.text import Text
 
@@ -92,72 +87,8 @@ def followed(runs: Any, run: Document) -> Document:
                     spinner.update(Text(f"{run_id}  {task['id']}  {task['role'] or ''}"))
                 elif task["status"] != "queued":
                     console.print(Text(f"{task['id']}: {task['status']}", "dim"))
-    return dict(runs.status(run_id))
+    return runs.status(run_id)
 
 
 def carried_out(runs: "Runs", run: Document) -> Document:
     return followed(runs, run) if runs.is_carried_here(run["runId"]) else run
-
-
-def run_lines(run: Document) -> Iterator[str]:
-    yield row("Run", run["runId"])
-    yield row(
-        "Status",
-        run["status"] + (", cancelling" if run["cancelRequested"] and run["status"] == "running" else ""),
-    )
-    yield row("Flow", f"{run['flow']}, on the {run['workerBackend']} backend")
-    yield row("Manifest", run["manifest"][:12])
-    yield ""
-    width = max((len(task["id"]) for task in run["tasks"]), default=0)
-    for task in run["tasks"]:
-        note = task.get("reason") or (task["error"] or {}).get("code") or ""
-        who = task["role"] or task["kind"]
-        yield f"  {task['id']:<{width}}  {task['status']:<17}  {who:<18}  {note}".rstrip()
-    yield ""
-    yield from _outcome_lines(run)
-
-
-def _outcome_lines(run: Document) -> Iterator[str]:
-    if run["status"] == "prepared":
-        yield run["semantics"] if run["tasks"] else "No specialist is planned, so nothing was done."
-    if usage := run["usage"]:
-        missing = f"; {usage['unreported']} task(s) reported none" if usage["unreported"] else ""
-        yield row(
-            "Tokens", f"{usage.get('inputTokens', 0):,} in, {usage.get('outputTokens', 0):,} out{missing}"
-        )
-    if run["merge"]:
-        yield row("Merged", f"{run['merge']['commit']} into {run['merge']['branch']}")
-    if run["keptBranch"]:
-        yield row("Not merged", f"the work is on the branch {run['keptBranch']}")
-    if run["error"]:
-        yield from row("Error", run["error"]["message"]).splitlines()
-    if run["status"] == "interrupted":
-        yield row("Next", f"construct orchestrate resume {run['runId']}")
-    for task in (task for task in run["tasks"] if task["id"] in run["waiting"] and task["status"] in _NEXT):
-        if "subject" in task:
-            yield from subject_lines(task["subject"])
-        yield row("Next", _NEXT[task["status"]].format(runId=run["runId"], approvalId=task.get("approvalId")))
-
-
-def with_outputs(run: Document) -> Iterator[str]:
-    for task in run["tasks"]:
-        if task["output"] and task["kind"] != "approval":
-            yield from (
-                f"--- {task['id']} ({task['role'] or task['kind']})",
-                *task["output"].splitlines(),
-                "",
-            )
-    yield from run_lines(run)
-
-
-def subject_lines(subject: Document) -> Iterator[str]:
-    """What a person is asked about. A specialist's question is indented, so it cannot pose as a row."""
-    first, *others = subject["question"].splitlines() or [""]
-    yield row("Question", first)
-    yield from (f"{'':12}{line}" for line in others)
-    if "commit" in subject:
-        yield row("Commit", subject["commit"] + (f" into {subject['branch']}" if "branch" in subject else ""))
-        yield row("Review", f"git diff {subject['base'][:12]} {subject['commit'][:12]}")
-        yield from (f"{'':11}{line}" for line in subject["stat"].splitlines())
-    if "checks" in subject:
-        yield row("Passed", [check["name"] for check in subject["checks"]])

@@ -4,11 +4,11 @@ import ipaddress
 import os
 import signal
 import socket
-import sys
 
 import click
 
-from construct_compiler.diagnostics import Diagnostic, Failure
+from construct_runtime.commands.running import leave
+from construct_runtime.errors import refusal
 from construct_runtime.policy import live_policy
 from construct_runtime.service.tokens import PROJECT_FILE, VARIABLES, configured_token, project_token
 
@@ -37,22 +37,25 @@ def command(host: str, port: int) -> None:
     # Responses hide the credentials that are in the environment, and no child of a run inherits this one.
     os.environ[VARIABLES[0]] = token
     with _listener(host, port, token) as listener, Runs(project) as runs:
-        runs.serve()
-        address = f"[{host}]" if ":" in host else host
-        click.echo(f"Serving runs at http://{address}:{listener.getsockname()[1]}")
-        if not given:
-            click.echo(f"The bearer token is in {PROJECT_FILE}.")
         config = uvicorn.Config(
-            application(runs, token),
+            application(runs, project.root, token),
             lifespan="off",
             ws="none",
             log_level="warning",
             server_header=False,
             timeout_graceful_shutdown=_CLOSING_SECONDS,
         )
+        server = uvicorn.Server(config)
         # Uvicorn raises the signal again once it has stopped, which would skip closing the runs.
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        uvicorn.Server(config).run([listener])
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, server.handle_exit)
+        runs.serve()
+        address = f"[{host}]" if ":" in host else host
+        click.echo(f"Serving runs at http://{address}:{listener.getsockname()[1]}")
+        if not given:
+            click.echo(f"The bearer token is in {PROJECT_FILE}.")
+        server.run([listener])
+    leave(0)
 
 
 def _listener(host: str, port: int, token: str) -> socket.socket:
@@ -61,11 +64,11 @@ def _listener(host: str, port: int, token: str) -> socket.socket:
         if not ipaddress.ip_address(address[0]).is_loopback:
             if len(token) < _SHORTEST_PUBLIC_TOKEN:
                 message = f"a token under {_SHORTEST_PUBLIC_TOKEN} characters is too weak beyond this machine"
-                raise Failure(Diagnostic("weak-token", message, help=f"set a longer one in {VARIABLES[0]}"))
+                raise refusal("weak-token", message, f"set a longer one in {VARIABLES[0]}")
             click.echo(
                 "This is plain HTTP: put a TLS proxy in front, or the token travels in clear.", err=True
             )
         return socket.create_server(address, family=family)
     except (OSError, UnicodeError) as error:
         message = f"cannot listen on `{host}` port {port}: {error}"
-        raise Failure(Diagnostic("cannot-listen", message, help="choose another --host or --port")) from None
+        raise refusal("cannot-listen", message, "choose another --host or --port") from None

@@ -8,8 +8,9 @@ from typing import Any
 
 import click
 
+from construct_compiler.cli.output import echo_json, json_option
 from construct_compiler.diagnostics import MAX_SOURCE_BYTES
-from construct_runtime.embedded.envelope import Verb, answer, exit_status
+from construct_runtime.embedded.envelope import Verb, answer, is_refusal
 from construct_runtime.embedded.fields import Field
 from construct_runtime.policy import Document
 
@@ -17,8 +18,8 @@ Renderer = Callable[[Document], Iterator[str]]
 _METAVARS = {str: "TEXT", int: "N", list: "A,B", dict: "JSON"}
 
 
-def verb_command(verb: Verb, render: Renderer, argument: str = "", piped: str = "") -> click.Command:
-    """`argument` names the field that loose words fill, and `piped` the one that standard input may fill."""
+def verb_command(verb: Verb, render: Renderer, argument: str = "") -> click.Command:
+    """`argument` names the field that loose words fill, or else standard input."""
 
     def run(as_json: bool, words: tuple[str, ...] = (), **options: Any) -> None:
         request = {field.name: value_of(field, options.get(field.spelt("_"))) for field in verb.fields}
@@ -26,38 +27,42 @@ def verb_command(verb: Verb, render: Renderer, argument: str = "", piped: str = 
             raise click.UsageError("the text is given twice")
         if words:
             request[argument] = " ".join(words)
-        if piped and request[piped] is None and not request.get("filePath") and not sys.stdin.isatty():
+        if argument and request[argument] is None and not request.get("filePath") and not sys.stdin.isatty():
             stream = click.open_file("-", encoding="utf-8-sig", errors="replace")
-            request[piped] = stream.read(MAX_SOURCE_BYTES + 1) or None
-        show(answer(verb, request, "cli"), as_json, render)
+            request[argument] = stream.read(MAX_SOURCE_BYTES + 1) or None
+        response = answer(verb, request, "cli")
+        show(response, as_json, render)
+        if error := response["data"].get("error"):
+            if not as_json:
+                _show_error(**error)
+            sys.exit(1)
 
     params: list[click.Parameter] = [option_for(field) for field in verb.fields]
-    params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print the envelope as JSON."))
     params += [click.Argument(["words"], nargs=-1, metavar="[TEXT]")] if argument else []
-    return click.Command(None, params=params, callback=run, help=verb.description)
+    same = f"\n\nTEXT stands for {_flags(verb.spellings[argument])[0]}." if argument else ""
+    return json_option(click.Command(None, params=params, callback=run, help=verb.description + same))
 
 
 def show(response: Document, as_json: bool, render: Renderer) -> None:
-    """Print an envelope, and exit if it is an error."""
-    status = exit_status(response)
+    """Print an envelope. A refusal ends the command."""
     if as_json:
-        click.echo(json.dumps(response, indent=2))
+        echo_json(response)
     else:
-        _show_text(response, status, render)
-    if status:
-        sys.exit(status)
+        for warning in response["warnings"]:
+            click.echo(_printable(f"warning: {warning}"), err=True)
+        if is_refusal(response):
+            for error in response["data"]["errors"]:
+                _show_error(error["code"], error["message"], error["remediation"])
+        else:
+            click.echo("\n".join(map(_printable, render(response["data"]))))
+    if is_refusal(response):
+        sys.exit(2)
 
 
-def _show_text(response: Document, status: int, render: Renderer) -> None:
-    data = response["data"]
-    for warning in response["warnings"]:
-        click.echo(_printable(f"warning: {warning}"), err=True)
-    for error in (data.get("errors") or [data["error"]]) if status else ():
-        click.echo(_printable(f"error[{error['code']}]: {error.get('message') or error['reason']}"), err=True)
-        if error["remediation"]:
-            click.echo(_printable(f"  help: {error['remediation']}"), err=True)
-    for line in () if status else render(data):
-        click.echo(_printable(line))
+def _show_error(code: str, reason: str, remediation: str | None) -> None:
+    click.echo(_printable(f"error[{code}]: {reason}"), err=True)
+    if remediation:
+        click.echo(_printable(f"  help: {remediation}"), err=True)
 
 
 def row(label: str, value: object) -> str:
@@ -70,8 +75,12 @@ def _printable(line: str) -> str:
     return "".join(char if char.isprintable() else " " for char in line)
 
 
+def _flags(field: Field) -> list[str]:
+    return [*filter(None, [field.flag]), f"--{field.spelt('-')}"]
+
+
 def option_for(field: Field) -> click.Option:
-    flags = [*filter(None, [field.flag]), f"--{field.spelt('-')}"]
+    flags = _flags(field)
     if field.kind is bool:
         switches = [f"{flag}/--no-{flag[2:]}" for flag in flags]
         return click.Option([*switches, field.spelt("_")], default=None, help=field.help)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import click
 
-from construct_runtime.commands.running import json_option, respond
+from construct_compiler.cli.output import json_option
+from construct_runtime.commands.running import respond
 from construct_runtime.policy import Document
 
 

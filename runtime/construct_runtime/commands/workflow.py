@@ -20,5 +20,5 @@ def _render(data: Document) -> Iterator[str]:
 
 
 command = click.Group(
-    commands={"invoke": verb_command(VERB, _render, argument="input", piped="input")}, help="Plan workflows."
+    commands={"invoke": verb_command(VERB, _render, argument="input")}, help="Plan workflows."
 )

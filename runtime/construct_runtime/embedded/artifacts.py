@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from construct_compiler.diagnostics import Diagnostic, Failure
-from construct_runtime.embedded.fields import Field, unknown
+from construct_compiler.diagnostics import Failure
+from construct_runtime.embedded.fields import Field
+from construct_runtime.errors import refusal, unknown
 from construct_runtime.policy import Document, LivePolicy
 
 INPUT_FIELDS = (
@@ -17,9 +18,7 @@ def read_input(request: Document) -> tuple[str, Document | None]:
     if "filePath" not in request:
         return request.get("input", ""), None
     if "input" in request:
-        raise Failure(
-            Diagnostic("conflicting-input", "both `input` and `filePath` are given", help="pass one")
-        )
+        raise refusal("conflicting-input", "both `input` and `filePath` are given", "pass one")
     from construct_runtime.intake.extract import extract
 
     extraction = extract(Path(request["filePath"]))

@@ -1,4 +1,4 @@
-"""Every surface gets its response from `answer`, so they cannot differ."""
+"""Every surface gets its response from `enveloped`, so they cannot differ."""
 
 import os
 from collections.abc import Callable
@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from os import PathLike
-from typing import Any
 
 from construct_compiler.diagnostics import Diagnostic, Failure, errors_in
 from construct_evaluator import __version__
-from construct_runtime.embedded.fields import Field, checked, unknown
-from construct_runtime.embedded.redaction import redacted
+from construct_runtime.embedded.fields import Field, by_spelling, checked
+from construct_runtime.errors import problem, unknown
 from construct_runtime.policy import Document, LivePolicy, builtin_policy, live_policy
+from construct_runtime.redaction import redacted
 
 CONTRACT_VERSION = "1.1.0"
 MIN_CLIENT_VERSION = "1.0.0"
@@ -31,14 +31,21 @@ class Verb:
     read_only: bool = True
 
     @cached_property
-    def by_spelling(self) -> dict[str, Field]:
-        """A field may also be written in snake_case, as Python callers and models tend to."""
-        return {name: field for field in self.fields for name in (field.name, field.spelt("_"))}
+    def spellings(self) -> dict[str, Field]:
+        return by_spelling(self.fields)
 
 
-def answer(
-    verb: Verb, request: object, surface: str, start: str | PathLike[str] | None = None
-) -> dict[str, Any]:
+def answer(verb: Verb, request: object, surface: str, start: str | PathLike[str] | None = None) -> Document:
+    def handle(policy: LivePolicy, warnings: list[str]) -> Document:
+        return verb.handler(policy, checked(verb.spellings, {} if request is None else request), warnings)
+
+    return enveloped(handle, surface, start)
+
+
+def enveloped(
+    act: Callable[[LivePolicy, list[str]], Document], surface: str, start: str | PathLike[str] | None = None
+) -> Document:
+    """What `act` gives or refuses, under the policy of the project around `start`. It may add warnings."""
     warnings: list[str] = []
     policy = None
     try:
@@ -47,19 +54,16 @@ def answer(
             warnings.append("This project has not been synced, so its sources were compiled for this call.")
         if (mode := deployment_mode()) not in DEPLOYMENT_MODES:
             raise Failure(unknown("invalid-deployment-mode", _MODE_VARIABLE, mode, DEPLOYMENT_MODES))
-        data = verb.handler(policy, checked(verb.by_spelling, {} if request is None else request), warnings)
+        data = act(policy, warnings)
     except Failure as failure:
         data = error_data(*errors_in(failure.diagnostics))
     except OSError as error:
-        data = error_data(
-            Diagnostic("system", ": ".join(map(str, filter(None, (error.strerror, error.filename)))))
-        )
+        cause = ": ".join(str(part) for part in (error.strerror, error.filename) if part)
+        data = error_data(Diagnostic("system", cause))
     return envelope(data, surface, warnings, policy)
 
 
-def envelope(
-    data: Document, surface: str, warnings: list[str], policy: LivePolicy | None = None
-) -> dict[str, Any]:
+def envelope(data: Document, surface: str, warnings: list[str], policy: LivePolicy | None = None) -> Document:
     mode = deployment_mode()
     return {
         "contractVersion": CONTRACT_VERSION,
@@ -76,24 +80,16 @@ def deployment_mode() -> str:
     return os.environ.get(_MODE_VARIABLE) or DEPLOYMENT_MODES[0]
 
 
-def error_data(*problems: Diagnostic) -> Document:
+def error_data(*diagnostics: Diagnostic) -> Document:
     errors = [
-        {
-            "code": one.code.upper().replace("-", "_"),
-            "message": f"{one.span}: {one.message}" if one.span else one.message,
-            "remediation": one.help,
-        }
-        for one in problems
+        problem(one.code, f"{one.span}: {one.message}" if one.span else one.message, one.help)
+        for one in diagnostics
     ]
-    first = {
-        "code": errors[0]["code"],
-        "reason": errors[0]["message"],
-        "remediation": errors[0]["remediation"],
-    }
+    code, reason, remediation = errors[0].values()
+    first = {"code": code, "reason": reason, "remediation": remediation}
     return {"status": "error", "error": first, "errors": errors}
 
 
-def exit_status(response: Document) -> int:
-    """2 for a request that was refused, and 1 for a valid one whose answer is an error."""
-    data = response["data"]
-    return 0 if not data.get("error") else 2 if data.get("status") == "error" else 1
+def is_refusal(response: Document) -> bool:
+    """Whether the request was refused. A valid one may have an `error` too, such as a run that failed."""
+    return bool(response["data"].get("status") == "error")

@@ -29,7 +29,9 @@ _SUMMARY = (
 )
 
 
-def resolve_execution(policy: LivePolicy, request: Document, warnings: list[str]) -> Document:
+def resolve_execution(
+    policy: LivePolicy, request: Document, warnings: list[str], needs_model: bool = True
+) -> Document:
     """A caller that has chosen the specialists itself passes them as `chain`."""
     model = resolve_model(policy, request, warnings)
     strategy = request.get("requestedStrategy") or request.get("constructStrategy", "auto")
@@ -38,7 +40,7 @@ def resolve_execution(policy: LivePolicy, request: Document, warnings: list[str]
         team = request.get("chain") or policy.on_team(
             workflow_named(policy, request["workflowType"])["chain"]
         )
-    obstacle = "model-unresolved" if model["error"] else None if team else "no-specialists"
+    obstacle = "model-unresolved" if model["error"] and needs_model else None if team else "no-specialists"
     planned = request.get("useConstruct", True) and strategy != "prompt-only"
     if not planned:
         mode, reason = "construct-prompt-only" if request.get("useConstruct", True) else "host-direct", None

@@ -1,11 +1,12 @@
 """A request's fields, declared once for validation, the command line's options and MCP's schemas."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from construct_compiler.diagnostics import MAX_SOURCE_BYTES, Diagnostic, Failure, suggest
+from construct_compiler.diagnostics import MAX_SOURCE_BYTES, Diagnostic, Failure
+from construct_runtime.errors import refusal, unknown
 
 _JSON_TYPES = {str: "string", bool: "boolean", int: "integer", list: "array", dict: "object"}
 _WANTED = {
@@ -15,8 +16,8 @@ _WANTED = {
     list: "a list of strings",
     dict: "an object",
 }
-_MAX_SHOWN = 200
 _MAX_ITEMS = 1000
+MAX_NUMBER = 1_000_000_000
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ class Field:
         return schema | ({"items": {"type": "string"}} if self.kind is list else {})
 
 
+def by_spelling(fields: Sequence[Field]) -> dict[str, Field]:
+    """A field may also be written in snake_case, as Python callers and models tend to."""
+    return {name: field for field in fields for name in (field.name, field.spelt("_"))}
+
+
 def request_schema(fields: Sequence[Field]) -> dict[str, Any]:
     return {
         "type": "object",
@@ -48,30 +54,21 @@ def request_schema(fields: Sequence[Field]) -> dict[str, Any]:
     }
 
 
-def unknown(code: str, what: str, value: str, known: Iterable[str]) -> Diagnostic:
-    """A value that is none of those known. A long one is not shown, since a cut could leave half a secret."""
-    names = list(known)
-    if len(value) > _MAX_SHOWN:
-        return Diagnostic(code, f"there is no such {what}", help=f"use one of {', '.join(names)}")
-    advice = suggest(value, names) or (f"use one of {', '.join(names[:40])}" if names else "there are none")
-    return Diagnostic(code, f"there is no {what} `{value}`", help=advice)
-
-
-def checked(by_spelling: Mapping[str, Field], request: object) -> dict[str, Any]:
+def checked(spellings: Mapping[str, Field], request: object) -> dict[str, Any]:
     """The request under its fields' own names, without nulls. Raises Failure with every problem."""
     if not isinstance(request, Mapping):
-        raise Failure(Diagnostic("invalid-request", "the request must be an object"))
+        raise refusal("invalid-request", "the request must be an object")
     values: dict[str, Any] = {}
     problems = []
     for key, value in request.items():
-        field = by_spelling.get(key)
+        field = spellings.get(key)
         if field is None:
-            names = dict.fromkeys(one.name for one in by_spelling.values())
+            names = dict.fromkeys(one.name for one in spellings.values())
             problems.append(unknown("unknown-field", "request field", str(key), names))
         elif value is not None:
             problems += _problems(field, value, values)
             values[field.name] = list(value) if isinstance(value, tuple) else value
-    for key, field in by_spelling.items():
+    for key, field in spellings.items():
         if field.required and key == field.name and key not in values:
             problems.append(Diagnostic("missing-field", f"`{key}` is required", help=field.help))
     if problems:
@@ -88,8 +85,8 @@ def _problems(field: Field, value: Any, earlier: Mapping[str, Any]) -> list[Diag
         fault = f"must be {_WANTED[field.kind]}"
     elif earlier.get(field.name, value) != value:
         fault = "is given twice, in two spellings"
-    elif field.kind is int and value < field.minimum:
-        fault = f"must be at least {field.minimum}"
+    elif field.kind is int and not field.minimum <= value <= MAX_NUMBER:
+        fault = f"must be from {field.minimum} to {MAX_NUMBER:,}"
     elif field.kind is list and len(value) > _MAX_ITEMS:
         fault = f"is over the limit of {_MAX_ITEMS} items"
     elif field.kind is str and len(value) > MAX_SOURCE_BYTES:
@@ -98,4 +95,4 @@ def _problems(field: Field, value: Any, earlier: Mapping[str, Any]) -> list[Diag
         return [unknown(f"invalid-{field.spelt('-')}", field.spelt(" "), value, field.choices)]
     else:
         return []
-    return [Diagnostic(f"invalid-{field.spelt('-').replace('_', '-')}", f"`{field.name}` {fault}")]
+    return [Diagnostic(f"invalid-{field.spelt('-')}", f"`{field.name}` {fault}")]

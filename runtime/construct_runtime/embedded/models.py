@@ -4,15 +4,16 @@ import os
 
 from construct_compiler.diagnostics import Failure
 from construct_runtime.embedded.envelope import Verb
-from construct_runtime.embedded.fields import Field, unknown
+from construct_runtime.embedded.fields import Field
+from construct_runtime.errors import unknown
 from construct_runtime.policy import Document, LivePolicy
 
 TIERS = ("reasoning", "standard", "fast")
-HOST_FIELDS = (
-    Field("host", "The calling application's name."),
-    Field("hostModel", "The model that the host is running, such as anthropic/claude-sonnet-4-6."),
+HOST_MODEL_FIELDS = (
+    Field("hostModel", "The model that the host is running, such as anthropic/claude-sonnet-5-5."),
     Field("hostProvider", "The host's model provider, such as anthropic."),
 )
+HOST_FIELDS = (Field("host", "The calling application's name."), *HOST_MODEL_FIELDS)
 MODEL_FIELDS = (
     Field("workflowType", "The workflow whose tier to use."),
     Field("requestedTier", "The tier of model; by default the workflow's.", choices=TIERS, flag="--tier"),

@@ -1,8 +1,8 @@
 """Routing, as a verb."""
 
-from construct_compiler.diagnostics import Diagnostic, Failure
 from construct_runtime.embedded.envelope import Verb
 from construct_runtime.embedded.fields import Field
+from construct_runtime.errors import refusal
 from construct_runtime.policy import Document, LivePolicy
 from construct_runtime.routing.context import context_packets
 from construct_runtime.routing.route import route
@@ -13,10 +13,10 @@ MAX_CHARACTERS = 200_000
 def routed(policy: LivePolicy, request: Document, warnings: list[str]) -> Document:
     text, files = request["request"], request.get("files", [])
     if not text.strip():
-        raise Failure(Diagnostic("missing-input", "the request is empty", help="say what should be done"))
+        raise refusal("missing-input", "the request is empty", "say what should be done")
     if len(text) > MAX_CHARACTERS:
         message = f"the request is over the limit of {MAX_CHARACTERS:,} characters"
-        raise Failure(Diagnostic("invalid-request", message, help="put long material in a file, and name it"))
+        raise refusal("invalid-request", message, "put long material in a file, and name it")
     data = route(policy, text, files, request.get("fileCount"), request.get("moduleCount"))
     warnings += [f"{name} is called for, but is not on this profile's team." for name in data["notOnTeam"]]
     packets = context_packets(policy, text, data["specialists"], files, request.get("tokenBudget"))

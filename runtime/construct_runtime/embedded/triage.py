@@ -3,7 +3,6 @@
 import os
 from functools import lru_cache
 
-from construct_compiler.diagnostics import Diagnostic, Failure
 from construct_runtime.embedded import execution
 from construct_runtime.embedded.artifacts import (
     INPUT_FIELDS,
@@ -15,6 +14,7 @@ from construct_runtime.embedded.artifacts import (
 from construct_runtime.embedded.envelope import Verb
 from construct_runtime.embedded.fields import Field
 from construct_runtime.embedded.models import HOST_FIELDS
+from construct_runtime.errors import refusal
 from construct_runtime.intake.classify import Candidate, classifier_of
 from construct_runtime.intake.handling import Handling, handling_of, obstacle
 from construct_runtime.policy import Document, LivePolicy
@@ -27,9 +27,7 @@ _HOST_CONTEXT = ("hostModel", "hostProvider", "constructStrategy")
 def recommend(policy: LivePolicy, request: Document, warnings: list[str]) -> Document:
     text, ingestion = read_input(request)
     if not text or text.isspace():
-        raise Failure(
-            Diagnostic("missing-input", "there is no text to classify", help="pass `input` or a file")
-        )
+        raise refusal("missing-input", "there is no text to classify", "pass `input` or a file")
     name = os.path.basename(request.get("sourcePath") or request.get("filePath", ""))
     hints = [request[key] for key in ("artifactType", "domain", "desiredOutcome") if key in request]
     result = classifier_of(policy).classify(text, " ".join([*hints, name]))

@@ -4,7 +4,6 @@ import json
 from datetime import UTC, datetime
 from uuid import uuid4
 
-from construct_compiler.diagnostics import Diagnostic, Failure
 from construct_evaluator.state.audit import AuditLog
 from construct_evaluator.state.store import STATE, save
 from construct_runtime.embedded import execution
@@ -18,8 +17,9 @@ from construct_runtime.embedded.artifacts import (
 from construct_runtime.embedded.envelope import Verb
 from construct_runtime.embedded.fields import Field
 from construct_runtime.embedded.models import HOST_FIELDS, workflow_named
-from construct_runtime.embedded.redaction import redacted
+from construct_runtime.errors import refusal
 from construct_runtime.policy import Document, LivePolicy
+from construct_runtime.redaction import redacted
 from construct_runtime.routing.handoffs import evidence_requirements, expected_outputs
 
 # The status that each approval mode gives.
@@ -85,7 +85,7 @@ def _roles(policy: LivePolicy, workflow: Document, request: Document, warnings: 
     strategy = request.get("roleStrategy", "auto")
     requested = roles_named(policy, request.get("requestedRoles", []))
     if strategy != "auto" and not requested:
-        raise Failure(Diagnostic("missing-field", f"the role strategy `{strategy}` needs `requestedRoles`"))
+        raise refusal("missing-field", f"the role strategy `{strategy}` needs `requestedRoles`")
     if strategy == "explicit":
         return requested
     if strategy == "auto" and requested:
@@ -97,7 +97,7 @@ def _roles(policy: LivePolicy, workflow: Document, request: Document, warnings: 
     ]
     if not roles:
         advice = f"its chain is {', '.join(workflow['chain'])}; to use others, set `roleStrategy` to explicit"
-        raise Failure(Diagnostic("no-roles", "none of the workflow's specialists is available", help=advice))
+        raise refusal("no-roles", "none of the workflow's specialists is available", advice)
     return roles
 
 
@@ -107,7 +107,7 @@ def _record(policy: LivePolicy, data: Document, request: Document) -> Document:
     try:
         context = json.loads(json.dumps(dict(request.get("context", {})), allow_nan=False))
     except (TypeError, ValueError, RecursionError):
-        raise Failure(Diagnostic("invalid-context", "`context` must hold only JSON values")) from None
+        raise refusal("invalid-context", "`context` must hold only JSON values") from None
     summary = {key: data[key] for key in ("workflowId", "workflowType", "selectedRoles", "traceId")}
     observation = {"at": datetime.now(UTC).isoformat(), "host": request.get("host"), "context": context}
     store = f"{STATE}/observations/{identity}.json"
@@ -120,7 +120,7 @@ VERB = Verb(
     "workflow_invoke",
     "Plan a workflow: its specialists, model, evidence and approval. It does not run the specialists.",
     (
-        Field("workflowType", "A workflow that capability_describe lists, such as prd-draft.", required=True),
+        Field("workflowType", "One of the project's workflows, such as prd-draft.", required=True),
         *INPUT_FIELDS,
         Field("context", "The caller's own data, kept with a durable record.", dict),
         Field("roleStrategy", "How to choose the specialists.", choices=("auto", "explicit", "constrained")),

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 from io import BytesIO
 from pathlib import Path
 
-from construct_compiler.diagnostics import Diagnostic, Failure
+from construct_runtime.errors import refusal
 from construct_runtime.policy import Document
 
 MAX_BYTES = 64 * 1024 * 1024
@@ -29,16 +29,12 @@ def extract(file: Path) -> Extraction:
     """Raises Failure for a file that cannot be read as its name says."""
     try:
         if not file.is_file():
-            raise Failure(Diagnostic("file-not-found", f"there is no file `{file}`"))
+            raise refusal("file-not-found", f"there is no file `{file}`")
         if file.stat().st_size > MAX_BYTES:
-            raise Failure(
-                Diagnostic("file-too-large", f"`{file.name}` is over the limit of {MAX_BYTES >> 20} MB")
-            )
+            raise refusal("file-too-large", f"`{file.name}` is over the limit of {MAX_BYTES >> 20} MB")
         data = file.read_bytes()
     except OSError as error:
-        raise Failure(
-            Diagnostic("unreadable-file", f"`{file.name}` cannot be read: {error.strerror}")
-        ) from None
+        raise refusal("unreadable-file", f"`{file.name}` cannot be read: {error.strerror}") from None
     suffix = file.suffix.lower()
     dropped: list[str] = []
     if suffix in _CONVERTERS:
@@ -64,7 +60,7 @@ def _plain(file: Path, data: bytes) -> str:
     except UnicodeDecodeError:
         pass
     advice = f"save it as UTF-8, or as one of .eml, {', '.join(_CONVERTERS)}"
-    raise Failure(Diagnostic("unsupported-file", f"`{file.name}` is not UTF-8 text", help=advice))
+    raise refusal("unsupported-file", f"`{file.name}` is not UTF-8 text", advice)
 
 
 def _email(file: Path, data: bytes, dropped: list[str]) -> str:
@@ -84,9 +80,7 @@ def _email(file: Path, data: bytes, dropped: list[str]) -> str:
         ]
         subject = message.get("subject", "")
     except (LookupError, ValueError, RecursionError) as error:
-        raise Failure(
-            Diagnostic("unreadable-file", f"`{file.name}` is not a readable e-mail: {error}")
-        ) from None
+        raise refusal("unreadable-file", f"`{file.name}` is not a readable e-mail: {error}") from None
     if body and body.get_content_subtype() == "html":
         page = _PageText()
         page.feed(text)
@@ -107,9 +101,7 @@ class _PageText(HTMLParser):
 
 def _document(file: Path, data: bytes) -> str:
     message = f"`{file.name}` needs the `documents` extra"
-    missing = Failure(
-        Diagnostic(MISSING_EXTRA, message, help="run `pip install 'construct-policy[documents]'`")
-    )
+    missing = refusal(MISSING_EXTRA, message, "run `pip install 'construct-policy[documents]'`")
     try:
         from markitdown import MissingDependencyException, StreamInfo, converters
     except ImportError:
@@ -122,4 +114,4 @@ def _document(file: Path, data: bytes) -> str:
         raise missing from None
     except Exception as error:  # Each format's library raises its own kinds.
         message = f"`{file.name}` is damaged or protected ({type(error).__name__})"
-        raise Failure(Diagnostic("unreadable-file", message)) from None
+        raise refusal("unreadable-file", message) from None

@@ -11,12 +11,13 @@ from itertools import count
 from pathlib import Path
 
 from construct_compiler.diagnostics import Diagnostic, Failure
-from construct_runtime.embedded.redaction import redacted
+from construct_runtime.errors import refusal
 from construct_runtime.intake.classify import READ_CHARACTERS, UNKNOWN, classifier_of
 from construct_runtime.intake.extract import MISSING_EXTRA, Extraction, extract
 from construct_runtime.intake.packets import Packets, now
 from construct_runtime.intake.tasks import assign
 from construct_runtime.policy import Document
+from construct_runtime.redaction import redacted
 
 INBOX = "inbox"
 ARCHIVE = f"{INBOX}/.archive"
@@ -50,9 +51,7 @@ def _waiting(inbox: Path) -> Iterator[Path]:
 
 def _take(packets: Packets, file: Path) -> Document:
     if file.is_symlink() or not file.is_file():
-        raise Failure(
-            Diagnostic("not-a-file", "it is a link or a special file", help="put the file itself here")
-        )
+        raise refusal("not-a-file", "it is a link or a special file", "put the file itself here")
     extraction, problem = _extracted(file)
     identity = _identity(file, extraction)
     packet = packets.get(identity) or _new_packet(packets, identity, file, extraction, problem)

@@ -4,12 +4,12 @@ import json
 from datetime import UTC, datetime
 from pathlib import Path
 
-from construct_compiler.diagnostics import Diagnostic, Failure
+from construct_compiler.diagnostics import Failure
 from construct_compiler.ownership.disk import write_atomically
 from construct_evaluator.state.store import Lock
-from construct_runtime.embedded.fields import unknown
-from construct_runtime.embedded.redaction import redacted
+from construct_runtime.errors import refusal, unknown
 from construct_runtime.policy import Document, LivePolicy
+from construct_runtime.redaction import redacted
 
 FORMAT = 1
 STATUSES = ("open", "awaiting-approval", "quarantined", "done")
@@ -41,12 +41,12 @@ class Packets:
         except (ValueError, KeyError, TypeError):
             message = f"{file.relative_to(self.root)} is damaged"
             advice = f"delete it, and move the files of inbox/.archive/{identity}/ back into inbox/"
-            raise Failure(Diagnostic("bad-packet", message, help=advice)) from None
+            raise refusal("bad-packet", message, advice) from None
         if version != FORMAT:
             message = (
                 f"the packet `{identity}` has format {version}, and this Construct reads format {FORMAT}"
             )
-            raise Failure(Diagnostic("newer-version", message, help="upgrade construct-policy"))
+            raise refusal("newer-version", message, "upgrade construct-policy")
         return dict(packet)
 
     def find(self, prefix: str) -> Document:
@@ -54,11 +54,7 @@ class Packets:
         ids = self.ids()
         matching = [identity for identity in ids if prefix and identity.startswith(prefix)]
         if len(matching) > 1:
-            raise Failure(
-                Diagnostic(
-                    "ambiguous-packet", f"`{prefix}` starts {len(matching)} ids", help="give more of it"
-                )
-            )
+            raise refusal("ambiguous-packet", f"`{prefix}` starts {len(matching)} ids", "give more of it")
         packet = self.get(matching[0]) if matching else None
         if packet is None:
             raise Failure(unknown("unknown-packet", "packet", prefix, ids))

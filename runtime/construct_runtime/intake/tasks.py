@@ -1,14 +1,14 @@
 """A packet's task graph. A node is done only after those it depends on, and only with evidence."""
 
-import getpass
 import hashlib
 from pathlib import Path
 
-from construct_compiler.diagnostics import Diagnostic, Failure
+from construct_compiler.diagnostics import Failure
 from construct_evaluator.git.repository import answer
-from construct_runtime.embedded.fields import unknown
+from construct_runtime.errors import refusal, unknown
 from construct_runtime.intake.handling import handling_of, obstacle
 from construct_runtime.intake.packets import now
+from construct_runtime.people import acting_person
 from construct_runtime.policy import Document, LivePolicy
 from construct_runtime.routing.handoffs import evidence_requirements
 
@@ -51,21 +51,17 @@ def reroute(policy: LivePolicy, packet: Document, kind: str) -> None:
     if kind not in policy.profile["intake"]:
         raise Failure(unknown("unknown-intake-type", "intake type", kind, policy.profile["intake"]))
     if any(node["evidence"] for node in packet["taskGraph"]["nodes"]):
-        raise Failure(
-            Diagnostic("work-started", "this packet has evidence, which a new task graph would lose")
-        )
+        raise refusal("work-started", "this packet has evidence, which a new task graph would lose")
     if packet["status"] == "awaiting-approval" and not handling_of(policy, kind).approval:
         advice = f"a person runs `construct intake approve {packet['id']} --as {kind}`"
-        raise Failure(
-            Diagnostic("needs-approval", "the new type would drop this packet's approval", help=advice)
-        )
+        raise refusal("needs-approval", "the new type would drop this packet's approval", advice)
     assign(policy, packet, kind, 1.0, "its type was chosen with `intake reroute`")
 
 
 def approve(policy: LivePolicy, packet: Document, kind: str | None) -> None:
     if packet["status"] != "awaiting-approval":
-        raise Failure(Diagnostic("nothing-to-approve", f"this packet is {packet['status']}"))
-    record = {"kind": _APPROVAL, "by": getpass.getuser(), "at": now()}
+        raise refusal("nothing-to-approve", f"this packet is {packet['status']}")
+    record = {"kind": _APPROVAL, "by": acting_person("approve"), "at": now()}
     if kind:
         packet["status"] = "open"
         reroute(policy, packet, kind)
@@ -81,7 +77,7 @@ def evidence_records(root: Path, files: list[Path], commits: list[str], notes: l
     records: list[Document] = []
     for file in files:
         if not file.is_file() or not file.resolve().is_relative_to(root):
-            raise Failure(Diagnostic("bad-evidence", f"there is no file `{file}` in this project"))
+            raise refusal("bad-evidence", f"there is no file `{file}` in this project")
         with file.open("rb") as stream:
             digest = hashlib.file_digest(stream, "sha256").hexdigest()
         records.append(
@@ -92,7 +88,7 @@ def evidence_records(root: Path, files: list[Path], commits: list[str], notes: l
             str(root), "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}"
         )
         if not commit:
-            raise Failure(Diagnostic("bad-evidence", f"there is no commit `{revision}`"))
+            raise refusal("bad-evidence", f"there is no commit `{revision}`")
         records.append({"kind": "commit", "commit": commit})
     records += [{"kind": "note", "text": note} for note in notes if note.strip()]
     return [record | {"at": now()} for record in records]
@@ -102,19 +98,17 @@ def finish(packet: Document, name: str, records: list[Document]) -> None:
     nodes = {node["id"]: node for node in packet["taskGraph"]["nodes"]}
     if packet["status"] == "quarantined":
         advice = f"give it a type with `construct intake reroute {packet['id']} TYPE`"
-        raise Failure(Diagnostic("quarantined", "a packet in quarantine has no tasks", help=advice))
+        raise refusal("quarantined", "a packet in quarantine has no tasks", advice)
     if name not in nodes:
         raise Failure(unknown("unknown-node", "task", name, nodes))
     if packet["status"] == "awaiting-approval":
         advice = f"a person runs `construct intake approve {packet['id']}`"
-        raise Failure(Diagnostic("needs-approval", "this packet has not been approved", help=advice))
+        raise refusal("needs-approval", "this packet has not been approved", advice)
     if waiting := [other for other in nodes[name]["dependsOn"] if nodes[other]["status"] != "done"]:
-        raise Failure(Diagnostic("not-ready", f"`{name}` waits for `{waiting[0]}`", help="finish that first"))
+        raise refusal("not-ready", f"`{name}` waits for `{waiting[0]}`", "finish that first")
     if not records:
         advice = "add --file, --commit or --note"
-        raise Failure(
-            Diagnostic("evidence-required", f"`{name}` cannot be done without evidence", help=advice)
-        )
+        raise refusal("evidence-required", f"`{name}` cannot be done without evidence", advice)
     nodes[name].update(status="done", evidence=nodes[name]["evidence"] + records)
     _settle(packet)
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import IO
 
 from construct_runtime.merging import keeper
-from construct_runtime.merging.environment import scrub
 from construct_runtime.merging.workspace import Tree, Workspace
+from construct_runtime.redaction import scrub
 
 DEFAULT_SECONDS = 1800
 _POLL_SECONDS = 0.5

@@ -12,19 +12,19 @@ from construct_evaluator.git.waivers import TRAILER
 from construct_runtime.merging import attestation as attestations
 from construct_runtime.merging import judging, swap
 from construct_runtime.merging.commands import DEFAULT_SECONDS, Check, check, never, python_module
-from construct_runtime.merging.environment import inherited, scrub
+from construct_runtime.merging.environment import inherited
 from construct_runtime.merging.git import attempt, git, make_commit, tip
 from construct_runtime.merging.judging import Sealed
 from construct_runtime.merging.swap import MergeRefused
 from construct_runtime.merging.workspace import Workspace
-
-__all__ = ["MergeRefused", "install", "verify"]
+from construct_runtime.redaction import scrub
 
 
 def verify(
     workspace: Workspace,
     *,
     branch: str,
+    start: str,
     head: str,
     manifest: str,
     policy: Sealed,
@@ -33,13 +33,13 @@ def verify(
     timeout: float = DEFAULT_SECONDS,
     cancelled: Callable[[], bool] = never,
 ) -> dict[str, Any]:
-    """Merge `head` into the branch as it is now, without moving it, and attest how the checks went."""
+    """Merge the work from `start` to `head` into the branch's tip, moving nothing, and attest the checks."""
     base = tip(workspace.root, branch)
     if not base:
         raise MergeRefused("no-branch", f"Branch `{branch}` no longer exists.")
     # Only a person may waive a gate, and the message may be an agent's.
     message = "\n".join(line for line in scrub(message).split("\n") if TRAILER.lower() not in line.lower())
-    commit = _prepare(workspace, base, head, manifest, message)
+    commit = _prepare(workspace, start, base, head, manifest, message)
     ours = [
         ("gates", python_module(judging.__name__), judging.question(policy, base, commit, message=message)),
         (
@@ -89,13 +89,13 @@ def install(
     return {"branch": attestation["branch"], "commit": commit, "already": not outcome["moved"]}
 
 
-def _prepare(workspace: Workspace, base: str, head: str, manifest: str, message: str) -> str:
+def _prepare(workspace: Workspace, start: str, base: str, head: str, manifest: str, message: str) -> str:
     """The steps become one commit: what a repair took out again, such as a secret, is not in the history."""
     root = workspace.root
-    fork = attempt(root, "merge-base", base, head).stdout.decode().strip()
-    # Merged from `head` itself, a commit that the user has since dropped from the branch would come back.
-    if not fork or not workspace.made(git(root, "rev-list", f"{fork}..{head}").split()):
+    # Merged all the same, a commit that the user has since dropped from the branch would come back.
+    if attempt(root, "merge-base", "--is-ancestor", start, base).returncode:
         raise MergeRefused("conflict", "The branch no longer holds the commit that the run started from.")
+    fork = git(root, "merge-base", base, head)
     merged = attempt(root, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, head)
     content, *conflicted = os.fsdecode(merged.stdout).rstrip("\0").split("\0")
     if merged.returncode == 1 and content:
@@ -104,9 +104,9 @@ def _prepare(workspace: Workspace, base: str, head: str, manifest: str, message:
         raise GitError(f"a merge needs git 2.38 or later: {os.fsdecode(merged.stderr).strip()}")
     if content == git(root, "rev-parse", f"{base}^{{tree}}"):
         raise MergeRefused("nothing-to-merge", "The run changed nothing that the branch lacks.")
-    date = (
-        f"@{max(map(int, git(root, 'rev-list', '--no-walk', '--timestamp', base, head).split()[::2]))} +0000"
-    )
+    # Dated as the newer parent, so that a repeat after a crash gives the same commit.
+    times = git(root, "rev-list", "--no-walk", "--timestamp", base, head).split()[::2]
+    date = f"@{max(map(int, times))} +0000"
     work = make_commit(root, f"{head}^{{tree}}", [fork], message, date)
     proof = (
         f"Merge run {workspace.run_id}\n\nConstruct-Run: {workspace.run_id}\nConstruct-Manifest: {manifest}"

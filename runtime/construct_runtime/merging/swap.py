@@ -4,12 +4,12 @@ It runs as a process of its own, so that killing a run cannot part a branch from
 """
 
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path, PurePosixPath
 
 from construct_evaluator.git.repository import GitError
+from construct_runtime.merging.environment import inherited
 from construct_runtime.merging.git import GIT, attempt, differing, exclusively, git, tip
 
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
@@ -27,7 +27,6 @@ class MergeRefused(Exception):
 
 
 def _swap(root: Path, branch: str, old: str, new: str) -> bool:
-    """False if the branch has the commit already."""
     current = tip(root, branch)
     if current and attempt(root, "merge-base", "--is-ancestor", new, current).returncode == 0:
         return False
@@ -35,6 +34,8 @@ def _swap(root: Path, branch: str, old: str, new: str) -> bool:
         raise MergeRefused("base-moved", f"`{branch}` has moved since the merge was checked. Check it again.")
     with subprocess.Popen(
         [*GIT, "update-ref", "-m", "construct: verified merge", "--stdin"],
+        cwd=root,
+        env=inherited(),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -114,17 +115,18 @@ def _paths(top: Path, command: str, *arguments: str) -> set[str]:
     return set(git(top, command, "-z", *arguments).split("\0")[:-1])
 
 
-def _main(branch: str, old: str, new: str) -> dict[str, object]:
-    root = Path(os.getcwd())
+def swap(root: Path, branch: str, old: str, new: str) -> bool:
+    """False if the branch has the commit already."""
     try:
         with exclusively(root, "merge"):
-            return {"moved": _swap(root, branch, old, new)}
-    except MergeRefused as refusal:
-        return {"code": refusal.code, "message": str(refusal)}
+            return _swap(root, branch, old, new)
     except GitError as error:
         code = "checkout-busy" if tip(root, branch) == old else "base-moved"
-        return {"code": code, "message": f"`{branch}` could not be moved: {error}"}
+        raise MergeRefused(code, f"`{branch}` could not be moved: {error}") from None
 
 
 if __name__ == "__main__":
-    print(json.dumps(_main(*sys.argv[1:])))
+    try:
+        print(json.dumps({"moved": swap(Path.cwd(), *sys.argv[1:])}))
+    except MergeRefused as refused:
+        print(json.dumps({"code": refused.code, "message": str(refused)}))

@@ -8,14 +8,14 @@ import fcntl
 import itertools
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from construct_compiler.diagnostics import Diagnostic, Failure
 from construct_evaluator.state.store import STATE
+from construct_runtime.errors import refusal
 from construct_runtime.merging.environment import inherited
 from construct_runtime.merging.git import attempt, differing, exclusively, git, make_commit, tip
 
@@ -34,9 +34,7 @@ def starting_point(root: Path) -> tuple[str, str]:
         problem = "HEAD is detached; switch to the branch that the work is for"
     else:
         problem = "this is not a git repository; run `git init` and commit"
-    raise Failure(
-        Diagnostic("no-base-commit", f"a run that changes files starts from a commit, but {problem}")
-    )
+    raise refusal("no-base-commit", f"a run that changes files starts from a commit, but {problem}")
 
 
 @dataclass(frozen=True)
@@ -108,24 +106,26 @@ class Workspace:
         """Keep a commit from git's garbage collection until the run is closed."""
         git(self.root, "update-ref", self._refs + commit, commit)
 
-    def made(self, commits: list[str]) -> bool:
-        """Whether all of these are the run's own."""
-        return set(commits) <= set(
-            git(self.root, "for-each-ref", "--format=%(objectname)", self._refs).split()
-        )
-
     def summary(self, base: str, commit: str) -> dict[str, Any]:
         stat = git(self.root, "diff-tree", "-r", "--stat", "--stat-count=50", base, commit, "--")
         return {"files": differing(self.root, base, commit), "stat": stat}
 
-    def close(self, keep: str = "") -> str:
-        """Remove the worktrees and refs. With `keep`, leave that commit on a branch and return its name."""
-        branch = f"construct/{self.run_id}" if keep else ""
-        if keep and not tip(self.root, branch):
-            # A branch named `construct` leaves no room for one below it.
-            if tip(self.root, "construct"):
-                branch = branch.replace("/", "-")
-            git(self.root, "update-ref", f"refs/heads/{branch}", keep)
+    def close(self, keep: str | None = None, superseded: Collection[str] = ()) -> str | None:
+        """Remove the worktrees and refs. With `keep`, leave that commit on a branch and return its name.
+
+        A branch that an earlier close left goes if it is still at one of the `superseded` commits.
+        """
+        # A branch named `construct` leaves no room for one below it.
+        stem = f"construct{'-' if tip(self.root, 'construct') else '/'}{self.run_id}"
+        left = self._branches(stem)
+        branch = next((name for name, commit in left.items() if commit == keep), None)
+        for name in (name for name, commit in left.items() if commit in superseded):
+            # Git refuses if someone has it checked out.
+            attempt(self.root, "branch", "--delete", "--force", name)
+        if keep and not branch:
+            names = itertools.chain([stem], (f"{stem}.{number}" for number in itertools.count(2)))
+            branch = next(name for name in names if not tip(self.root, name))
+            git(self.root, "update-ref", f"refs/heads/{branch}", keep, "")
         for lock in self.folder.glob("*.lock"):
             with exclusively(self.root, "worktrees"):
                 self._remove(lock.with_suffix(""))
@@ -134,6 +134,11 @@ class Workspace:
         if held:
             git(self.root, "update-ref", "--stdin", stdin=held)
         return branch
+
+    def _branches(self, stem: str) -> dict[str, str]:
+        patterns = f"refs/heads/{stem}", f"refs/heads/{stem}.*"
+        listed = git(self.root, "for-each-ref", "--format=%(refname:strip=2) %(objectname)", *patterns)
+        return dict(line.split() for line in listed.splitlines())
 
     def _claim(self) -> tuple[Path, IO[str]]:
         for number in itertools.count(1):
@@ -150,17 +155,8 @@ class Workspace:
         # Git fails on reading a worktree that another git is still adding.
         with exclusively(self.root, "worktrees"):
             self._remove(top)
-            git(
-                self.root,
-                "worktree",
-                "add",
-                "--force",
-                "--force",
-                "--no-checkout",
-                "--detach",
-                str(top),
-                commit,
-            )
+            options = ("--force", "--force", "--no-checkout", "--detach")
+            git(self.root, "worktree", "add", *options, str(top), commit)
         return git(top, "rev-parse", "--absolute-git-dir")
 
     def _remove(self, top: Path) -> None:

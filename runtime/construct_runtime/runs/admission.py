@@ -4,17 +4,19 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from construct_compiler.compile import Compilation, compile_project
+from construct_compiler.diagnostics import Failure
 from construct_compiler.organisation.prompts import prompt_appendices
 from construct_compiler.ownership.disk import Disk
 from construct_compiler.project import Project
 from construct_compiler.sync.stamp import hash_inputs
-from construct_runtime.backends.executor import HOSTS, pick_host
+from construct_runtime.backends.executor import pick_host
+from construct_runtime.backends.hosts import HOSTS
 from construct_runtime.embedded.execution import resolve_execution
 from construct_runtime.embedded.models import resolve_model
+from construct_runtime.errors import refusal, unknown
 from construct_runtime.merging.workspace import starting_point
 from construct_runtime.policy import Document, LivePolicy
 from construct_runtime.routing.route import route
-from construct_runtime.runs.errors import refusal
 from construct_runtime.runs.lowering import lower
 from construct_runtime.runs.manifest import SealedPolicy, sealed
 
@@ -23,14 +25,6 @@ _SEATS = {
     "host": "The calling host does each task and reports it. Construct checks what is reported.",
     "provider": "A model answers each task through its provider's API, with no tools.",
     "executor": "A headless host does each task in a git worktree of the run, under the sealed policy.",
-}
-_ORCHESTRATED = {
-    "executionMode": "construct-orchestrated",
-    "effectiveStrategy": "orchestrated",
-    "constructCapabilitiesActive": ["personas", "skills", "workflow-routing", "prompt-envelope"],
-    "orchestrationAvailable": True,
-    "degraded": False,
-    "degradationReason": None,
 }
 
 
@@ -50,7 +44,7 @@ def admit(project: Project, request: Document, surface: str, clone: str) -> tupl
     plan = route(sources.live, request["request"], (), request.get("fileCount"), request.get("moduleCount"))
     flow = lower(sources.live, sources.compilation.policy.records["flow"], request, plan)
     roles = list(dict.fromkeys(role for step in flow["steps"] for role in step["by"]))
-    host = _executor(sources, request) if backend == "executor" else None
+    host = _executor(sources, request, surface) if backend == "executor" else None
     runs_commands = backend == "provider" and any(step["kind"] == "run" for step in flow["steps"])
     branch, commit = starting_point(project.root) if host or runs_commands else (None, None)
     manifest = {
@@ -99,7 +93,10 @@ def _backend(sources: _Sources, request: Document, surface: str) -> str:
     return backend
 
 
-def _executor(sources: _Sources, request: Document) -> str:
+def _executor(sources: _Sources, request: Document, surface: str) -> str:
+    # Elsewhere `host` names the caller, which may be any application.
+    if surface == "cli" and "host" in request and request["host"] not in HOSTS:
+        raise Failure(unknown("invalid-host", "headless host", request["host"], HOSTS))
     config = sources.compilation.config
     chosen = request["host"] if request.get("host") in HOSTS else config.orchestration.executor
     host = pick_host([chosen] if chosen else config.hosts)
@@ -114,20 +111,16 @@ def _executor(sources: _Sources, request: Document) -> str:
 
 
 def _execution(sources: _Sources, request: Document) -> Document:
-    execution = resolve_execution(sources.live, request, [])
+    backend = request["workerBackend"]
     # A host brings its own model, so that Construct knows of none takes nothing away.
-    if (
-        request["workerBackend"] in ("host", "executor")
-        and execution["degradationReason"] == "model-unresolved"
-    ):
-        execution |= _ORCHESTRATED
-    return {**execution, "workerBackend": request["workerBackend"]}
+    execution = resolve_execution(sources.live, request, [], needs_model=backend not in ("host", "executor"))
+    return {**execution, "workerBackend": backend}
 
 
 def _model(sources: _Sources, request: Document, role: str, host: str | None) -> Document:
     tier = sources.live.specialists[role]["tier"] or "standard"
     if host:
-        by_host: Document = sources.compilation.config.model_dump(include={"models"})["models"]
+        by_host: Document = sources.compilation.config.models
         # `hostModel` from another application names a model that this host may not know.
         named = request.get("hostModel") if request.get("host", host) == host else None
         return {"model": named or by_host.get(host, {}).get(tier)}

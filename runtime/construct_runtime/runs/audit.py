@@ -1,26 +1,30 @@
-"""A run's one record in the audit log: what ran, what was refused, who approved, what merged."""
+"""The audit log's one record of how a run ended: what ran, what was refused, who approved, what merged."""
 
 from pathlib import Path
 
+from construct_evaluator import jsonio
 from construct_evaluator.state.audit import AuditLog
 from construct_runtime.policy import Document
 from construct_runtime.runs.interpreter import Halt
 from construct_runtime.runs.performer import Performer
+from construct_runtime.runs.store import Stored
 from construct_runtime.runs.tracing import trace_id
 from construct_runtime.runs.work import total_usage
 
 _KEPT = ("id", "role", "status", "executor", "commit", "approvalId", "merge")
 
 
-def record_run(run: Performer, tasks: list[Document], halt: Halt) -> None:
+def record_ending(stored: Stored, run: Performer, tasks: list[Document], halt: Halt) -> None:
     """It holds no request, prompt or output, since those may hold a secret."""
     log = AuditLog(str(run.root))
+    # A pruned run's key may start another of the same id.
+    ending = {"id": run.run_id, "createdAtMs": stored.legs[0].created_at, "retries": stored.retries}
     # A crash may have come between the append and DBOS's note of it.
-    mark = f'"run":{{"id":"{run.run_id}","manifest":"{run.manifest["hash"]}"'.encode()
+    mark = jsonio.dumps(ending).removesuffix("}").encode() + b","
     if any(mark in Path(log.path(segment)).read_bytes() for segment in log.kept()[-2:]):
         return
     summary = {
-        "id": run.run_id,
+        **ending,
         "manifest": run.manifest["hash"],
         "flow": run.manifest["flow"]["name"],
         "status": halt.status,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from construct_runtime.policy import Document
 
 
-@dataclass
+@dataclass(eq=False)
 class Meter:
     owner: str
     limits: Document | None

@@ -5,32 +5,25 @@ worker also takes from the shared queues, and has DBOS recover what a dead worke
 """
 
 import logging
-import os
-import re
-import secrets
-import socket
 import threading
 import time
-from collections import Counter
 from contextlib import ExitStack, suppress
-from datetime import UTC, datetime
 
 from dbos import DBOS, DBOSPortableJSONSerializer
 
 from construct_compiler.diagnostics import Failure
 from construct_compiler.project import Project
+from construct_runtime.errors import refusal
 from construct_runtime.policy import Document
 from construct_runtime.runs import tracing
 from construct_runtime.runs.database import APPLICATION
-from construct_runtime.runs.errors import refusal
 from construct_runtime.runs.leg import Leg
-from construct_runtime.runs.store import FIRST_LEG, LATER_LEG, POLICY, VERSION, Store, is_shared, shared_queue
+from construct_runtime.runs.processes import forget_dead, process_name
+from construct_runtime.runs.store import FIRST_LEG, LATER_LEG, POLICY, VERSION, Store, shared_queue
 
 _POLL_SECONDS = 0.1
 _PATROL_SECONDS = 2
 _STOP_SECONDS = 3
-_STALE_KEPT_SECONDS = 24 * 3600
-_PROCESS = re.compile(r"(?P<kind>worker|command)-(?P<started>\d+)-(?P<pid>\d+)-\w+-(?P<host>.*)")
 
 
 class Engine:
@@ -45,9 +38,7 @@ class Engine:
                 "engine-busy", "this process already carries out runs", "use one process for each project"
             )
         self.project, self.store = project, store
-        host = re.sub(r"[^\w.-]", "", socket.gethostname())[:64]
-        kind = "worker" if concurrency else "command"
-        self.name = f"{kind}-{int(time.time())}-{os.getpid()}-{secrets.token_hex(3)}-{host}"
+        self.name = process_name(is_worker=bool(concurrency))
         self.shared = [shared_queue(None), shared_queue(store.database.clone)] if concurrency else []
         self._stopping = threading.Event()
         self._legs: set[threading.Event] = set()
@@ -61,7 +52,7 @@ class Engine:
 
     def _launch(self, concurrency: int | None) -> None:
         database = self.store.database
-        self._prune()
+        forget_dead(self.store)
         # DBOS looks for new queues once a second, so these are there before it starts.
         database.client.register_queue(self.name)
         for queue in self.shared:
@@ -79,6 +70,8 @@ class Engine:
                 "executor_id": self.name,
                 "serializer": DBOSPortableJSONSerializer(),
                 "run_migrations": False,
+                # Nothing here waits for a notification, but stopping waits out this interval.
+                "notification_listener_polling_interval_sec": 0.05,
                 "log_level": "WARNING",
             }
         )
@@ -122,19 +115,6 @@ class Engine:
                     DBOS.recover_workflows(dead)
             self._stopping.wait(_PATROL_SECONDS)
 
-    def _prune(self) -> None:
-        database = self.store.database
-        for process in _processes(self.store):
-            recent = (
-                process["kind"] == "worker" and int(process["started"]) > time.time() - _STALE_KEPT_SECONDS
-            )
-            # A lost connection frees a lock for a moment, and a queue with work on it must outlast that.
-            if not (
-                recent or self.store.is_alive(process[0]) or self.store.active_legs(queue_name=process[0])
-            ):
-                database.client.delete_queue(process[0])
-                database.presence.forget(process[0])
-
     def close(self) -> None:
         """Stops the hosts and commands that are running. Their runs stay, to be recovered or resumed."""
         self._stopping.set()
@@ -155,31 +135,6 @@ def _without_traceback(record: logging.LogRecord) -> bool:
         record.msg, record.args = f"{record.getMessage()} {record.exc_info[0].__name__}", ()
         record.exc_info = None
     return True
-
-
-def workers(store: Store) -> list[Document]:
-    """A worker that stopped in good order has taken its queue away. One that died is stale."""
-    held = Counter(
-        leg.executor_id for leg in store.active_legs(status="PENDING") if is_shared(leg.queue_name)
-    )
-    return [
-        {
-            "id": process[0],
-            "status": "active" if store.is_alive(process[0]) else "stale",
-            "host": process["host"],
-            "pid": int(process["pid"]),
-            "startedAt": datetime.fromtimestamp(int(process["started"]), UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-            "running": held[process[0]],
-        }
-        for process in _processes(store)
-        if process["kind"] == "worker"
-    ]
-
-
-def _processes(store: Store) -> list[re.Match[str]]:
-    with store.database.reaching():
-        names = sorted(queue.name for queue in store.database.client.list_queues())
-    return list(filter(None, map(_PROCESS.fullmatch, names)))
 
 
 @DBOS.workflow(name=FIRST_LEG)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from construct_runtime.policy import Document
-from construct_runtime.runs.work import WAITING
+from construct_runtime.runs.work import UNDER_WAY, WAITING
 
 
 def events_of(records: Iterator[Document | None]) -> Iterator[Document | None]:
@@ -21,7 +21,7 @@ def events_of(records: Iterator[Document | None]) -> Iterator[Document | None]:
                 yield {"type": "running", **run, "status": "running"}
             known = _tasks(before)
             yield from ({"type": "task", **run, "task": task} for task in _tasks(record) if task not in known)
-        if record["status"] not in ("queued", "running"):
+        if record["status"] not in UNDER_WAY:
             yield {"type": _ending(record), **run, "error": record["error"] and record["error"]["code"]}
         before = record
 

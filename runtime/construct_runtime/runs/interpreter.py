@@ -7,18 +7,24 @@ from the records.
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from construct_evaluator.bundle import Bundle
+from construct_runtime.errors import problem
 from construct_runtime.policy import Document
 from construct_runtime.runs import conditions
 from construct_runtime.runs.budgets import Meter
-from construct_runtime.runs.errors import problem
-from construct_runtime.runs.work import WAITING, Work, planned, task_name
+from construct_runtime.runs.work import FAILED, WAITING, Work, planned, task_name
 
 # How often a specialist may try one task, and a merge be prepared for a branch that keeps moving.
 ATTEMPTS = 3
-FAILED = "completed-with-failures"
+
+
+class _Seat(NamedTuple):
+    """One specialist's place in one step."""
+
+    step: str
+    role: str
 
 
 class Halt(Exception):
@@ -30,13 +36,24 @@ class Halt(Exception):
 
 
 class Interpreter:
-    def __init__(self, manifest: Document, bundle: Bundle, perform: Callable[[list[Work]], list[Document]]):
-        """`perform` gives a record for each piece of work, which it may do side by side."""
+    def __init__(
+        self,
+        manifest: Document,
+        bundle: Bundle,
+        perform: Callable[[list[Work]], list[Document]],
+        retries: int,
+    ) -> None:
+        """`perform` gives a record for each piece of work, which it may do side by side.
+
+        `retries` is how many failures the run has been told to get past.
+        """
         self.manifest = manifest
         self.tasks: list[Document] = []
         self.commit: str | None = manifest["base"]
         self._perform = perform
         self._steps: list[Document] = manifest["flow"]["steps"]
+        self._named = {step["name"]: step for step in self._steps}
+        self._retries = retries
         self._seen = conditions.RunFacts(bundle)
         self._names: Counter[str] = Counter()
         self._budget = Meter("the flow", manifest["flow"]["budget"])
@@ -57,52 +74,57 @@ class Interpreter:
     def _prepare(self) -> None:
         for step in self._steps:
             for role, kind in planned(step):
-                (task,) = self._record(self._perform([self._work(step, kind, role)]))
-                _require_success(task)
+                while (task := self._record(self._perform([self._work(step, kind, role)]))[0])["error"]:
+                    self._fail(_failure(task))
 
     def _follow(self) -> None:
-        positions = {step["name"]: at for at, step in enumerate(self._steps)}
+        stages = _stages(self._steps)
+        positions = {step["name"]: at for at, stage in enumerate(stages) for step in stage}
         repairs: Counter[str] = Counter()
         at, reason = 0, ""
-        while at < len(self._steps):
-            step = self._steps[at]
-            objection = self._take(step, reason)
-            if objection is None:
+        while at < len(stages):
+            objections = self._take(stages[at], reason)
+            against = [step for step in stages[at] if step["name"] in objections]
+            if not against:
                 at, reason = at + 1, ""
                 continue
-            if not step["repair"] or repairs[step["name"]] == step["rounds"]:
-                spent = " and has no round of repair left" if step["repair"] else ""
-                message = f"the step `{step['name']}` did not pass{spent}"
-                raise Halt(FAILED, problem("step-failed", f"{message}: {objection}"))
-            repairs[step["name"]] += 1
-            at = positions[step["repair"]]
-            reason = f"The step `{step['name']}` did not pass. Its result is above; put right what it found."
-
-    def _take(self, step: Document, reason: str) -> str | None:
-        """What is wrong with the work so far, if the step finds something."""
-        self._seen.state.pop(step["name"], None)
-        if why_not := self._skipped(step):
-            self._record(
-                [
-                    self._work(step, kind, role).record("skipped", reason=why_not)
-                    for role, kind in planned(step)
-                ]
+            stuck = [
+                step for step in against if not step["repair"] or repairs[step["name"]] >= step["rounds"]
+            ]
+            if stuck:
+                self._fail(_not_passed(stuck[0], objections[stuck[0]["name"]]))
+            repairs.update(step["name"] for step in against)
+            at = min(positions[step["repair"] or step["name"]] for step in against)
+            reason = "\n".join(
+                f"The step `{name}` did not pass. Its result is above; put right what it found."
+                for name in objections
             )
-            return None
-        match step["kind"]:
-            case "by":
-                return self._specialists(step, reason)
-            case "run":
-                return self._commands(step)
-            case "merge":
-                return self._merge(step)
-            case "approve":
-                self._approve(step)
-            case _:
-                self._seen.state[step["name"]] = {
-                    "answer": self._one(step, "advice", step["advise"])["output"]
-                }
-        return None
+
+    def _fail(self, error: Document) -> None:
+        """Ends the run, unless it was resumed after ending here. Then the caller tries once more."""
+        if not self._retries:
+            raise Halt(FAILED, error)
+        self._retries -= 1
+
+    def _take(self, stage: list[Document], reason: str) -> dict[str, str]:
+        """What is wrong with the work so far, by the name of each step that finds something."""
+        for step in stage:
+            self._seen.state.pop(step["name"], None)
+        step, objection = stage[0], None
+        if why_not := self._skipped(step):
+            works = [self._work(step, kind, role) for role, kind in planned(step)]
+            self._record([work.record("skipped", reason=why_not) for work in works])
+        elif step["kind"] == "by":
+            return self._specialists(stage, reason)
+        elif step["kind"] == "run":
+            objection = self._commands(step)
+        elif step["kind"] == "merge":
+            objection = self._merge(step)
+        elif step["kind"] == "approve":
+            self._approve(step)
+        else:
+            self._seen.state[step["name"]] = {"answer": self._one(step, "advice", step["advise"])["output"]}
+        return {step["name"]: objection} if objection else {}
 
     def _skipped(self, step: Document) -> str | None:
         if not self._seen.holds(step["when"]):
@@ -115,71 +137,73 @@ class Interpreter:
             return "the host works in your own tree, where Construct runs nothing"
         return None
 
-    def _specialists(self, step: Document, reason: str) -> str | None:
-        final = self._attempts(step, reason)
-        done = [task for task in final if task["status"] == "done"]
-        packets = [task["packet"] for task in done]
-        self._seen.state[step["name"]] = packets if len(final) > 1 else next(iter(packets), None)
-        against = [task["role"] for task in done if not self._seen.holds(step["expect"], task["packet"])]
-        needed = step["quorum"] or len(final)
-        if len(done) < needed:
-            _require_success(next(task for task in final if task["status"] != "done"))
-        if len(done) - len(against) < needed:
-            return f"{' and '.join(against)} did not report what it expects"
-        return None
+    def _specialists(self, stage: list[Document], reason: str) -> dict[str, str]:
+        final = self._attempts([_Seat(step["name"], role) for step in stage for role in step["by"]], reason)
+        while missing := [seat for step in stage for seat in _missing(step, final)]:
+            self._fail(_failure(final[missing[0]]))
+            final |= self._attempts(missing, reason)
+        objections = {}
+        for step in stage:
+            done = [task for task in _tasks_of(step, final) if task["status"] == "done"]
+            packets = [task["packet"] for task in done]
+            self._seen.state[step["name"]] = packets if len(step["by"]) > 1 else packets[0]
+            against = [task["role"] for task in done if not self._seen.holds(step["expect"], task["packet"])]
+            if len(done) - len(against) < _quorum(step):
+                objections[step["name"]] = f"{' and '.join(against)} did not report what it expects"
+        return objections
 
-    def _attempts(self, step: Document, reason: str) -> list[Document]:
+    def _attempts(self, seats: list[_Seat], reason: str) -> dict[_Seat, Document]:
         """Each specialist's last attempt. What the earlier ones changed is dropped, as it passed no check."""
-        latest: dict[str, Document] = {}
-        again = dict.fromkeys(step["by"], reason)
-        objections = partial(self._seen.objections, step)
+        latest: dict[_Seat, Document] = {}
+        notes = dict.fromkeys(seats, "")
         for attempt in range(1, ATTEMPTS + 1):
-            works = [
-                self._work(step, "specialist", role, text=why, objections=objections)
-                for role, why in again.items()
-            ]
-            latest |= zip(again, self._do(works), strict=True)
-            again = {}
-            for role, task in latest.items() if attempt < ATTEMPTS else ():
-                code = task["error"] and task["error"]["code"]
-                if code == "NEEDS_MAIN_INPUT":
-                    self._one(step, "advice", task["output"])
-                    again[role] = (
-                        f"{reason}\nYou asked a question, and a person has answered it above.".strip()
-                    )
-                elif code == "BLOCKED_CONTRACT":
-                    again[role] = (
-                        f"{reason}\nYour last report was refused:\n{task['error']['message']}".strip()
-                    )
-            if not again:
+            works = [self._assignment(seat, f"{reason}\n{note}".strip()) for seat, note in notes.items()]
+            latest |= zip(notes, self._do(works), strict=True)
+            if attempt == ATTEMPTS:
                 break
-        return list(latest.values())
+            notes = {seat: note for seat in notes if (note := self._sent_back(seat, latest[seat]))}
+            if not notes:
+                break
+        return latest
+
+    def _assignment(self, seat: _Seat, text: str) -> Work:
+        step = self._named[seat.step]
+        return self._work(
+            step, "specialist", seat.role, text=text, objections=partial(self._seen.objections, step)
+        )
+
+    def _sent_back(self, seat: _Seat, task: Document) -> str | None:
+        """What to tell a specialist who is to try again."""
+        if _code(task) == "NEEDS_MAIN_INPUT":
+            self._one(self._named[seat.step], "advice", task["output"])
+            return "You asked a question, and a person has answered it above."
+        if _code(task) == "BLOCKED_CONTRACT":
+            return f"Your last report was refused:\n{task['error']['message']}"
+        return None
 
     def _commands(self, step: Document) -> str | None:
         for command in step["run"]:
-            if objection := _objection(self._one(step, "command", command), "COMMAND_FAILED"):
-                return objection
+            if error := self._one(step, "command", command, expected="COMMAND_FAILED")["error"]:
+                return str(error["message"])
         return None
 
     def _approve(self, step: Document, attestation: Document | None = None) -> None:
-        task = self._one(step, "approval", step["approve"], attestation)
-        if task["status"] == "rejected":
-            raise Halt("rejected", task["error"])
-        _require_success(task)
+        if error := self._one(step, "approval", step["approve"], attestation, expected="REJECTED")["error"]:
+            raise Halt("rejected", error)
 
     def _merge(self, step: Document) -> str | None:
         """A branch that has moved needs another merge commit, and so new checks and a new approval."""
-        for _ in range(ATTEMPTS):
-            task = self._one(step, "verify")
-            if task["status"] != "done":
-                return _objection(task, "CHECKS_FAILED")
-            attestation = task["attestation"]
+        attempts = 0
+        while (task := self._one(step, "verify", expected="CHECKS_FAILED"))["status"] == "done":
             if step["approve"] is not None:
-                self._approve(step, attestation)
-            task = self._one(step, "install", attestation=attestation)
-            if not _objection(task, "BASE_MOVED"):
+                self._approve(step, task["attestation"])
+            (installed,) = self._do([self._work(step, "install", attestation=task["attestation"])])
+            if not installed["error"]:
                 return None
-        raise Halt(FAILED, task["error"])
+            attempts += 1
+            if _code(installed) != "BASE_MOVED" or attempts >= ATTEMPTS:
+                self._fail(_failure(installed))
+        return str(task["error"]["message"]) if task["error"] else None
 
     def _work(self, step: Document, kind: str, role: str | None = None, **given: Any) -> Work:
         name = task_name(step, role, kind)
@@ -191,21 +215,34 @@ class Interpreter:
         return Work(identity, kind, step, self.commit, self.tasks, role, seconds=seconds, **given)
 
     def _one(
-        self, step: Document, kind: str, text: str = "", attestation: Document | None = None
+        self,
+        step: Document,
+        kind: str,
+        text: str = "",
+        attestation: Document | None = None,
+        expected: str = "",
     ) -> Document:
-        return self._do([self._work(step, kind, text=text, attestation=attestation)])[0]
+        """The task's record. `expected` is the code of the one failure that the flow has an answer to."""
+        while True:
+            (task,) = self._do([self._work(step, kind, text=text, attestation=attestation)])
+            if _code(task) in (None, expected):
+                return task
+            self._fail(_failure(task))
 
     def _do(self, works: list[Work]) -> list[Document]:
-        step, kind = works[0].step, works[0].kind
+        kind = works[0].kind
+        charged = Counter(meter for work in works for meter in self._meters(work.step))
         if kind == "specialist":
-            self._afford(step, {"tasks": len(works), "tokens": 1, "seconds": 0.001})
+            for meter, count in charged.items():
+                _afford(meter, {"tasks": count, "tokens": 1, "seconds": 0.001})
         tasks = self._record(self._perform(works))
-        for task in tasks:
-            for meter in self._meters(step):
+        for work, task in zip(works, tasks, strict=True):
+            for meter in self._meters(work.step):
                 meter.add(task)
         # A merge that has happened is reported as one, whatever it cost.
         if kind != "install":
-            self._afford(step, {"tokens": 0, "seconds": 0})
+            for meter in charged:
+                _afford(meter, {"tokens": 0, "seconds": 0})
         return tasks
 
     def _record(self, tasks: list[Document]) -> list[Document]:
@@ -214,28 +251,55 @@ class Interpreter:
             if task["status"] == "done" and task.get("changed"):
                 self.commit = task["commit"]
                 self._seen.add_changes(task["changed"])
+        statuses = {task["status"] for task in tasks}
         for status in ("cancelled", *WAITING):
-            if any(task["status"] == status for task in tasks):
+            if status in statuses:
                 raise Halt(status)
         return tasks
 
-    def _meters(self, step: Document) -> tuple[Meter, Meter]:
-        return self._budget, self._budgets[step["name"]]
-
-    def _afford(self, step: Document, needed: dict[str, float]) -> None:
-        for meter in self._meters(step):
-            if cause := meter.lacks(needed):
-                raise Halt("budget-exhausted", problem("budget-exhausted", cause, "raise its `budget`"))
+    def _meters(self, step: Document) -> list[Meter]:
+        return [meter for meter in (self._budget, self._budgets[step["name"]]) if meter.limits]
 
 
-def _objection(task: Document, code: str) -> str | None:
-    """The task's complaint, if it failed in the one way that the flow can answer."""
-    if task["error"] and task["error"]["code"] == code:
-        return str(task["error"]["message"])
-    _require_success(task)
-    return None
+def _stages(steps: list[Document]) -> list[list[Document]]:
+    """A step that is marked `beside` is taken together with the one before it."""
+    stages: list[list[Document]] = []
+    for step in steps:
+        if not step.get("beside"):
+            stages.append([])
+        stages[-1].append(step)
+    return stages
 
 
-def _require_success(task: Document) -> None:
-    if error := task["error"]:
-        raise Halt(FAILED, {**error, "message": f"the task `{task['id']}` failed: {error['message']}"})
+def _quorum(step: Document) -> int:
+    return step["quorum"] or len(step["by"])
+
+
+def _tasks_of(step: Document, final: dict[_Seat, Document]) -> list[Document]:
+    return [final[_Seat(step["name"], role)] for role in step["by"]]
+
+
+def _missing(step: Document, final: dict[_Seat, Document]) -> list[_Seat]:
+    """Those who did not finish, if the step cannot do without them."""
+    failed = [
+        _Seat(step["name"], task["role"]) for task in _tasks_of(step, final) if task["status"] != "done"
+    ]
+    return failed if len(step["by"]) - len(failed) < _quorum(step) else []
+
+
+def _afford(meter: Meter, needed: dict[str, float]) -> None:
+    if cause := meter.lacks(needed):
+        raise Halt("budget-exhausted", problem("budget-exhausted", cause, "raise its `budget`"))
+
+
+def _code(task: Document) -> str | None:
+    return task["error"]["code"] if task["error"] else None
+
+
+def _failure(task: Document) -> Document:
+    return {**task["error"], "message": f"the task `{task['id']}` failed: {task['error']['message']}"}
+
+
+def _not_passed(step: Document, objection: str) -> Document:
+    spent = " and has no round of repair left" if step["repair"] else ""
+    return problem("step-failed", f"the step `{step['name']}` did not pass{spent}: {objection}")

@@ -16,7 +16,7 @@ from construct_runtime.runs import audit, tracing
 from construct_runtime.runs.interpreter import Halt, Interpreter
 from construct_runtime.runs.manifest import FORMAT
 from construct_runtime.runs.performer import Performer
-from construct_runtime.runs.store import Store
+from construct_runtime.runs.store import Store, Stored
 from construct_runtime.runs.work import WAITING, Work
 
 _T = TypeVar("_T")
@@ -34,28 +34,23 @@ class Leg:
         """`answers` are for the tasks at which the run was parked, by id."""
         self._store, self._stopping, self._answers = store, stopping, answers
         self._run_id, _, number = leg_id.partition(".")
+        legs = self._patiently(lambda: store.get(self._run_id)).legs
+        self._run = Stored(self._run_id, legs[: int(number or 0) + 1])
         self._manifest = self._patiently(lambda: store.manifest(self._run_id))
         self._policy = self._patiently(lambda: store.policy(self._manifest["policy"]))
-        self._known = (
-            self._patiently(lambda: store.records(store.get(self._run_id).legs[: int(number)]))
-            if number
-            else {}
-        )
+        self._known = self._patiently(lambda: store.records(self._run.legs[:-1]))
         self._performer = Performer(
             project.root, self._run_id, self._manifest, self._policy, self._should_stop
         )
         self._cancelled, self._next_poll = False, 0.0
 
     def run(self) -> Document:
-        interpreter = Interpreter(self._manifest, self._policy.bundle, self._perform)
+        interpreter = Interpreter(self._manifest, self._policy.bundle, self._perform, self._run.retries)
         with tracing.leg_span(self._run_id, self._manifest) as self._trace:
             halt = interpreter.walk()
             self._trace.ended(halt.status, halt.error)
-        closed = (
-            {}
-            if halt.status in WAITING
-            else DBOS.run_step({"name": "(close)"}, self._close, interpreter, halt)
-        )
+        parked = halt.status in WAITING
+        closed = {} if parked else DBOS.run_step({"name": "(close)"}, self._close, interpreter, halt)
         return {
             "format": FORMAT,
             "status": halt.status,
@@ -118,13 +113,13 @@ class Leg:
 
     def _close(self, interpreter: Interpreter, halt: Halt) -> Document:
         """Work that was not merged stays on a branch."""
-        kept = None
-        if self._manifest["base"]:
-            unmerged = interpreter.commit != self._manifest["base"] and not any(
-                "merge" in one for one in interpreter.tasks
-            )
-            kept = self._performer.workspace.close(interpreter.commit or "" if unmerged else "") or None
-        audit.record_run(self._performer, interpreter.tasks, halt)
+        kept, base = None, self._manifest["base"]
+        if base:
+            merged = any("merge" in task for task in interpreter.tasks)
+            unmerged = None if merged or interpreter.commit == base else interpreter.commit
+            made = {task["commit"] for task in interpreter.tasks if task.get("changed")}
+            kept = self._performer.workspace.close(unmerged, superseded=made - {unmerged})
+        audit.record_ending(self._run, self._performer, interpreter.tasks, halt)
         self._patiently(lambda: self._store.label(self._run_id, ended=halt.status))
         return {"keptBranch": kept}
 

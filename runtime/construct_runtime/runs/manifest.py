@@ -4,9 +4,9 @@ from functools import cached_property
 
 from construct_evaluator.bundle import Bundle
 from construct_evaluator.bundle.packing import digest_of
+from construct_runtime.errors import refusal
 from construct_runtime.merging.judging import Sealed
 from construct_runtime.policy import Document
-from construct_runtime.runs.errors import refusal
 
 FORMAT = 1
 

@@ -4,21 +4,22 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
-from textwrap import shorten
 
 from construct_evaluator.bundle.packing import digest_of
 from construct_runtime.backends.executor import execute
 from construct_runtime.backends.provider import complete
 from construct_runtime.backends.tasks import Reply
+from construct_runtime.errors import problem
 from construct_runtime.merging.commands import run_command
-from construct_runtime.merging.environment import scrub
-from construct_runtime.merging.merge import MergeRefused, install, verify
+from construct_runtime.merging.merge import install, verify
+from construct_runtime.merging.swap import MergeRefused
 from construct_runtime.merging.workspace import Workspace
 from construct_runtime.policy import Document
+from construct_runtime.redaction import scrub
 from construct_runtime.runs import handoffs, prompts
-from construct_runtime.runs.errors import problem
 from construct_runtime.runs.manifest import SealedPolicy
 from construct_runtime.runs.work import Work
+from construct_runtime.wording import one_line
 
 _SUBJECT_WIDTH = 72
 
@@ -64,9 +65,7 @@ class Performer:
         facts = {"executor": f"person:{answer['user']}", "output": answer["text"] or None}
         facts |= {"approvalId": waiting["approvalId"], "subject": waiting["subject"]}
         if answer["verdict"] == "reject":
-            message = f"{answer['user']} rejected `{work.id}`" + (
-                f": {answer['text']}" if answer["text"] else ""
-            )
+            message = ": ".join(filter(None, [f"{answer['user']} rejected `{work.id}`", answer["text"]]))
             return work.record("rejected", **facts, error=problem("rejected", message))
         return work.record("done", **facts)
 
@@ -155,9 +154,8 @@ class Performer:
             checks = [
                 {key: one[key] for key in ("name", "passed", "network")} for one in work.attestation["checks"]
             ]
-            subject |= {key: work.attestation[key] for key in ("branch", "base", "commit")} | {
-                "checks": checks
-            }
+            subject |= {key: work.attestation[key] for key in ("branch", "base", "commit")}
+            subject["checks"] = checks
         elif work.commit != self.manifest["base"]:
             subject |= {"base": self.manifest["base"], "commit": work.commit}
         if "commit" in subject:
@@ -170,11 +168,12 @@ class Performer:
             attestation = verify(
                 self.workspace,
                 branch=self.manifest["branch"],
+                start=self.manifest["base"],
                 head=work.commit,
                 manifest=self.manifest["hash"],
                 policy=self.policy.document,
                 commands=work.step["run"] or [],
-                message=_subject(self.manifest["request"]),
+                message=one_line(scrub(self.manifest["request"]), _SUBJECT_WIDTH),
                 cancelled=self.cancelled,
                 **_timeout(work),
             )
@@ -206,11 +205,6 @@ class Performer:
                 return work.record("awaiting-checkout", reason=str(refused))
             return work.failed(refused.code, str(refused))
         return work.record("done", executor="merge", merge={key: merged[key] for key in ("branch", "commit")})
-
-
-def _subject(request: str) -> str:
-    """Secrets go before the cut, which could leave half of one."""
-    return shorten(scrub(request).replace("\0", ""), _SUBJECT_WIDTH, placeholder="...")
 
 
 def _timeout(work: Work) -> Document:

@@ -5,15 +5,10 @@ Nothing is stored and nothing expires, so a slow worker is never taken for a dea
 
 import fcntl
 import os
-import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, Protocol
-
-# The server gives up on a machine that has vanished after about half a minute.
-_KEEPALIVE = "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
-_KEY = "hashtextextended('construct ' || %s, 0)"
+from typing import Protocol
 
 
 class Presence(Protocol):
@@ -56,58 +51,3 @@ class FileLocks:
 
     def close(self) -> None:
         pass
-
-
-class AdvisoryLocks:
-    """Postgres's session locks. Each one that is held has a connection of its own."""
-
-    def __init__(self, url: str) -> None:
-        self._url = url
-        self._probe = self._connect()
-
-    def _connect(self) -> Any:
-        import psycopg
-
-        return psycopg.connect(self._url, autocommit=True, connect_timeout=5)
-
-    def _locked(self, name: str) -> Any:
-        connection = self._connect()
-        connection.execute(_KEEPALIVE)
-        connection.execute(f"SELECT pg_advisory_lock({_KEY})", [name])
-        return connection
-
-    @contextmanager
-    def hold(self, name: str) -> Iterator[None]:
-        released = threading.Event()
-        keeper = threading.Thread(target=self._keep, args=(name, self._locked(name), released), daemon=True)
-        keeper.start()
-        try:
-            yield
-        finally:
-            released.set()
-            keeper.join(1)
-
-    def _keep(self, name: str, connection: Any, released: threading.Event) -> None:
-        """A restart of the server drops every lock, so a live holder takes its own again."""
-        import psycopg
-
-        while not released.wait(1):
-            try:
-                connection = self._locked(name) if connection.closed else connection
-                connection.execute("SELECT 1")
-            except psycopg.Error:
-                connection.close()
-        connection.close()
-
-    def is_held(self, name: str) -> bool:
-        if self._probe.closed:
-            self._probe = self._connect()
-        return not self._probe.execute(f"SELECT pg_try_advisory_xact_lock_shared({_KEY})", [name]).fetchone()[
-            0
-        ]
-
-    def forget(self, name: str) -> None:
-        pass
-
-    def close(self) -> None:
-        self._probe.close()

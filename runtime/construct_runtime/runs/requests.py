@@ -3,10 +3,10 @@
 import math
 
 from construct_runtime.embedded.execution import STRATEGIES
-from construct_runtime.embedded.fields import Field, checked
-from construct_runtime.embedded.models import HOST_FIELDS
+from construct_runtime.embedded.fields import Field, by_spelling, checked
+from construct_runtime.embedded.models import HOST_MODEL_FIELDS
+from construct_runtime.errors import refusal
 from construct_runtime.policy import Document
-from construct_runtime.runs.errors import refusal
 
 MAX_TEXT = 256 * 1024
 BACKENDS = ("inline", "host", "provider", "executor")
@@ -17,11 +17,12 @@ REQUEST_FIELDS = (
     Field("workerBackend", "Who does the specialists' work.", choices=BACKENDS),
     Field("idempotencyKey", "The same request under the same key gives the same run."),
     Field("requestedStrategy", "prompt-only plans no specialists.", choices=STRATEGIES, flag="--strategy"),
-    *HOST_FIELDS,
+    Field("host", "The calling application. If claude, opencode or codex, also the executor backend's host."),
+    *HOST_MODEL_FIELDS,
     Field("fileCount", "How many files the work touches, for routing.", int),
     Field("moduleCount", "How many modules it touches.", int),
 )
-_SPELLINGS = {name: field for field in REQUEST_FIELDS for name in (field.name, field.spelt("_"))}
+_SPELLINGS = by_spelling(REQUEST_FIELDS)
 _USAGE = ("inputTokens", "outputTokens", "costUsd")
 
 

@@ -1,40 +1,63 @@
 """What the command line, MCP and the HTTP service may ask of runs."""
 
 import hashlib
-import math
+import os
 import secrets
 import threading
 import time
-from collections.abc import Iterator
-from typing import Self
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Self
 
-from construct_compiler.config import load_config
 from construct_compiler.project import Project
 from construct_evaluator.bundle.packing import digest_of
-from construct_runtime.merging.environment import scrub
+from construct_runtime.errors import refusal
+from construct_runtime.people import acting_person
 from construct_runtime.policy import Document
-from construct_runtime.runs import people
-from construct_runtime.runs.database import Database
-from construct_runtime.runs.engine import Engine, workers
-from construct_runtime.runs.errors import refusal
-from construct_runtime.runs.events import events_of
-from construct_runtime.runs.requests import checked_report, checked_request
+from construct_runtime.redaction import scrub
+from construct_runtime.runs.approvals import open_requests, request_named
+from construct_runtime.runs.database import URL_VARIABLE, Database, SQLite
+from construct_runtime.runs.processes import workers
+from construct_runtime.runs.requests import checked_report, checked_request, checked_text
+from construct_runtime.runs.source import RunSource
 from construct_runtime.runs.store import Store, Stored, is_shared, shared_queue
-from construct_runtime.runs.view import OPEN, UNDER_WAY, run_record, status_of, timestamp, waiting_tasks
-from construct_runtime.runs.work import WAITING
+from construct_runtime.runs.view import run_record, status_of, timestamp
+from construct_runtime.runs.work import FAILED, OPEN, UNDER_WAY, WAITING, waiting_tasks
+from construct_runtime.wording import one_line
 
-_Documents = list[Document]
+if TYPE_CHECKING:
+    from construct_compiler.config import Orchestration
+    from construct_runtime.runs.engine import Engine
+
+_STALLED = ("interrupted", "awaiting-checkout")
 _FIRST_POLL, _SLOWEST_POLL = 0.01, 0.25
 _SUMMARY_WIDTH = 200
 
 
-class Runs:
+def _database(project: Project) -> Database:
+    if url := os.environ.get(URL_VARIABLE, "").strip():
+        from construct_runtime.runs.postgres import Postgres
+
+        return Postgres(project, url)
+    # Checking the whole config would be a seventh of a command's time, and few name a store.
+    if b'"store"' in project.config.read_bytes() and _settings(project).store == "postgres":
+        message = f"this project keeps its runs in Postgres, and {URL_VARIABLE} is not set"
+        raise refusal("database-unreachable", message, "set it to the team's postgresql:// address")
+    return SQLite(project)
+
+
+def _settings(project: Project) -> "Orchestration":
+    from construct_compiler.config import load_config
+
+    return load_config(project).orchestration
+
+
+class Runs(RunSource):
     """Safe to share between threads. With `detach`, work is left on the queue for a worker."""
 
     def __init__(self, project: Project, detach: bool = False) -> None:
         self.project, self._detach = project, detach
-        self._settings = load_config(project).orchestration
-        self._store = Store(Database(project, needs_postgres=self._settings.store == "postgres"))
+        self._store = Store(_database(project))
         self._engine: Engine | None = None
         self._launching = threading.Lock()
 
@@ -52,8 +75,15 @@ class Runs:
 
     def serve(self) -> str:
         """Make this process a worker, and give its id. Call it before any run is started here."""
-        self._engine = Engine(self.project, self._store, self._settings.concurrency)
-        return self._engine.name
+        return self._launched(_settings(self.project).concurrency).name
+
+    def _launched(self, concurrency: int | None = None) -> "Engine":
+        # Loaded here, as admission is, so that a command which only reads is spared both.
+        from construct_runtime.runs.engine import Engine
+
+        with self._launching:
+            self._engine = self._engine or Engine(self.project, self._store, concurrency)
+        return self._engine
 
     def start(self, request: object, surface: str) -> Document:
         asked = checked_request(request)
@@ -66,14 +96,13 @@ class Runs:
         if run.labels["digest"] != digest_of(asked):
             message = f"this idempotency key started {run_id}, for a different request"
             raise refusal("idempotency-conflict", message, "repeat that request exactly, or use a new key")
-        return self.resume(run_id) if status_of(self._store, run) == "interrupted" else self.status(run_id)
+        return self._revive(run_id) if status_of(self._store, run) == "interrupted" else self.status(run_id)
 
     def _begin(self, run_id: str, asked: Document, surface: str) -> bool:
         from construct_runtime.runs.admission import admit
 
         manifest, policy = admit(self.project, asked, surface, self._store.database.clone)
-        # Postgres cannot keep a NUL in a label, and a cut could leave half a secret.
-        request = scrub(manifest["request"]).replace("\0", "")[:_SUMMARY_WIDTH]
+        request = one_line(scrub(manifest["request"]), _SUMMARY_WIDTH)
         summary = {"flow": manifest["flow"]["name"], "workerBackend": manifest["backend"], "request": request}
         queue = self._queue(manifest)
         begun = self._store.begin(
@@ -85,7 +114,7 @@ class Runs:
     def status(self, run_id: str) -> Document:
         return run_record(self._store, self._store.get(run_id))
 
-    def list(self, limit: int = 20) -> _Documents:
+    def recent(self, limit: int = 20) -> list[Document]:
         return [
             {
                 "runId": leg.workflow_id,
@@ -93,12 +122,11 @@ class Runs:
                 "createdAt": timestamp(leg.created_at),
                 **labels["summary"],
             }
-            for leg in self._store.first_legs(min(limit, 2**31))
+            for leg in self._store.first_legs(limit)
             if (labels := leg.attributes)
         ]
 
     def watch(self, run_id: str) -> Iterator[Document | None]:
-        """The record now and after each change, until the run ends or parks. None while nothing changes."""
         seen, pause = None, _FIRST_POLL
         while True:
             last = self._store.get(run_id, output=False).last
@@ -110,34 +138,27 @@ class Runs:
             time.sleep(pause)
             seen, pause = mark, min(pause * 1.2, _SLOWEST_POLL)
 
-    def wait(self, run_id: str, seconds: float = math.inf) -> Document:
-        """The record once the run has ended or parked, or when the time is up."""
-        deadline = time.monotonic() + seconds
-        last: Document = {}
-        for record in self.watch(run_id):
-            last = record or last
-            if time.monotonic() > deadline:
-                break
-        return last
-
-    def events(self, run_id: str) -> Iterator[Document | None]:
-        return events_of(self.watch(run_id))
-
     def resume(self, run_id: str) -> Document:
-        """Carry on a run that nobody is working on. One that waits for an answer goes on waiting."""
-        # Under the lock, the second of two callers sees that the first has taken the run.
-        self._store.get(run_id, output=False)
-        with self._store.database.reaching(), self._store.database.presence.hold("resume"):
+        """Carry on a run that failed, or that nobody is working on. One that needs an answer waits on."""
+        return self._revive(run_id, (*_STALLED, FAILED))
+
+    def _revive(self, run_id: str, statuses: Collection[str] = _STALLED) -> Document:
+        with self._alone():
             run = self._store.get(run_id)
             status = status_of(self._store, run)
-            if status in ("interrupted", "awaiting-checkout") or (
-                status == "queued" and is_shared(run.last.queue_name)
-            ):
+            if status in statuses or (status == "queued" and is_shared(run.last.queue_name)):
                 self._push(run)
         return self.status(run_id)
 
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Of two callers, the second then sees that the first has taken a run, or deleted it."""
+        with self._store.database.reaching(), self._store.database.presence.hold("resume"):
+            yield
+
     def _push(self, run: Stored) -> None:
         if outcome := run.last.output:
+            self._store.label(run.run_id, ended=None)
             records = self._store.records(run.legs)
             waiting = [name for name in outcome["order"] if records[name]["status"] in WAITING]
             self._carry_on(run, {name: {"cancel": "cancel" in run.labels} for name in waiting})
@@ -155,19 +176,15 @@ class Runs:
         if status_of(self._store, self._store.get(run_id)) not in OPEN:
             return self.status(run_id)
         self._store.label(run_id, cancel=True)
-        return self.resume(run_id)
+        return self._revive(run_id)
 
-    def approvals(self) -> _Documents:
-        """What waits for a person, oldest first."""
-        unfinished = [leg for leg in self._store.first_legs() if "ended" not in (leg.attributes or {})]
-        runs = (self._store.opened(leg) for leg in reversed(unfinished))
-        parked = (run_record(self._store, run) for run in runs if run.last.output)
-        return [
-            {"id": task["approvalId"], "kind": task["kind"], "request": record["request"], **task["subject"]}
-            for record in parked
-            for task in waiting_tasks(record)
-            if "approvalId" in task
-        ]
+    def prune(self, days: float) -> list[str]:
+        """Deletes the runs that ended longer ago than this, and gives their ids."""
+        with self._alone():
+            return self._store.delete_ended(time.time() - days * 24 * 3600)
+
+    def approvals(self) -> list[Document]:
+        return open_requests(self._store)
 
     def decide(self, approval_id: str, approve: bool, reason: str = "") -> Document:
         return self._reply(approval_id, "approval", "approve" if approve else "reject", reason)
@@ -176,8 +193,10 @@ class Runs:
         return self._reply(approval_id, "advice", "answer", text)
 
     def _reply(self, approval_id: str, kind: str, verdict: str, text: str) -> Document:
-        answer = people.reply(verdict, text)
-        asked = people.request_named(self.approvals(), approval_id, kind)
+        user = acting_person(verdict)
+        text = checked_text("the answer", text, may_be_empty=kind == "approval")
+        answer = {"verdict": verdict, "text": text, "user": user}
+        asked = request_named(self._store, approval_id, kind)
         run = self._store.get(asked["runId"])
         still = asked["task"] in run_record(self._store, run)["waiting"]
         if not (still and self._carry_on(run, {asked["task"]: answer})):
@@ -196,7 +215,7 @@ class Runs:
             if task.get("provenanceSource") == "host-reported" and task["output"] == report["output"]:
                 return record
             if record["status"] == "interrupted" and not record["error"]:
-                self.resume(run_id)
+                self._revive(run_id)
             elif task.get("status") != "awaiting-host" or task_id not in record["waiting"]:
                 awaited = [one["id"] for one in waiting_tasks(record) if one["status"] == "awaiting-host"]
                 advice = f"report {' or '.join(awaited)}" if awaited else f"the run is {record['status']}"
@@ -208,8 +227,7 @@ class Runs:
 
     def workers(self) -> Document:
         queued = [leg for leg in self._store.active_legs(status="ENQUEUED") if is_shared(leg.queue_name)]
-        store = "postgres" if self._store.database.shared else "sqlite"
-        return {"store": store, "queued": len(queued), "workers": workers(self._store)}
+        return {"store": self._store.database.kind, "queued": len(queued), "workers": workers(self._store)}
 
     def is_carried_here(self, run_id: str) -> bool:
         """Whether this process has to stay for the run to go on."""
@@ -227,9 +245,7 @@ class Runs:
         elsewhere = manifest["clone"] not in (None, self._store.database.clone)
         if self._detach or elsewhere or (self._engine and self._engine.shared):
             return shared_queue(manifest["clone"])
-        with self._launching:
-            self._engine = self._engine or Engine(self.project, self._store, None)
-        return self._engine.name
+        return self._launched().name
 
     def _wake(self, queue: str) -> None:
         if self._engine:

@@ -4,23 +4,28 @@ A run is a row of legs. A leg is one workflow, which ends when the run ends or p
 thread and no process. An answer starts the next leg; its id is fixed, so of two answers exactly one counts.
 """
 
+import math
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 from dbos import WorkflowStatus, error
 
 from construct_evaluator.bundle.packing import digest_of
+from construct_runtime.errors import refusal
 from construct_runtime.policy import Document
 from construct_runtime.runs.database import Database
-from construct_runtime.runs.errors import refusal
 from construct_runtime.runs.manifest import FORMAT, SealedPolicy, readable, require_intact
+from construct_runtime.runs.work import FAILED
 
 FIRST_LEG, LATER_LEG, POLICY = "run", "run-continued", "policy"
 ACTIVE = ["ENQUEUED", "PENDING"]
 # DBOS recovers only workflows of its own version, so this changes with the format and not with each release.
 VERSION = f"format-{FORMAT}"
 _SHARED = "runs"
+_DELETED_AT_ONCE = 200
 
 
 def shared_queue(clone: str | None) -> str:
@@ -42,6 +47,11 @@ class Stored:
         return self.legs[-1]
 
     @property
+    def retries(self) -> int:
+        """How often it has been carried on after a failure."""
+        return sum(leg.output["status"] == FAILED for leg in self.legs[:-1] if leg.output)
+
+    @property
     def labels(self) -> Document:
         """What is known of a run without opening it: `digest`, `summary`, and later `cancel` and `ended`."""
         return self.legs[0].attributes or {}
@@ -51,10 +61,8 @@ class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
         self._client = database.client
-        # Neither ever changes.
-        self.manifest = lru_cache(maxsize=256)(self._manifest)
+        # Named by its hash, so it never changes.
         self.policy = lru_cache(maxsize=4)(self._policy)
-        self._kept: set[str] = set()
 
     def _list(self, output: bool = False, given: bool = False, **filters: Any) -> list[WorkflowStatus]:
         with self.database.reaching():
@@ -93,7 +101,7 @@ class Store:
             raise refusal("broken-seal", f"`{workflow_id}` is missing from the database", "start a new run")
         return found[0].input["args"][0]
 
-    def _manifest(self, run_id: str) -> Document:
+    def manifest(self, run_id: str) -> Document:
         manifest = readable(self.input_of(run_id))
         require_intact("manifest", digest_of(manifest), manifest["hash"])
         return manifest
@@ -119,9 +127,9 @@ class Store:
         self, run_id: str, manifest: Document, policy: SealedPolicy, queue: str, labels: Document
     ) -> bool:
         """False if there is such a run already."""
-        if policy.hash not in self._kept:
-            self._enqueue(POLICY, f"{POLICY}-{policy.hash}", queue, dict(policy.document))
-            self._kept.add(policy.hash)
+        stored_as = f"{POLICY}-{policy.hash}"
+        if not self._list(workflow_ids=[stored_as]):
+            self._enqueue(POLICY, stored_as, queue, dict(policy.document))
         return self._enqueue(FIRST_LEG, run_id, queue, manifest, labels)
 
     def carry_on(self, run: Stored, queue: str, answers: Document) -> bool:
@@ -147,6 +155,23 @@ class Store:
     def label(self, run_id: str, **labels: Any) -> None:
         with self.database.reaching():
             self._client.update_workflow_attributes(run_id, labels, merge=True)
+
+    def delete_ended(self, before: float) -> list[str]:
+        """Deletes the runs that ended before that time. Policies stay, since runs share them."""
+        legs: defaultdict[str, list[WorkflowStatus]] = defaultdict(list)
+        for leg in sorted(self._list(name=[FIRST_LEG, LATER_LEG]), key=lambda leg: leg.workflow_id):
+            legs[leg.workflow_id.partition(".")[0]].append(leg)
+        old = [
+            run
+            for run in starmap(Stored, legs.items())
+            if run.labels.get("ended") and (run.last.completed_at or math.inf) < before * 1000
+        ]
+        # A batch holds whole runs and is one transaction, so no run is left without a leg.
+        for at in range(0, len(old), _DELETED_AT_ONCE):
+            batch = [leg.workflow_id for run in old[at : at + _DELETED_AT_ONCE] for leg in run.legs]
+            with self.database.reaching():
+                self._client.delete_workflows(batch)
+        return [run.run_id for run in old]
 
     def is_cancelled(self, run_id: str) -> bool:
         return "cancel" in (self._list(workflow_ids=[run_id])[0].attributes or {})

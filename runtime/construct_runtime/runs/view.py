@@ -2,15 +2,12 @@
 
 from datetime import UTC, datetime
 
+from construct_runtime.errors import problem
 from construct_runtime.policy import Document
-from construct_runtime.runs.errors import problem
 from construct_runtime.runs.interpreter import Halt, Interpreter
 from construct_runtime.runs.store import Store, Stored
 from construct_runtime.runs.tracing import trace_id
-from construct_runtime.runs.work import WAITING, Work, planned, task_name, total_usage
-
-UNDER_WAY = ("queued", "running")
-OPEN = (*UNDER_WAY, *WAITING, "interrupted")
+from construct_runtime.runs.work import OPEN, WAITING, Work, planned, task_name, total_usage
 
 
 def status_of(store: Store, run: Stored) -> str:
@@ -25,7 +22,9 @@ def run_record(store: Store, run: Stored) -> Document:
     manifest, status = store.manifest(run.run_id), status_of(store, run)
     records, outcome = store.records(run.legs), run.last.output or {}
     tasks = (
-        [records[name] for name in outcome["order"]] if outcome else _so_far(store, manifest, records, status)
+        [records[name] for name in outcome["order"]]
+        if outcome
+        else _so_far(store, run, manifest, records, status)
     )
     tasks = [_with_system_prompt(task, manifest) for task in tasks] + _to_come(manifest, tasks, status)
     error = outcome.get("error")
@@ -42,6 +41,7 @@ def run_record(store: Store, run: Stored) -> Document:
         "semantics": manifest["semantics"],
         "manifest": manifest["hash"],
         "createdAt": timestamp(run.legs[0].created_at),
+        "retries": run.retries,
         "cancelRequested": "cancel" in run.labels,
         "execution": manifest["execution"],
         "plan": manifest["plan"],
@@ -55,15 +55,13 @@ def run_record(store: Store, run: Stored) -> Document:
     }
 
 
-def waiting_tasks(record: Document) -> list[Document]:
-    return [task for task in record["tasks"] if task["id"] in record["waiting"]]
-
-
 def timestamp(milliseconds: int | None) -> str:
     return datetime.fromtimestamp((milliseconds or 0) / 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def _so_far(store: Store, manifest: Document, records: dict[str, Document], status: str) -> list[Document]:
+def _so_far(
+    store: Store, run: Stored, manifest: Document, records: dict[str, Document], status: str
+) -> list[Document]:
     """Nothing is written when a task starts. A walk over the records shows which are under way."""
 
     def look_up(works: list[Work]) -> list[Document]:
@@ -73,7 +71,7 @@ def _so_far(store: Store, manifest: Document, records: dict[str, Document], stat
         interpreter.tasks += tasks
         raise Halt(status)
 
-    interpreter = Interpreter(manifest, store.policy(manifest["policy"]).bundle, look_up)
+    interpreter = Interpreter(manifest, store.policy(manifest["policy"]).bundle, look_up, run.retries)
     interpreter.walk()
     return interpreter.tasks
 

@@ -4,11 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from construct_runtime.errors import problem
 from construct_runtime.policy import Document
-from construct_runtime.runs.errors import problem
 
 # A task that stands at one of these parks its run, which then has the same status.
 WAITING = ("awaiting-approval", "awaiting-advice", "awaiting-host", "awaiting-checkout")
+UNDER_WAY = ("queued", "running")
+OPEN = (*UNDER_WAY, *WAITING, "interrupted")
+FAILED = "completed-with-failures"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +60,14 @@ def planned(step: Document) -> list[tuple[str | None, str]]:
 
 
 def task_name(step: Document, role: str | None, kind: str) -> str:
-    part = role if len(step["by"]) > 1 else kind if step["merge"] or (step["by"] and not role) else None
-    return f"{step['name']}.{part}" if part else step["name"]
+    """The step's name, and where the step has tasks of several roles or kinds, which this is."""
+    if role:
+        return f"{step['name']}.{role}" if len(step["by"]) > 1 else str(step["name"])
+    return f"{step['name']}.{kind}" if step["merge"] or step["by"] else str(step["name"])
+
+
+def waiting_tasks(record: Document) -> list[Document]:
+    return [task for task in record["tasks"] if task["id"] in record["waiting"]]
 
 
 def total_usage(tasks: Sequence[Document]) -> Document | None:

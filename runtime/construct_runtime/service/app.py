@@ -2,8 +2,8 @@
 
 import hmac
 import json
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 
 from sse_starlette import EventSourceResponse
 from starlette.applications import Starlette
@@ -16,49 +16,60 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from construct_compiler.diagnostics import Diagnostic, Failure
-from construct_runtime.embedded.envelope import envelope, error_data
-from construct_runtime.embedded.redaction import redacted
-from construct_runtime.policy import LivePolicy, builtin_policy, live_policy
+from construct_runtime.embedded.envelope import envelope, enveloped, error_data, is_refusal
+from construct_runtime.errors import refusal
+from construct_runtime.policy import Document, builtin_policy
+from construct_runtime.redaction import redacted
+from construct_runtime.runs.source import RunSource
 from construct_runtime.service.client import RUNS_PATH
-
-if TYPE_CHECKING:
-    from construct_runtime.runs.service import Runs
 
 MAX_BODY_BYTES = 1 << 20
 MAX_LISTED = 1000
 # A client that waits for a limited time looks at its clock only when something arrives.
 _PING_SECONDS = 2
-_STATUSES = {"unknown-run": 404, "idempotency-conflict": 409, "database-unreachable": 503}
+_STATUSES = {
+    "UNKNOWN_RUN": 404,
+    "IDEMPOTENCY_CONFLICT": 409,
+    "SYSTEM": 500,
+    "BAD_BUNDLE": 500,
+    "DATABASE_UNREACHABLE": 503,
+}
 
 
-def application(runs: "Runs", token: str) -> ASGIApp:
-    # It holds the project's own secret formats, which a record must not show either.
-    policy = live_policy(runs.project.root)
+def application(runs: RunSource, root: Path, token: str) -> ASGIApp:
+    """`root` is the project, whose own secret formats a response must not show either."""
+
+    def respond(act: Callable[[], Document], success: int = 200) -> Response:
+        response = enveloped(lambda policy, warnings: act(), "http", root)
+        refused = is_refusal(response)
+        return _json(response, _STATUSES.get(response["data"]["error"]["code"], 400) if refused else success)
 
     async def collection(request: Request) -> Response:
-        if request.method == "POST":
-            return _respond(
-                await run_in_threadpool(runs.start, await _run_request(request), "http"), 202, policy
-            )
-        return _respond({"runs": await run_in_threadpool(runs.list, _limit(request))}, 200, policy)
+        if request.method != "POST":
+            return await run_in_threadpool(respond, lambda: {"runs": runs.recent(_limit(request))})
+        body, key = await request.body(), request.headers.get("idempotency-key")
+        return await run_in_threadpool(respond, lambda: runs.start(_run_request(body, key), "http"), 202)
 
-    def about_one(action: Callable[[str], dict[str, Any]]) -> Callable[[Request], Response]:
-        return lambda request: _respond(action(request.path_params["id"]), 200, policy)
+    def status(request: Request) -> Response:
+        return respond(lambda: runs.status(request.path_params["id"]))
+
+    def cancel(request: Request) -> Response:
+        return respond(lambda: runs.cancel(request.path_params["id"]))
 
     def events(request: Request) -> Response:
         # Asked first, so that an unknown run is a 404 and not an empty stream.
-        runs.status(request.path_params["id"])
-        return EventSourceResponse(
-            _frames(runs.events(request.path_params["id"])), sep="\n", ping=_PING_SECONDS
-        )
+        if (refused := status(request)).status_code != 200:
+            return refused
+        frames = _frames(runs.events(request.path_params["id"]))
+        return EventSourceResponse(frames, sep="\n", ping=_PING_SECONDS)
 
     routes = [
         Route(RUNS_PATH, collection, methods=["GET", "POST"]),
-        Route(RUNS_PATH + "/{id}", about_one(runs.status)),
+        Route(RUNS_PATH + "/{id}", status),
         Route(RUNS_PATH + "/{id}/events", events),
-        Route(RUNS_PATH + "/{id}/cancel", about_one(runs.cancel), methods=["POST"]),
+        Route(RUNS_PATH + "/{id}/cancel", cancel, methods=["POST"]),
     ]
-    handlers = {Failure: _refuse, HTTPException: _refuse, Exception: _refuse}
+    handlers = {HTTPException: _failed, Exception: _failed}
     return _behind(token, Starlette(routes=routes, exception_handlers=handlers, max_body_size=MAX_BODY_BYTES))
 
 
@@ -68,35 +79,32 @@ def _behind(token: str, app: ASGIApp) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         scheme, _, offered = Headers(scope=scope).get("authorization", "").partition(" ")
         known = token and hmac.compare_digest(offered.strip().encode("latin-1"), token.encode())
-        refusal = Response(status_code=401, headers={"WWW-Authenticate": "Bearer", "Connection": "close"})
-        await (app if known and scheme.lower() == "bearer" else refusal)(scope, receive, send)
+        denial = Response(status_code=401, headers={"WWW-Authenticate": "Bearer", "Connection": "close"})
+        await (app if known and scheme.lower() == "bearer" else denial)(scope, receive, send)
 
     return guarded
 
 
-async def _run_request(request: Request) -> dict[str, Any]:
+def _run_request(body: bytes, key: str | None) -> Document:
     try:
-        body = json.loads(await request.body())
+        request = json.loads(body)
     except (ValueError, RecursionError):
-        body = None
-    if not isinstance(body, dict):
-        raise Failure(Diagnostic("invalid-request", "the body must be a JSON object"))
-    key = request.headers.get("idempotency-key")
-    if key and body.setdefault("idempotencyKey", key) != key:
-        raise Failure(
-            Diagnostic("invalid-request", "the header and the body give different idempotency keys")
-        )
-    return body
+        request = None
+    if not isinstance(request, dict):
+        raise refusal("invalid-request", "the body must be a JSON object")
+    if key and request.setdefault("idempotencyKey", key) != key:
+        raise refusal("invalid-request", "the header and the body give different idempotency keys")
+    return request
 
 
 def _limit(request: Request) -> int:
     text = request.query_params.get("limit", "20")
     if not (text.isascii() and text.isdigit() and len(text) < 10 and 1 <= int(text) <= MAX_LISTED):
-        raise Failure(Diagnostic("invalid-limit", f"`limit` must be a number from 1 to {MAX_LISTED}"))
+        raise refusal("invalid-limit", f"`limit` must be a number from 1 to {MAX_LISTED}")
     return int(text)
 
 
-def _frames(events: Iterator[dict[str, Any] | None]) -> Iterator[dict[str, str] | bytes]:
+def _frames(events: Iterator[Document | None]) -> Iterator[dict[str, str] | bytes]:
     try:
         for event in events:
             # An empty frame sends nothing, and lets the server notice a client that has gone.
@@ -105,20 +113,17 @@ def _frames(events: Iterator[dict[str, Any] | None]) -> Iterator[dict[str, str] 
         yield _frame({**error_data(*failure.diagnostics), "type": "error"})
 
 
-def _frame(event: dict[str, Any]) -> dict[str, str]:
+def _frame(event: Document) -> dict[str, str]:
     return {"event": event["type"], "data": json.dumps(redacted(event, builtin_policy()))}
 
 
-def _respond(data: dict[str, Any], status: int, policy: LivePolicy | None = None) -> Response:
-    return JSONResponse(envelope(data, "http", [], policy), status, {"Cache-Control": "no-store"})
+def _json(response: Document, status: int, headers: Mapping[str, str] | None = None) -> Response:
+    return JSONResponse(response, status, {"Cache-Control": "no-store", **(headers or {})})
 
 
-def _refuse(request: Request, error: Exception) -> Response:
-    if isinstance(error, Failure):
-        return _respond(error_data(*error.diagnostics), _STATUSES.get(error.diagnostics[0].code, 400))
+def _failed(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        code = error.detail.lower().replace(" ", "-")
-        response = _respond(error_data(Diagnostic(code, error.detail.lower())), error.status_code)
-        response.headers.update(error.headers or {})
-        return response
-    return _respond(error_data(Diagnostic("internal", "the service failed; its log has the cause")), 500)
+        fault = Diagnostic(error.detail.replace(" ", "-"), error.detail.lower())
+        return _json(envelope(error_data(fault), "http", []), error.status_code, error.headers)
+    fault = Diagnostic("internal", "the service failed; its log has the cause")
+    return _json(envelope(error_data(fault), "http", []), 500)

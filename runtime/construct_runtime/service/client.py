@@ -1,24 +1,25 @@
 """Runs on a remote service, through the same calls as local ones."""
 
-import math
 import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from json import loads
-from typing import Any, Self
+from typing import Any
 from urllib.parse import quote
 
 from construct_compiler.diagnostics import Diagnostic, Failure
+from construct_runtime.errors import refusal
+from construct_runtime.policy import Document
+from construct_runtime.runs.source import RunSource
+from construct_runtime.runs.work import UNDER_WAY
 from construct_runtime.service.tokens import USER_FILE, VARIABLES, configured_token
 
 URL_VARIABLE = "CONSTRUCT_ORCHESTRATION_URL"
 RUNS_PATH = "/api/orchestration/runs"
-_CONNECT_SECONDS, _READ_SECONDS = 5, 60
+_CONNECT_SECONDS, _READ_SECONDS, _RECONNECT_SECONDS = 5, 60, 1
 _TOKEN_HELP = f"set {VARIABLES[0]} to the service's token, in the environment or in {USER_FILE}"
 _REACH_HELP = f"start `construct serve` there, or unset {URL_VARIABLE} to work locally"
-
-Run = dict[str, Any]
 
 
 def remote_runs() -> "RemoteRuns | None":
@@ -26,48 +27,39 @@ def remote_runs() -> "RemoteRuns | None":
     if not (url := os.environ.get(URL_VARIABLE, "").strip()):
         return None
     if not (token := configured_token()):
-        raise Failure(Diagnostic("no-token", f"{URL_VARIABLE} is set, but no token is", help=_TOKEN_HELP))
+        raise refusal("no-token", f"{URL_VARIABLE} is set, but no token is", _TOKEN_HELP)
     return RemoteRuns(url, token)
 
 
-class RemoteRuns:
+class RemoteRuns(RunSource):
     def __init__(self, url: str, token: str) -> None:
         self._url = url.rstrip("/") + RUNS_PATH
         self._headers = {"Authorization": f"Bearer {token}"}
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        """Each call has a connection of its own."""
-
-    def start(self, request: dict[str, Any], surface: str = "http") -> Run:
+    def start(self, request: object, surface: str) -> Document:
         return self._ask("POST", "", json=request)
 
-    def status(self, run_id: str) -> Run:
+    def status(self, run_id: str) -> Document:
         return self._ask("GET", _path(run_id))
 
-    def cancel(self, run_id: str) -> Run:
+    def cancel(self, run_id: str) -> Document:
         return self._ask("POST", _path(run_id) + "/cancel")
 
-    def watch(self, run_id: str) -> Iterator[Run | None]:
-        """The record now and after each change, until the run ends or parks. None while nothing changes."""
-        with self._exchange("GET", _path(run_id) + "/events") as response:
-            for line in response.iter_lines():
-                yield self.status(run_id) if line.startswith("data:") else None
-
-    def wait(self, run_id: str, seconds: float = math.inf) -> Run:
-        """The record once the run has ended or parked, or when the time is up."""
-        deadline = time.monotonic() + seconds
-        for _ in self.watch(run_id):
-            if time.monotonic() > deadline:
-                break
-        return self.status(run_id)
-
-    def list(self, limit: int = 20) -> list[Run]:
+    def recent(self, limit: int = 20) -> list[Document]:
         return list(self._ask("GET", "", params={"limit": limit})["runs"])
 
-    def _ask(self, method: str, path: str, **options: Any) -> Run:
+    def watch(self, run_id: str) -> Iterator[Document | None]:
+        # A proxy, or a service that is stopping, may end the stream while the run goes on.
+        while True:
+            with self._exchange("GET", _path(run_id) + "/events") as response:
+                for line in response.iter_lines():
+                    record = self.status(run_id) if line.startswith("data:") else None
+                    yield record
+                    if record and record["status"] not in UNDER_WAY:
+                        return
+            time.sleep(_RECONNECT_SECONDS)
+
+    def _ask(self, method: str, path: str, **options: Any) -> Document:
         with self._exchange(method, path, **options) as response:
             return dict(loads(response.read())["data"])
 
@@ -86,7 +78,7 @@ class RemoteRuns:
         except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, LookupError, TypeError) as error:
             # The URL is left out, since it may hold a password.
             message = f"no Construct service answers at {URL_VARIABLE} ({type(error).__name__})"
-            raise Failure(Diagnostic("service-unreachable", message, help=_REACH_HELP)) from None
+            raise refusal("service-unreachable", message, _REACH_HELP) from None
 
 
 def _path(run_id: str) -> str:

@@ -4,8 +4,9 @@ import os
 import secrets
 from pathlib import Path
 
-from construct_compiler.diagnostics import Diagnostic, Failure, read_source
+from construct_compiler.diagnostics import read_source
 from construct_evaluator.state.store import STATE
+from construct_runtime.errors import refusal
 
 VARIABLES = ("CONSTRUCT_ORCHESTRATION_TOKEN", "CONSTRUCT_DASHBOARD_TOKEN")
 USER_FILE = "~/.config/construct/config.env"
@@ -21,7 +22,7 @@ def configured_token() -> str:
     found = (place.get(name, "").strip() for place in (os.environ, stored) for name in VARIABLES)
     token = next(filter(None, found), "")
     if not (token.isascii() and token.isprintable()):
-        raise Failure(Diagnostic("bad-token", "the token holds characters that a header cannot carry"))
+        raise refusal("bad-token", "the token holds characters that a header cannot carry")
     return token
 
 

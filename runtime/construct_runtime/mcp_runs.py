@@ -20,6 +20,9 @@ _NEXT = {
     "and report its final message with orchestration_task_result.",
     "awaiting-approval": "Ask the user to run `construct approvals list`. Only a person can decide this.",
     "awaiting-advice": "Ask the user to run `construct approvals list`. Only a person can answer this.",
+    "awaiting-checkout": "Ask the user to move their uncommitted work, then `construct orchestrate resume`.",
+    "interrupted": "Run `construct orchestrate resume` with its id.",
+    "completed-with-failures": "Tell the user why. `construct orchestrate resume` tries that step again.",
     "running": "Call orchestration_status until it ends.",
     "queued": "Call orchestration_status until it ends.",
 }
@@ -48,19 +51,15 @@ def _guided(record: Document) -> Document:
 
 
 def _run(policy: LivePolicy, request: Document, warnings: list[str]) -> Document:
-    if service := remote_runs():
-        return _guided(service.start(request))
-    runs = _runs(policy)
+    runs = remote_runs() or _runs(policy)
     return _guided(runs.wait(runs.start(request, "mcp")["runId"], _WAIT_SECONDS))
 
 
 def _status(policy: LivePolicy, request: Document, warnings: list[str]) -> Document:
     runs = remote_runs() or _runs(policy)
-    return (
-        _guided(runs.status(request["runId"]))
-        if "runId" in request
-        else {"runs": runs.list(request.get("limit", 20))}
-    )
+    if "runId" in request:
+        return _guided(runs.status(request["runId"]))
+    return {"runs": runs.recent(request.get("limit", 20))}
 
 
 def _task_result(policy: LivePolicy, request: Document, warnings: list[str]) -> Document:

@@ -1,21 +1,36 @@
-"""The last step of every response: no credential leaves, whichever field it got into."""
+"""Hides credentials: those of this process's environment, and any text of a known format."""
 
 import os
 from functools import lru_cache
 from typing import Any
 
 from construct_evaluator.content.secrets import REDACTED, redact
-from construct_runtime.policy import LivePolicy
+from construct_runtime.policy import LivePolicy, builtin_policy
 
-_SECRET_ENDINGS = (b"KEY", b"TOKEN", b"SECRET", b"PASSWORD", b"PASSPHRASE", b"CREDENTIAL")
+_CREDENTIAL_ENDINGS = (b"KEY", b"TOKEN", b"SECRET", b"PASSWORD", b"PASSPHRASE", b"CREDENTIAL")
 _SHORTEST, _LONGEST_WORD = 8, 15
 _MAX_REMEMBERED, _LONGEST_REMEMBERED = 10_000, 2000
 
 
+def credential_variables() -> tuple[bytes, ...]:
+    """Names are bytes here, because decoding them all would cost more than the rest of a response."""
+    return _credentials_among(tuple(os.environb))
+
+
+@lru_cache(maxsize=1)
+def _credentials_among(names: tuple[bytes, ...]) -> tuple[bytes, ...]:
+    return tuple(name for name in names if name.upper().endswith(_CREDENTIAL_ENDINGS))
+
+
 def redacted(value: Any, policy: LivePolicy) -> Any:
-    """A copy of a JSON value without the credentials of the environment, or any of a known format."""
-    held = tuple([os.environb[name] for name in os.environb if name.endswith(_SECRET_ENDINGS)])
+    """A clean copy of a JSON value, whichever field a credential got into."""
+    held = tuple([os.environb[name] for name in credential_variables()])
     return _copy(value, _cleaner(policy, held))
+
+
+def scrub(text: str) -> str:
+    """For where no project's policy is at hand."""
+    return str(redacted(text, builtin_policy()))
 
 
 class _Cleaner(dict[str, str]):

@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import shutil
 import socket
 import subprocess
 from contextlib import closing, contextmanager
@@ -10,9 +11,12 @@ from contextlib import closing, contextmanager
 import pytest
 
 from construct_compiler.diagnostics import Failure
+from construct_runtime.embedded.envelope import answer
+from construct_runtime.mcp_runs import VERBS
 from construct_runtime.service.app import MAX_BODY_BYTES
 from construct_runtime.service.client import RUNS_PATH, remote_runs
 from construct_runtime.service.tokens import PROJECT_FILE
+from tests.runs.terminal import on_a_terminal
 from tests.support.repo import CONSTRUCT, Repo
 
 REQUEST = {"request": "Add rate limiting to the login API and test it", "fileCount": 5}
@@ -57,12 +61,11 @@ class Service:
 
 
 @pytest.fixture(scope="module")
-def service(tmp_path_factory):
+def service(template, tmp_path_factory):
     env = {"PATH": os.environ["PATH"], "HOME": str(tmp_path_factory.mktemp("home"))}
-    repo = Repo.create(tmp_path_factory.mktemp("served") / "repo")
-    repo.construct("init", "--hosts", "claude", env=env)
-    with serving(repo.root, env) as banner:
-        yield Service(repo.root, banner)
+    root = shutil.copytree(template, tmp_path_factory.mktemp("served") / "repo", symlinks=True)
+    with serving(root, env) as banner:
+        yield Service(root, banner)
 
 
 @pytest.fixture
@@ -156,32 +159,58 @@ def test_the_token_is_in_no_response(service):
 
 
 def test_the_client_does_what_local_runs_do(remote):
-    with remote_runs() as runs:
-        run_id = runs.start(REQUEST, "cli")["runId"]
-        assert runs.wait(run_id)["status"] == runs.cancel(run_id)["status"] == "prepared"
-        assert runs.list(1)[0]["runId"] == run_id
-        with pytest.raises(Failure, match="unknown-run"):
-            runs.status("..")
+    runs = remote_runs()
+    run_id = runs.start(REQUEST, "cli")["runId"]
+    assert runs.wait(run_id)["status"] == runs.cancel(run_id)["status"] == "prepared"
+    assert runs.recent(1)[0]["runId"] == run_id
+    with pytest.raises(Failure, match="unknown-run"):
+        runs.status("..")
+
+
+def test_the_commands_reach_the_service_from_outside_any_project(remote, tmp_path):
+    anywhere = Repo(tmp_path)
+    with on_a_terminal(["orchestrate", "run", "Fix the login redirect", "--remote"], tmp_path) as terminal:
+        progress = terminal.read()
+    assert (terminal.process.returncode, "build: prepared" in progress) == (0, True), progress
+    listed = json.loads(anywhere.construct("orchestrate", "list", "--remote", "--json").stdout)["data"]
+    for verb in ("status", "cancel"):
+        assert (
+            "cx-debugger"
+            in anywhere.construct("orchestrate", verb, listed["runs"][0]["runId"], "--remote").stdout
+        )
+    assert "UNKNOWN_RUN" in anywhere.construct("orchestrate", "status", "nope", "--remote", expect=2).stderr
+
+
+def test_the_mcp_tools_use_the_service_and_wait_for_it(remote, service, tmp_path):
+    def call(tool, **request):
+        (verb,) = (one for one in VERBS if one.name == f"orchestration_{tool}")
+        return answer(verb, request, "mcp", tmp_path)["data"]
+
+    run = call("run", **REQUEST)
+    assert run["status"] == service.data("GET", f"/{run['runId']}")["status"] == "prepared"
+    assert call("status", runId=run["runId"]) == run
+    assert [one["runId"] for one in call("status", limit=1)["runs"]] == [run["runId"]]
+    assert call("run", request="Go", workerBackend="host")["error"]["code"] == "NO_HOST_SESSION"
 
 
 def test_the_client_says_how_to_recover(remote, service, monkeypatch, home):
     monkeypatch.setenv("CONSTRUCT_ORCHESTRATION_TOKEN", "wrong")
     with pytest.raises(Failure, match="refused the token"):
-        remote_runs().list()
+        remote_runs().recent()
     monkeypatch.delenv("CONSTRUCT_ORCHESTRATION_TOKEN")
     with pytest.raises(Failure, match="no token is"):
         remote_runs()
     Repo(home).write(
         ".config/construct/config.env", f'\ufeffexport CONSTRUCT_DASHBOARD_TOKEN="{service.token}"\r\n'
     )
-    assert isinstance(remote_runs().list(), list)
+    assert isinstance(remote_runs().recent(), list)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         monkeypatch.setenv("CONSTRUCT_ORCHESTRATION_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}")
         with pytest.raises(Failure, match="construct serve"):
-            remote_runs().list()
+            remote_runs().recent()
 
 
-def test_a_port_in_use_is_a_clear_error(service, project):
+def test_a_port_in_use_is_a_clear_error(service, template):
     port = service.url.rpartition(":")[2]
-    assert "cannot listen" in project.construct("serve", "--port", port, expect=2).stderr
+    assert "cannot listen" in Repo(template).construct("serve", "--port", port, expect=2).stderr

@@ -131,13 +131,13 @@ def test_a_lasting_fault_is_an_error_without_the_key(ask, server, provider, stat
     reply = ask(provider, failing(status, f"Refused {KEY}{provider.upper()}."))
 
     message = f"{provider}: HTTP {status}: Refused [redacted]."
-    assert reply.error == {"code": code, "message": message, "retryable": requests > 1}
+    assert reply.error == {"code": code, "message": message}
     assert (reply.output, reply.usage, len(server.requests)) == ("", None, requests)
 
 
 def test_an_empty_account_is_not_worth_waiting_for(ask):
     error = ask("openai", failing(429, code="insufficient_quota")).error
-    assert (error["code"], error["retryable"]) == ("no-credit", False)
+    assert error["code"] == "no-credit"
 
 
 @both
@@ -163,7 +163,7 @@ def test_the_time_limit_covers_attempts_and_waits(ask, provider, answer):
 def test_an_unfinished_reply_is_an_error_that_keeps_its_usage(ask, server, provider, text, reason, code):
     reply = ask(provider, said(provider, text, reason))
 
-    assert (reply.error["code"], reply.error["retryable"], len(server.requests)) == (code, False, 1)
+    assert (reply.error["code"], len(server.requests)) == (code, 1)
     assert (reply.output, reply.usage["outputTokens"]) == (text or "", 3)
 
 

@@ -13,6 +13,7 @@ import pytest
 from construct_compiler.diagnostics import Failure
 from construct_runtime.merging.commands import run_command
 from construct_runtime.merging.workspace import starting_point
+from tests.merging.support import work
 from tests.support.hosts.running import _can_unshare
 from tests.support.hosts.tools import unavailable
 
@@ -94,6 +95,21 @@ def test_closing_leaves_only_the_work_that_is_to_be_kept(project, workspace, bas
     assert (project.git("worktree", "list").stdout.count("\n"), workspace.folder.exists()) == (1, False)
 
 
+def test_closing_again_moves_its_own_branch_and_never_the_users(project, workspace, base):
+    first, second, third = (work(workspace, base, {"n.txt": str(number)}) for number in range(3))
+    workspace.close(first)
+    assert workspace.close(second, superseded={first}) == "construct/run-1"
+
+    project.git("switch", "-q", "construct/run-1")
+    assert workspace.close(third, superseded={first, second}) == "construct/run-1.2"
+    project.commit("Mine")
+    mine = starting_point(project.root)[1]
+    project.git("switch", "-q", "main")
+    assert workspace.close(superseded={first, second, third}) is None
+
+    assert project.git("for-each-ref", "--format=%(objectname)").stdout.split() == [mine, base]
+
+
 def test_a_command_has_a_loopback_of_its_own_and_no_other_network(workspace, base):
     if not _can_unshare():
         unavailable("cutting off the network needs Linux namespaces")
@@ -109,11 +125,16 @@ def test_a_command_has_a_loopback_of_its_own_and_no_other_network(workspace, bas
 
 
 def test_a_command_gets_no_credentials_and_its_output_keeps_none(workspace, base, monkeypatch):
-    for name in ("OPENAI_API_KEY", "CONSTRUCT_ORCHESTRATION_TOKEN", "CONSTRUCT_DATABASE_URL"):
-        monkeypatch.setenv(name, "dummy0value0")
-    shown = (
-        "[$OPENAI_API_KEY$CONSTRUCT_ORCHESTRATION_TOKEN$CONSTRUCT_DATABASE_URL] $CONSTRUCT_RUN dummy0value0"
+    names = (
+        "OPENAI_API_KEY",
+        "PGPASSWORD",
+        "GPG_PASSPHRASE",
+        "npm_config__authToken",
+        "CONSTRUCT_DATABASE_URL",
     )
+    for name in names:
+        monkeypatch.setenv(name, "dummy0value0")
+    shown = f"[${'$'.join(names)}] $CONSTRUCT_RUN dummy0value0"
 
     output = run_command(workspace, base, f'seq 100000; echo "{shown}"').output
 
