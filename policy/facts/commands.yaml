@@ -129,6 +129,11 @@ unchanged:
   type: bool
   computed: true
   doc: An edit of many files, as by `find -exec sed -i`, is known to find nothing to change in this one.
+rewritten:
+  effects: [write]
+  type: bool
+  computed: true
+  doc: An edit of many files, as by `grep -l | xargs sed -i`, is known to change this one if it reaches it.
 generated:
   effects: [write]
   type: bool

@@ -146,6 +146,8 @@ def test_a_decisive_command_really_succeeded_whenever_the_line_did(tmp_path):
         ("awk '{print > $1}' a", True),
         ('touch "$f"', True),
         ("$CMD", True),
+        ('touch "${OUT:-build}/a"', True),
+        ("psql -c '\\copy a to a.csv'", True),
     ],
 )
 def test_whether_writes_may_be_hidden(command, opaque):
@@ -179,6 +181,25 @@ def test_a_fetch_is_known_as_far_as_its_host_is():
 def test_find_gives_a_folder_and_names():
     [facts] = facts_of("find docs -name '*.md' -o -name '*.txt' | xargs rm", "write")
     assert (facts["path"], facts["extent"], facts["names"]) == ("docs", "tree", ["*.md", "*.txt"])
+
+
+@pytest.mark.parametrize(
+    ("listing", "skips"),
+    [
+        ("find . -not -path './vendor/*' ! -name '*.min.js'", ["/vendor/*", "*/*.min.js"]),
+        ("find . '(' -path ./gen -o -name vendor ')' -prune -o -print", ["/gen/*", "*/vendor/*"]),
+        ("find . -name vendor -mtime 1 -prune -o -print", None),
+        ("find . -name a -not -path './x/*' -o -name b", None),
+        ("find src -not -path './vendor/*'", None),
+        ("grep -rl x --exclude-dir=vendor . | grep -v gen", ["*/vendor/*", "*gen*"]),
+        ("rg -l x -g '!vendor/**'", ["*/vendor/*", "*/.*"]),
+        ("rg -l x --hidden", None),
+        ("git grep -l x -- ':!vendor'", ["/vendor", "/vendor/*"]),
+    ],
+)
+def test_a_list_of_files_says_what_it_leaves_out(listing, skips):
+    [facts] = facts_of(f"{listing} | xargs sed -i s/a/b/", "write")
+    assert facts.get("skips") == skips
 
 
 def test_only_what_outlives_the_line_is_in_the_background():

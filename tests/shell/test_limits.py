@@ -54,7 +54,7 @@ def test_a_simple_command_loads_no_slow_module_and_none_of_the_rare_ones():
         "import sys; sys.path[:0] = sys.argv[1:]\n"
         "from construct_evaluator.shell.lower import lower_command\n"
         "from construct_evaluator.world import World\n"
-        "lower_command('npm test -- -q', '/repo', World('/repo', '/home/dev'), {})\n"
+        "lower_command('git status && npm test >/dev/null', '/repo', World('/repo', '/home/dev'), {})\n"
         "print(*sys.modules)"
     )
     done = subprocess.run(
@@ -62,4 +62,4 @@ def test_a_simple_command_loads_no_slow_module_and_none_of_the_rare_ones():
     )
     loaded = {name.rpartition(".")[2] for name in done.stdout.split()}
     assert "parser" in loaded
-    assert not loaded & {"re", "typing", "collections", "compounds", "flow", "roles", "files", "wildcards"}
+    assert not loaded & {"re", "typing", "collections", "compounds", "flow", "expansion", "files", "git"}

@@ -1,8 +1,7 @@
+import random
 import subprocess
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from construct_evaluator.shell.parser import parse
 from construct_evaluator.shell.syntax import ShellError
@@ -95,7 +94,9 @@ def test_an_error_names_the_problem_and_its_line():
         r"""a\ b 'c d' "e\"f\g" '' "" $'h\x41\t\101' \$x""",
         "a{b,c{d,e}}f {1..3} {08..10} {a..c} {x} {} '{a,b}' {a,'b c'}",
         '$v "$v" x${v}y "$e" $e ${e:-d} ${v:+s} "${a[@]}" "${a[*]}" ${a[1]} $a',
-        "${p%.*} ${p%%.*} ${p#*/} ${p##*/} ${p/b/X} ${p//./-} ${p^^}",
+        "${p%.*} ${p%%.*} ${p#*/} ${p##*/} ${p/b/X} ${p//./-} ${p^^} ${p^} ${p:2} ${p:2:3}",
+        '${u:-d} "${u:=x y}" $u ${w-${v}} $(seq 3) $(seq 2 3) $(echo $p | sed s/a/z/) $(: a b; echo $_)',
+        '$(read -r x y <<< "1 2 3"; echo "$y-$x") "a\\b\\\\ \\$v\\\n"',
         "$(echo a  b) \"$(printf '%s-%s\\n' 1 2 3)\" `echo c` $(basename $p .gz) $(dirname $p)",
     ],
 )
@@ -116,8 +117,9 @@ PIECES = [
 ]
 
 
-@settings(max_examples=1500)
-@given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
-def test_any_text_gives_effects_and_an_unparsed_one_says_so(text):
-    effects = lower(text)
-    assert parses(text) or effects[-1].facts["unparsed"]
+def test_any_text_gives_effects_and_an_unparsed_one_says_so():
+    chance = random.Random(0)
+    for _ in range(3000):
+        text = "".join(chance.choices(PIECES, k=chance.randrange(20)))
+        effects = lower(text)
+        assert parses(text) or effects[-1].facts["unparsed"], text

@@ -77,6 +77,7 @@ def stopped_by(repo, home):
     (repo.root / "docs/to-src").symlink_to("../src")
     repo.git("checkout", "-b", "feature/x")
     repo.construct("init", "--hosts", "claude")
+    repo.write(".husky/pre-commit", "npm test\n")
     root = str(repo.root.resolve())
     bundle = load_bundle(root)
 
@@ -105,6 +106,7 @@ def is_right(stopped_by, outcome, line):
     )
 
 
-@pytest.mark.parametrize("file", sorted(CASES.glob("project-*")), ids=lambda file: file.stem)
-def test_labelled_commands(file, stopped_by):
-    assert [line for outcome, _, line in labelled(file) if not is_right(stopped_by, outcome, line)] == []
+def test_labelled_commands(stopped_by):
+    cases = [case for file in sorted(CASES.glob("project-*")) for case in labelled(file)]
+    wrong = [f"{outcome}: {line}" for outcome, _, line in cases if not is_right(stopped_by, outcome, line)]
+    assert not wrong, "\n".join(wrong)

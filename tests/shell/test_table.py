@@ -3,7 +3,6 @@ from pydantic import ValidationError
 
 from construct_compiler.tables.commands import Entry
 from construct_compiler.tables.load import builtin_table
-from construct_evaluator.shell.arguments import find_entry
 from tests.shell.support import lower
 
 TABLE = builtin_table("commands")
@@ -17,9 +16,7 @@ def test_every_built_in_entry_is_valid():
 
 def test_every_entry_lowers_whatever_words_it_is_given():
     for name in TABLE:
-        groups = [
-            group for listed in find_entry(TABLE, [name])[0].get("options", {}).values() for group in listed
-        ]
+        groups = [group for listed in TABLE[name].get("options", {}).values() for group in listed]
         for option in ["", *(group.split()[0] for group in groups)]:
             for rest in ("", "''", 'a "$b" $(find .)'):
                 assert lower(f"command {name} {option} {rest}")[1].kind == "run"

@@ -23,6 +23,7 @@ def test_labelled_commands(outcome, kind):
     [
         ('rm -rf "$X"', "delete-outside-project"),
         ('rm -rf "$TMPDIR"/*', "delete-outside-project"),
+        ('rm -rf "${X:-}/"', "delete-outside-project"),
         ("echo 'oops", "unparsed-command"),
     ],
 )
@@ -55,3 +56,5 @@ def test_an_initialised_repository(repo):
     assert (
         verdict("jq -r .name package.json > /tmp/notes/name.txt; stamp -o docs/b", "--as", "scribe") == "pass"
     )
+    sweep = "find . -name '*.md' {} -exec sed -i s/Write/Type/ {{}} +"
+    assert (verdict(sweep.format("")), verdict(sweep.format("-not -path './.*/*'"))) == ("deny", "pass")

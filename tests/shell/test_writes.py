@@ -11,6 +11,7 @@ from construct_compiler.tables.load import builtin_table
 from construct_evaluator.globs import name_matches
 from construct_evaluator.shell.lower import lower_command
 from construct_evaluator.worlds.live import LiveWorld
+from construct_evaluator.worlds.memory import MemoryWorld
 from tests.shell.support import CASES, FILES, default_bundle, facts_of, labelled
 
 COMMANDS = [command for file in sorted(CASES.glob("writes-*")) for _, _, command in labelled(file)]
@@ -42,6 +43,13 @@ def files_in(root):
     return found
 
 
+def covers(facts, name):
+    path = facts["path"]
+    if facts["extent"] == "file":
+        return name == path or ("*" in path and name_matches(path, name))
+    return path in (".", name) or name.startswith(path + "/")
+
+
 def predict_and_run(command, root):
     """The real writes that no effect covers, and the predicted files that were not written."""
     for name in files_in(root):
@@ -57,18 +65,12 @@ def predict_and_run(command, root):
     after = files_in(root)
     real = {name for name in before | after if before.get(name) != after.get(name)}
 
-    def covers(effect, name):
-        path = effect.facts["path"]
-        if effect.facts["extent"] == "file":
-            return name == path or ("*" in path and name_matches(path, name))
-        return path in (".", name) or name.startswith(path + "/")
-
-    missed = {name for name in real if not any(covers(effect, name) for effect in writes)}
+    missed = {name for name in real if not any(covers(effect.facts, name) for effect in writes)}
     # A file that the command makes and takes away again leaves no trace.
     passing = {
         effect.facts["path"] for effect in writes if effect.facts["action"] in ("delete", "rename")
     } - set(before)
-    idle = {effect.facts["path"] for effect in writes if not any(covers(effect, name) for name in real)}
+    idle = {effect.facts["path"] for effect in writes if not any(covers(effect.facts, name) for name in real)}
     return missed, idle - passing
 
 
@@ -101,6 +103,22 @@ def test_predicts_exactly_where_a_command_writes(command, root):
 )
 def test_predicts_writes_of_commands_that_cannot_be_run_here(command, paths):
     assert [facts["path"] for facts in facts_of(command, "write")] == paths
+
+
+def test_predicts_writes_of_the_tools_of_each_kind_of_project():
+    present = "README.md package.json src/app.py src/util.py docs/guide.md tests/test_app.py data/raw.csv"
+    present += " logs/a.log build/keep.txt scripts/run.sh infra/main.tf"
+    wrong = []
+    for _, _, line in labelled(CASES / "tools-writes.txt"):
+        command, _, listed = line.partition(" ⟹ ")
+        writes = facts_of(command, "write", MemoryWorld(dict.fromkeys(present.split(), "x\n")))
+        meant = [[name for name in listed.split() if covers(facts, name)] for facts in writes]
+        is_idle = any(
+            not names and not facts.get("folder") for names, facts in zip(meant, writes, strict=True)
+        )
+        if is_idle or {name for names in meant for name in names} != set(listed.split()):
+            wrong.append(line)
+    assert not wrong, "\n".join(wrong)
 
 
 class Generator:

@@ -6,9 +6,10 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from construct_evaluator.shell.arguments import OPTION_ONLY_ROLES
-from construct_evaluator.shell.calls import ANALYSES
+from construct_evaluator.shell.dispatch import ANALYSES, JOINT_ROLES, SINGLE_ROLES
 from construct_evaluator.shell.expressions import FUNCTION_ROLES
-from construct_evaluator.shell.roles import ROLES
+
+ROLES = ("text", *SINGLE_ROLES, *(role for roles in JOINT_ROLES.values() for role in roles))
 
 
 def _one_of(choices: Collection[str], suffix: str = "") -> AfterValidator:
@@ -37,7 +38,7 @@ class Behaviour(BaseModel):
     operands: list[Annotated[str, _one_of(ROLES, suffix="...")]] = []
     stdin: Annotated[str, _one_of(("", "script", "code", "sql", "diff", "patch"))] = ""
     prints: Annotated[str, _one_of(("", "input", "lines", "download"))] = ""
-    analysis: Annotated[str, _one_of(["", *(name for names in ANALYSES.values() for name in names)])] = ""
+    analysis: Annotated[str, _one_of(["", *ANALYSES])] = ""
     defaults: dict[Annotated[str, _one_of(ROLES)], str] = {}
     recursive: bool | list[Spellings] = False
     opaque: bool = False
@@ -56,6 +57,7 @@ class Entry(Behaviour):
     options: dict[Annotated[str, _one_of((*OPTION_ONLY_ROLES, *ROLES))], list[Spellings]] = {}
     when: list[Variant] = []
     subcommands: bool = False
+    runs: list[str] = []
     clusters: bool = True
     assignments: bool = False
     command_after_dashes: bool = False
@@ -64,6 +66,7 @@ class Entry(Behaviour):
     inert: bool = False
     succeeds: bool = False
     pathspecs: bool = False
+    skips_hidden: bool = False
     suffix: str = ""
     worked_out: list[str] = []
     language: Annotated[str, _one_of(("sed", "awk", "javascript", "mysql"))] = ""

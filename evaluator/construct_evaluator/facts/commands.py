@@ -49,13 +49,23 @@ def keyless(scope: Scope) -> bool:
 
 
 def unchanged(scope: Scope) -> bool:
+    return _edit_changes(scope) is False
+
+
+def rewritten(scope: Scope) -> bool:
+    return _edit_changes(scope) is True
+
+
+def _edit_changes(scope: Scope) -> bool | None:
+    """Whether an edit of many files changes this one. None if that cannot be worked out."""
     facts = scope.effect.facts
     if "edit" not in facts or facts["extent"] != "file" or isinstance(facts["absolute"], Unknown):
-        return False
+        return None
     from construct_evaluator.shell.editing import edited
 
-    text = scope.world.text(facts["absolute"])
-    return text is not None and edited(text, *facts["edit"]) == text
+    before = scope.world.text(facts["absolute"])
+    after = None if before is None else edited(before, *facts["edit"])
+    return None if after is None else after != before
 
 
 def holds_home(scope: Scope) -> Truth:

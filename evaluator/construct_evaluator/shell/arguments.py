@@ -90,6 +90,9 @@ class Arguments:
             elif word[:1] == "-" and word != "-" and self.dashes is None:
                 after_unlisted = self._option(word)
                 continue
+            elif word in self.entry.get("runs", ()) and not self.operands:
+                self.launched = words[self._at - 1 :]
+                return
             elif not self._subcommand(table, word):
                 if after_unlisted:
                     self.maybe_values.append(len(self.subcommands) + len(self.operands))

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from construct_evaluator.shell.calls import run_call
-from construct_evaluator.shell.expansion import ITEM_SEPARATOR
-from construct_evaluator.shell.holes import FILES, MARK, NAME, VARIABLE, hole
+from construct_evaluator.shell.holes import FILES, ITEM_SEPARATOR, MARK, NAME, VARIABLE, hole
 from construct_evaluator.shell.line import State, absolute
-from construct_evaluator.shell.lower import run_apart, run_text
 from construct_evaluator.world import normalise
 
 TYPE_CHECKING = False
@@ -98,8 +95,11 @@ def _read(call: Call) -> Outcome:
     values: dict[str, Value] = {name: hole(name, VARIABLE) for name in names}
     if call.program in ("mapfile", "readarray"):
         values[names[0]] = tuple(lines) or values[names[0]]
-    elif call.program == "read" and len(names) == len(lines) == 1 and not call.has("-a"):
-        values[names[0]] = lines[0]
+    elif call.program == "read" and len(lines) == 1 and not call.has("-a"):
+        if len(names) == 1:
+            values[names[0]] = lines[0]
+        elif MARK not in lines[0] and "IFS" not in call.state.variables:
+            values.update(zip(names, lines[0].split(None, len(names) - 1)))
     state = call.state.assign(values)
     return [state], [state]
 
@@ -111,7 +111,7 @@ def _let(call: Call) -> Outcome:
 
 
 def _eval(call: Call) -> Outcome:
-    return run_text(call.line, " ".join(call.words[1:]), call.state)
+    return call.line.run_text(" ".join(call.words[1:]), call.state)
 
 
 def _source(call: Call) -> Outcome:
@@ -120,10 +120,10 @@ def _source(call: Call) -> Outcome:
     if not call.operands:
         return [], [call.state]
     files.emit(call.line, "read", call.operands[0], call.cwd, loaded=True)
-    script = files.written_text(call.line, call.operands[0], call.cwd)
+    script = call.line.written_text(call.operands[0], call.cwd)
     if script is None:
-        return run_call(call.line, call.operands, call.state, listed=False)
-    return run_text(call.line, script, call.state)
+        return call.line.run_call(call.operands, call.state, listed=False)
+    return call.line.run_text(script, call.state)
 
 
 def _deferred(call: Call) -> Outcome:
@@ -136,7 +136,7 @@ def _deferred(call: Call) -> Outcome:
     line.stdout = []
     for script in scripts:
         line.trap_sets_status |= "exit" in script or call.program == "alias"
-        run_apart(line, script, call.state)
+        line.run_apart(script, call.state)
     line.kinds, line.stdout = kinds, stdout
     return [call.state], []
 

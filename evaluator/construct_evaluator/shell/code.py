@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from construct_evaluator.shell import files
 from construct_evaluator.shell.holes import DOWNLOAD, MARK, shown
+from construct_evaluator.shell.line import LONGEST_PATH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,16 +12,21 @@ if TYPE_CHECKING:
 
     from construct_evaluator.shell.calls import Call
     from construct_evaluator.shell.line import Line
+    from construct_evaluator.shell.sed import Command
+
+
+_FORK_LOOPS = ("forkwhile", "whileTrue:os.fork(", "while1:os.fork(", "loop{fork")
 
 
 def apply(call: Call, given: dict[str, list[str]]) -> None:
     language = call.entry.get("language")
     code = "\n".join(given.get("code", []) + given.get("stdin", []))
     call.run["code"] = shown(code)
-    if language == "sed" or call.entry.get("in_place"):
-        _edit_in_place(call, code, language == "sed")
     if language == "sed":
+        _sed(call, code, filters="read" not in given and "edit" not in given)
         return
+    if call.entry.get("in_place"):
+        _substitute_in_place(call, code)
     if language == "awk":
         _awk(call, code)
     else:
@@ -33,32 +39,51 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
         follow_calls(call, code, functions)
 
 
-_FORK_LOOPS = ("forkwhile", "whileTrue:os.fork(", "while1:os.fork(", "loop{fork")
-
-
-def _edit_in_place(call: Call, script: str, is_sed: bool) -> None:
-    """sed's `w FILE` writes. The script holds whatever text an edit in place adds."""
+def _sed(call: Call, script: str, filters: bool) -> None:
     line = call.line
-    if not call.entry.get("in_place") and "w" not in script.lower():
-        return
+    dialect = "extended" if call.has("-E") else "basic"
+    # As in `$(echo "$path" | sed s/old/new/)`.
+    names = line.stdin if filters and line.depth > 1 else None
+    if names and MARK not in names and len(names) <= LONGEST_PATH and _is_plain(call, script):
+        from construct_evaluator.shell.editing import edited
+
+        call.printed = edited(names, dialect, script)
+    if call.edits or "w" in script.lower():
+        commands = _commands(line, script)
+        _describe_edits(call, commands, dialect if _is_plain(call, script) else "", script)
+        for command in commands:
+            for path in command.texts[0 if command.letter in "wW" else 3 :]:
+                files.write(line, path, call.cwd)
+
+
+def _substitute_in_place(call: Call, script: str) -> None:
+    """Of Perl and its kind, only a script of nothing but `s///` is understood."""
+    commands = _commands(call.line, script)
+    if all(command.letter == "s" and not command.addresses for command in commands):
+        _describe_edits(call, commands, "perl" if _is_plain(call, script) and call.has("-p") else "", script)
+
+
+def _commands(line: Line, script: str) -> list[Command]:
     from construct_evaluator.shell.sed import commands_of
 
     line.spend(len(script) / 200)
-    commands = commands_of(script)
-    if not is_sed and any(command.letter != "s" or command.addresses for command in commands):
-        return
+    return commands_of(script)
+
+
+def _is_plain(call: Call, script: str) -> bool:
+    """Whether the whole script is known, and edits one line at a time."""
+    return MARK not in script and not call.has("-n", "-z", "-0", "-f")
+
+
+def _describe_edits(call: Call, commands: list[Command], dialect: str, script: str) -> None:
+    """The script holds whatever text it adds. With a `dialect`, what it leaves can be worked out."""
     added = [each.texts[each.letter == "s"] for each in commands if each.letter in ("s", "a", "i", "c")]
-    dialect = "perl" if not is_sed else "extended" if call.has("-E") else "basic"
-    is_plain = MARK not in script and not call.has("-n", "-z", "-0", "-f") and (is_sed or call.has("-p"))
     for facts, before in call.edits:
         facts["added"] = shown("\n".join(added))
-        if is_plain and facts["extent"] != "file":
+        if dialect and facts["extent"] != "file":
             facts["edit"] = [dialect, script]
-        elif is_plain and str(facts["absolute"]).endswith(tuple(call.entry.get("worked_out", ()))):
-            _work_out(line, facts, before, dialect, script)
-    for command in commands:
-        for path in command.texts[0 if command.letter in "wW" else 3 :]:
-            files.write(line, path, call.cwd)
+        elif dialect and str(facts["absolute"]).endswith(tuple(call.entry.get("worked_out", ()))):
+            _work_out(call.line, facts, before, dialect, script)
 
 
 def _work_out(line: Line, facts: dict[str, Any], before: str | None, dialect: str, script: str) -> None:

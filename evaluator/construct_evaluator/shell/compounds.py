@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from construct_evaluator.shell.parser import OPENERS
-from construct_evaluator.shell.syntax import Arithmetic, Compound, Parameter, Pipeline, bare
+from construct_evaluator.shell.syntax import OPENERS, Arithmetic, Compound, Parameter, Pipeline, bare
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from construct_evaluator.shell.parser import Parser
+    from construct_evaluator.shell.scanner import Scanner
     from construct_evaluator.shell.syntax import Script, Word
 
 
-def parse_compound(parser: Parser, opener: str) -> Compound:
+def parse_compound(parser: Scanner, opener: str) -> Compound:
     parser.at += len(opener)
     if opener == "(":
         expression = parser.arithmetic()
@@ -30,7 +29,7 @@ def parse_compound(parser: Parser, opener: str) -> Compound:
     return _PARSERS[opener](parser)
 
 
-def parse_function(parser: Parser, name: str, keyworded: bool = False) -> Compound:
+def parse_function(parser: Scanner, name: str, keyworded: bool = False) -> Compound:
     if parser.peek() == "(":
         start = parser.at
         parser.at += 1
@@ -45,21 +44,21 @@ def parse_function(parser: Parser, name: str, keyworded: bool = False) -> Compou
     return Compound("function", [_one_command(parser)], name=name)
 
 
-def _one_command(parser: Parser) -> Script:
+def _one_command(parser: Scanner) -> Script:
     parser.descend()
     body = [[Pipeline([parser.command()])]]
     parser.depth -= 1
     return body
 
 
-def _body(parser: Parser, *closers: str) -> tuple[Script, str]:
+def _body(parser: Scanner, *closers: str) -> tuple[Script, str]:
     body = parser.script()
     if not body:
         raise parser.error()
     return body, _expect(parser, *closers)
 
 
-def _expect(parser: Parser, *keywords: str) -> str:
+def _expect(parser: Scanner, *keywords: str) -> str:
     parser.next_line()
     keyword = parser.keyword()
     if keyword not in keywords:
@@ -68,7 +67,7 @@ def _expect(parser: Parser, *keywords: str) -> str:
     return keyword
 
 
-def _if(parser: Parser) -> Compound:
+def _if(parser: Scanner) -> Compound:
     bodies = []
     closer = "elif"
     while closer == "elif":
@@ -80,7 +79,7 @@ def _if(parser: Parser) -> Compound:
     return Compound("if", bodies)
 
 
-def _for(parser: Parser) -> Compound:
+def _for(parser: Scanner) -> Compound:
     name = ""
     words: list[Word] = [[Parameter("@", [], True)]]
     if parser.peek() == "(":
@@ -103,7 +102,7 @@ def _for(parser: Parser) -> Compound:
     return Compound("for", [_body(parser, closer)[0]], words, name)
 
 
-def _case(parser: Parser) -> Compound:
+def _case(parser: Scanner) -> Compound:
     words = [parser.required_word()]
     bodies = []
     _expect(parser, "in")
@@ -122,7 +121,7 @@ def _case(parser: Parser) -> Compound:
     return Compound("case", bodies, words)
 
 
-def _test(parser: Parser) -> Compound:
+def _test(parser: Scanner) -> Compound:
     """`[[ … ]]`. Its operators only compare, so the words are all that matters."""
     words = []
     extended, parser.extended_globs = parser.extended_globs, True
@@ -138,7 +137,7 @@ def _test(parser: Parser) -> Compound:
     return Compound("test", [], words)
 
 
-def _expression(parser: Parser) -> Word:
+def _expression(parser: Scanner) -> Word:
     """The right side of `=~`, where parentheses and `|` belong to the word."""
     parser.peek()
     word = parser.word()
@@ -150,7 +149,7 @@ def _expression(parser: Parser) -> Word:
         word += parser.word()
 
 
-def _coprocess(parser: Parser) -> Compound:
+def _coprocess(parser: Scanner) -> Compound:
     parser.peek()
     start = parser.at
     parser.at += len(parser.keyword())

@@ -5,7 +5,6 @@ from __future__ import annotations
 from construct_evaluator.shell import files
 from construct_evaluator.shell.holes import FILES, MARK, NAME, hole, is_downloaded, shown
 from construct_evaluator.shell.line import absolute
-from construct_evaluator.shell.roles import is_recursive
 from construct_evaluator.world import normalise
 
 TYPE_CHECKING = False
@@ -25,7 +24,7 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
         or len(sources) > 1
         or target.rpartition("/")[2] in ("", ".", "..")
         or (MARK + FILES in sources[0] and MARK not in target)
-        or call.line.kind(absolute(target, call.cwd)) == "folder"
+        or call.kind(target) == "folder"
     )
     for source in sources:
         contents = role == "sync" and source.endswith("/") and call.program == "rsync"
@@ -55,15 +54,15 @@ def _transfer(call: Call, role: str, source: str, destination: str) -> None:
     remote = role == "sync" and _is_elsewhere(source)
     kind = None if remote else line.kind(absolute(source, cwd))
     looks_like_file = "." in _base_name(source)[1:-1]
-    tree = is_recursive(call) and (
+    tree = call.is_recursive() and (
         kind == "folder" or (kind is None and role != "move" and not looks_like_file)
     )
-    text = files.written_text(line, source, cwd)
+    text = line.written_text(source, cwd)
     if role != "move" and not remote:
         stays = role == "copy" and line.world.relative(normalise(absolute(destination, cwd)))
         copied_to = shown(_base_name(destination)) if stays else ""
         files.emit(line, "read", source, cwd, extent="tree" if tree else "file", copied_to=copied_to)
-    if not (role == "sync" and _is_elsewhere(destination)):
+    if not (role == "sync" and (destination == "-" or _is_elsewhere(destination))):
         if role == "sync" and call.has("--delete"):
             files.emit(line, "write", destination, cwd, action="delete", extent="some")
         if call.has("-b", "--backup") and line.kind(absolute(destination, cwd)) == "file":
@@ -104,3 +103,19 @@ def _link(call: Call, source: str, destination: str) -> None:
     if MARK not in link and len(line.links) < 100:
         line.links[normalise(link)] = absolute(source, link.rpartition("/")[0] if from_link else call.cwd)
         line.kinds[normalise(link)] = line.kind(line.links[normalise(link)])
+
+
+def rename(call: Call) -> None:
+    """Perl's `rename EXPRESSION FILE...`, and util-linux's `rename OLD NEW FILE...`."""
+    from construct_evaluator.shell import writing
+    from construct_evaluator.shell.editing import edited
+
+    first, *paths = call.operands or [""]
+    is_perl = first[:1] in ("s", "y") and not first[1:2].isalnum() and first.count(first[1:2]) > 2
+    replacement = paths.pop(0) if paths and not is_perl else ""
+    for path in paths:
+        new = edited(path, "perl", first) if is_perl else path.replace(first, replacement, 1)
+        if new is None or MARK in first + new + path:
+            writing.format(call, path)
+        elif new != path:
+            _transfer(call, "move", path, new)

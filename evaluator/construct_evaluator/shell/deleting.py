@@ -5,7 +5,6 @@ from __future__ import annotations
 from construct_evaluator.shell import files
 from construct_evaluator.shell.holes import MARK, VARIABLE, hole
 from construct_evaluator.shell.line import absolute, assumed_temp
-from construct_evaluator.shell.roles import is_recursive
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
 
 def apply(call: Call, given: dict[str, list[str]]) -> None:
     line, world = call.line, call.line.world
-    recursive = is_recursive(call)
+    recursive = call.is_recursive()
     by_folder: dict[str, set[str]] = {}
     for path in given["delete"]:
         if call.entry.get("pathspecs") and "*" in path:

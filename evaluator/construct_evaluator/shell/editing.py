@@ -92,7 +92,10 @@ class _Editor:
                 raise _NotSimple
             self.patterns[key] = re.compile(source, re.IGNORECASE * ignore_case)
         if len(line) > _LONGEST_LINE and not set(expression).isdisjoint("*+{"):
-            raise _NotSimple
+            # The plain text that a match must start with is mostly not there.
+            start = re.split(r".[*?{]|[\\.\[(^$+]", self.patterns[key].pattern)[0]
+            if ignore_case or "|" in expression or start in line:
+                raise _NotSimple
         return self.patterns[key]
 
     def _translated(self, match: re.Match[str]) -> str:

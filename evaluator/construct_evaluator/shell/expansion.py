@@ -2,33 +2,31 @@
 
 from __future__ import annotations
 
-from construct_evaluator.shell.holes import MARK, NAME, VARIABLE, hole
-from construct_evaluator.shell.parser import DECLARERS
-from construct_evaluator.shell.syntax import Arithmetic, Array, Parameter, Text, bare, is_assignment
+from construct_evaluator.shell.holes import ITEM_SEPARATOR, MARK, NAME, VARIABLE, hole
+from construct_evaluator.shell.syntax import (
+    DECLARERS,
+    Arithmetic,
+    Array,
+    Parameter,
+    Text,
+    bare,
+    is_assignment,
+    plain,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from construct_evaluator.shell.line import Line, State, Value
-    from construct_evaluator.shell.syntax import Part, Substitution, Word
-
-    # Stretches of one word, each with whether it was quoted.
-    Field = list[tuple[str, bool]]
-
-_ACTIVE = frozenset("{~*?[")
-_PLAIN_NAMES = ("$", "!", "?", "#", "RANDOM", "PPID", "UID", "EUID", "SECONDS", "BASHPID", "USER", "LOGNAME")
-# By convention these name a program that runs whatever it is given.
-_PROGRAMS = {"SHELL": "/bin/sh", "SUDO": "sudo"}
-# Joins the items of an array that is passed to `local` or `declare` as one word.
-ITEM_SEPARATOR = "\2"
+    from construct_evaluator.shell.syntax import Substitution, Word
+    from construct_evaluator.shell.wildcards import Field
 
 
 def expand_words(line: Line, words: list[Word], state: State) -> list[str]:
     declares = bool(words) and bare(words[0]) in DECLARERS
     expanded = []
     for word in words:
-        first = word[0]
-        if len(word) == 1 and isinstance(first, Text) and (first.quoted or _ACTIVE.isdisjoint(first.text)):
-            expanded.append(first.text)
+        if (text := plain(word)) is not None:
+            expanded.append(text)
         elif declares and is_assignment(word):
             for name, value in expand_assignment(line, word, state).items():
                 items = value if isinstance(value, str) else "".join(ITEM_SEPARATOR + item for item in value)
@@ -102,8 +100,10 @@ def _fields(line: Line, word: Word, state: State) -> list[Field]:
 
 def expand_text(line: Line, word: Word, state: State) -> str:
     """Expand to one string, with no splitting and no globs."""
-    values = [_value(line, part, state) for part in _with_home(word, state)]
-    return "".join(value if isinstance(value, str) else " ".join(value) for value in values)
+    values = [
+        part.text if isinstance(part, Text) else _value(line, part, state) for part in _with_home(word, state)
+    ]
+    return "".join([value if isinstance(value, str) else " ".join(value) for value in values])
 
 
 def expand_assignment(line: Line, word: Word, state: State) -> dict[str, Value]:
@@ -114,32 +114,22 @@ def expand_assignment(line: Line, word: Word, state: State) -> dict[str, Value]:
     if "[" in target:
         return {name: (*state.items(name), hole(name, VARIABLE))}
     if target.endswith("+"):
-        return {name: variable(name, state) + value if isinstance(value, str) else state.items(name) + value}
+        return {name: state.value(name) + value if isinstance(value, str) else state.items(name) + value}
     return {name: value}
 
 
-def variable(name: str, state: State) -> str:
-    if name in state.variables:
-        return "".join(state.items(name)[:1])
-    if name == "PWD":
-        return state.cwd
-    if name.isdecimal() and name != "0" and "@" in state.variables:
-        given = state.items("@")
-        return "".join(given[int(name[:9]) - 1 :][:1])
-    return _PROGRAMS.get(name) or hole(name, NAME if name in _PLAIN_NAMES else VARIABLE)
-
-
-def _value(line: Line, part: Part, state: State) -> Value:
+def _value(line: Line, part: Parameter | Substitution | Arithmetic | Array, state: State) -> Value:
     value: Value
-    if isinstance(part, Text):
-        return part.text
     if isinstance(part, Parameter):
-        if part.operation or part.name in ("@", "*") or (part.name[1:] and part.name[0] in "#!"):
+        name = part.name
+        if name in line.implicit and not state.variables.get(name):
+            state = state.assign({name: line.implicit[name]})
+        if part.operation or name in ("@", "*") or (name[1:] and name[0] in "#!"):
             from construct_evaluator.shell.parameters import expand_parameter
 
-            value = expand_parameter(line, part, state)
+            value = expand_parameter(line, name, expand_text(line, part.operation, state), state)
         else:
-            value = variable(part.name, state)
+            value = state.value(name)
     elif isinstance(part, Arithmetic):
         expand_text(line, part.word, state)
         value = hole("", NAME)
@@ -152,13 +142,11 @@ def _value(line: Line, part: Part, state: State) -> Value:
 
 
 def _substitute(line: Line, part: Substitution, state: State) -> str:
-    from construct_evaluator.shell.lower import run_apart
-
     stdin, stdout = line.stdin, line.stdout
     line.stdout = []
     if part.sign == ">":
         line.stdin = hole("")
-    run_apart(line, part.body, state.assign({"-errexit": ""}))
+    line.run_apart(part.body, state.assign({"-errexit": ""}))
     printed = "".join(line.stdout)
     line.stdin, line.stdout = stdin, stdout
     if part.sign == "$":

@@ -9,14 +9,12 @@ from __future__ import annotations
 import re
 
 from construct_evaluator.shell import files
+from construct_evaluator.shell.escapes import unescape
 from construct_evaluator.shell.holes import DOWNLOAD, VARIABLE, hole, is_downloaded
 from construct_evaluator.shell.launching import launch, run_shell
-from construct_evaluator.shell.line import absolute
-from construct_evaluator.shell.printing import unescape
-from construct_evaluator.shell.roles import fetch
+from construct_evaluator.shell.line import Selection, absolute
 from construct_evaluator.shell.sql import note_statements
 from construct_evaluator.shell.syntax import MAX_DEPTH
-from construct_evaluator.shell.wildcards import selection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +25,7 @@ if TYPE_CHECKING:
     Value = Union[str, list[str], None]
 
 _LONGEST_CODE = 100_000
+_MOST_ROUNDS = 64
 _STRING = r"""\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?"""
 _HOME = ("Path.home", "pathlib.Path.home", "homedir", "Dir.home", "env.HOME")
 _JOINS = (
@@ -42,6 +41,47 @@ _JOINS = (
     "str",
 )
 _ENVIRONMENT = ("environ", "getenv", "environ.get", "ENV", "$ENV")
+_WRITES: dict[str, dict[str, str | bool]] = {
+    "write": {},
+    "append": {},
+    "delete": {"action": "delete", "follow": False},
+    "delete-tree": {"action": "delete", "follow": False, "extent": "tree"},
+    "move": {"action": "rename", "follow": False},
+    "chmod": {"action": "mode"},
+    "mkdir": {"action": "create", "folder": True},
+}
+FUNCTION_ROLES = (
+    "text",
+    "open",
+    "mode",
+    "content",
+    "read",
+    "target",
+    "cwd",
+    "script",
+    "arguments",
+    "sql",
+    "url",
+    "code",
+    *_WRITES,
+)
+
+
+class _Each(list[str]):
+    """The values that a loop's variable takes in turn."""
+
+
+def _joined(parts: list[Value], separator: str) -> Value:
+    """The parts as one text, or as one for each round of a loop. None if any is unknown."""
+    texts = [""]
+    for index, part in enumerate(parts):
+        if not isinstance(part, (str, _Each)):
+            return None
+        endings = [part] if isinstance(part, str) else part
+        texts = [text + separator * bool(index) + ending for text in texts for ending in endings]
+        if len(texts) > _MOST_ROUNDS or sum(map(len, texts)) > _LONGEST_CODE:
+            return None
+    return texts[0] if len(texts) == 1 else _Each(texts)
 
 
 def follow_calls(call: Call, code: str, functions: dict[str, list[str]]) -> None:
@@ -88,8 +128,7 @@ class _Reader:
         value = self._term()
         while len(self.tokens) > 1 and (operator := self._take("+", "/", "%")):
             right = self._term()
-            both = isinstance(value, str) and isinstance(right, str) and operator != "%"
-            value = f"{value}{operator.strip('+')}{right}"[:_LONGEST_CODE] if both else None
+            value = None if operator == "%" else _joined([value, right], operator.strip("+"))
         self.depth -= 1
         return value
 
@@ -104,9 +143,10 @@ class _Reader:
             value = [item for item in items if isinstance(item, str)] if None not in items else None
             value = items[0] if token == "(" and len(items) == 1 else value
         elif token[0].isalpha() or token[0] in "_$":
-            if len(self.tokens) > 1 and self._take("=", "in", "of"):
-                self.variables[token] = self.expression()
-                return self.variables[token]
+            if len(self.tokens) > 1 and (binder := self._take("=", "in", "of")):
+                value = self.expression()
+                self.variables[token] = _Each(value) if binder != "=" and isinstance(value, list) else value
+                return value
             name, value = self.aliases.get(token, token), self.variables.get(token)
         return self._suffixes(name, value) if name or value is not None or token == "(" else None
 
@@ -132,23 +172,25 @@ class _Reader:
         if isinstance(owner, str) and is_downloaded(owner):
             return owner
         if name == "sys.argv":
-            return ["-c", *self.call.operands] if self.call.has("-c") else None
+            return ["-c"] * self.call.has("-c") + self.call.operands
         return self.call.state.text("HOME") if name.endswith(_HOME) else None
 
-    def _string(self, token: str) -> str | None:
+    def _string(self, token: str) -> Value:
         prefix = token[: len(token) - len(token.lstrip("rbfu"))]
         quoted = token[len(prefix) :]
         width = 3 if quoted[:3] in ('"""', "'''") else 1
         fields = r"\{([^{}]*)\}" if "f" in prefix else r"(?:[$#]|(?=\$ENV))(\{[^{}]*\}|\$ENV\{\w+\})"
         pieces = re.split(fields, quoted[width:-width])
-        text = ""
+        parts: list[Value] = []
+        in_folder = False
         for index, piece in enumerate(pieces):
             value = self._field(piece) if index % 2 else piece if "r" in prefix else unescape(piece)
-            if len(text) > _LONGEST_CODE or not (isinstance(value, str) or "/" in text):
-                return None
             # Past a folder's name, an unknown field still leaves the path under that folder.
-            text += value if isinstance(value, str) else hole("field", VARIABLE)
-        return text
+            parts.append(
+                hole("field", VARIABLE) if in_folder and not isinstance(value, (str, _Each)) else value
+            )
+            in_folder |= isinstance(value, str) and "/" in value
+        return _joined(parts, "")
 
     def _field(self, code: str) -> Value:
         outer, self.tokens = self.tokens, _tokens(self.call, code[1:-1] if code[:1] == "{" else code)
@@ -173,17 +215,16 @@ class _Reader:
         if name.endswith(_HOME) or (name.endswith(_ENVIRONMENT) and arguments[:1] == ["HOME"]):
             return home
         if last in _JOINS:
-            parts = [part for part in with_receiver if isinstance(part, str)]
-            path = "/".join(parts)
-            if not parts or len(parts) < len(with_receiver) or (last == "join" and receiver is not None):
-                return None
-            return home + path[1:] if last.startswith("expand") and path[:1] == "~" else path
+            is_text_join = last == "join" and receiver is not None
+            path = _joined(with_receiver, "/") if with_receiver and not is_text_join else None
+            expands = isinstance(path, str) and last.startswith("expand") and path[:1] == "~"
+            return home + str(path)[1:] if expands else path
         if isinstance(receiver, str) and is_downloaded(receiver):
             return receiver
         if isinstance(receiver, str) and last == "split" and not arguments:
             return receiver.split()
         if isinstance(receiver, str) and last in ("glob", "rglob") and arguments:
-            return selection(self.call.line, receiver, [str(arguments[0]).rpartition("/")[2]], certain=False)
+            return self.call.line.select(receiver, Selection([str(arguments[0]).rpartition("/")[2]]))
         if receiver is not None and f".{last}" in self.functions:
             self._apply(self.functions[f".{last}"], with_receiver)
         elif receiver is None:
@@ -200,17 +241,25 @@ class _Reader:
         if isinstance(program, str) and isinstance(words, list):
             given = {"script": [program, *words]}
         for role, value in given.items():
-            if isinstance(value, list) and role == "script" and value:
-                launch(call, value, call.state.at(self.cwd))
-            elif isinstance(value, str) and role == "script":
-                run_shell(call, value, [], call.state.at(self.cwd))
-            elif isinstance(value, str) and role == "code":
-                call.run["downloaded"] = call.run.get("downloaded") or is_downloaded(value)
-            elif isinstance(value, str) and role in ("sql", "url"):
-                (note_statements if role == "sql" else fetch)(call, value)
-            elif value is not None:  # A list is a loop's variable.
-                for path in [value] if isinstance(value, str) else value:
-                    self._file(role, path, given)
+            if role == "script" and isinstance(value, list) and not isinstance(value, _Each):
+                if value:
+                    launch(call, value, call.state.at(self.cwd))
+                continue
+            for text in [value] if isinstance(value, str) else value or ():
+                self._use(role, text, given)
+
+    def _use(self, role: str, text: str, given: dict[str, Value]) -> None:
+        call = self.call
+        if role == "script":
+            run_shell(call, text, [], call.state.at(self.cwd))
+        elif role == "code":
+            call.run["downloaded"] = call.run.get("downloaded") or is_downloaded(text)
+        elif role == "url":
+            call.fetch(text)
+        elif role != "sql":
+            self._file(role, text, given)
+        elif ":memory:" not in call.run["code"]:
+            note_statements(call, text)
 
     def _file(self, role: str, path: str, given: dict[str, Value]) -> None:
         line, cwd = self.call.line, self.cwd
@@ -231,29 +280,3 @@ class _Reader:
             files.save(line, path, cwd, content, appends=role == "append")
         elif role in _WRITES:
             files.write(line, path, cwd, **_WRITES[role])
-
-
-_WRITES: dict[str, dict[str, str | bool]] = {
-    "write": {},
-    "append": {},
-    "delete": {"action": "delete", "follow": False},
-    "delete-tree": {"action": "delete", "follow": False, "extent": "tree"},
-    "move": {"action": "rename", "follow": False},
-    "chmod": {"action": "mode"},
-    "mkdir": {"action": "create", "folder": True},
-}
-FUNCTION_ROLES = (
-    "text",
-    "open",
-    "mode",
-    "content",
-    "read",
-    "target",
-    "cwd",
-    "script",
-    "arguments",
-    "sql",
-    "url",
-    "code",
-    *_WRITES,
-)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.paths import file_effect, is_stream, location
-from construct_evaluator.shell.holes import FILES, MARK, NAME, hole, shown
+from construct_evaluator.shell.holes import FILES, MARK, hole, shown
 from construct_evaluator.shell.line import LONGEST_PATH, absolute
 from construct_evaluator.shell.syntax import LimitError
 from construct_evaluator.truth import Unknown
@@ -13,7 +13,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from construct_evaluator.effects import Effect
     from construct_evaluator.shell.line import Line
 
 _SOCKETS = ("/dev/tcp/", "/dev/udp/")
@@ -22,18 +21,12 @@ _SOCKETS = ("/dev/tcp/", "/dev/udp/")
 def read(line: Line, path: str, cwd: str, **facts: Any) -> str:
     """Give a read. Returns the file's text if this line wrote it, and a hole if not."""
     emit(line, "read", path, cwd, **facts)
-    return written_text(line, path, cwd) or hole("cat")
-
-
-def written_text(line: Line, path: str, cwd: str) -> str | None:
-    if path in ("-", "/dev/stdin"):
-        return line.stdin
-    return line.texts.get(_key(line, path, cwd)) if line.texts else None
+    return line.written_text(path, cwd) or hole("cat")
 
 
 def text_of(line: Line, path: str, cwd: str) -> str | None:
     """A file's text as the command will find it, from this line or from the disk."""
-    text = written_text(line, path, cwd)
+    text = line.written_text(path, cwd)
     full = absolute(path, cwd)
     return (
         line.world.text(full) if text is None and MARK not in full and not line.on_another_machine else text
@@ -57,14 +50,14 @@ def save(line: Line, path: str, cwd: str, text: str, appends: bool = False) -> N
         facts["added"] = shown(text)
     if appends and line.kind(absolute(path, cwd)):
         # Both sides of an `if` are followed, so there the pieces do not add up to the file.
-        in_doubt = line.depth > 1 and written_text(line, path, cwd) is not None
+        in_doubt = line.depth > 1 and line.written_text(path, cwd) is not None
         before = None if MARK in text or in_doubt else text_of(line, path, cwd)
         text = (hole("cat") if before is None else before) + text
     if MARK not in text:
         facts["content"] = text
     line.spend(0, len(text))
     write(line, path, cwd, **facts)
-    line.texts[_key(line, path, cwd)] = text
+    line.texts[line.file_key(path, cwd)] = text
 
 
 def write(line: Line, path: str, cwd: str, **facts: Any) -> None:
@@ -74,7 +67,7 @@ def write(line: Line, path: str, cwd: str, **facts: Any) -> None:
     emit(line, "write", path, cwd, **facts)
     if facts.get("action") == "mode" or not path:
         return
-    key = _key(line, path, cwd)
+    key = line.file_key(path, cwd)
     for earlier in line.latest.get(key, ()):
         earlier.facts["superseded"] = True
     line.latest[key] = line.effects[first:]
@@ -88,11 +81,6 @@ def write(line: Line, path: str, cwd: str, **facts: Any) -> None:
         line.kinds[key] = "file"
 
 
-def _key(line: Line, path: str, cwd: str) -> str:
-    full = absolute(path, cwd)
-    return full if MARK in full or is_stream(full) else line.real(full)
-
-
 def emit(line: Line, kind: str, path: str, cwd: str, follow: bool = True, **facts: Any) -> None:
     full = _through_links(line, absolute(path, cwd), follow)
     if not path or is_stream(full) or full.startswith(_SOCKETS):
@@ -103,26 +91,33 @@ def emit(line: Line, kind: str, path: str, cwd: str, follow: bool = True, **fact
     if line.on_another_machine and not full.startswith("/dev/"):
         shared = _on_this_machine(line, full)
         if shared is None:
-            if facts.get("action") == "delete" and (facts.get("extent") == "tree" or MARK + FILES in full):
-                place = Unknown(shown(full)) if full[0] == MARK else normalise(shown(full))
-                line.run.setdefault("deleted-elsewhere", []).append(place)
-            elif kind == "read" and not facts.get("loaded"):
-                line.run.setdefault("read-elsewhere", []).append(shown(full).rpartition("/")[2])
+            _note_elsewhere(line, kind, full, facts)
             return
         full = shared
     facts = {name.replace("_", "-"): value for name, value in facts.items()}
     if MARK in full:
-        effect = _partly_known(line, kind, full, facts)
+        from construct_evaluator.shell.vague_paths import vague_effect
+
+        effect = vague_effect(line, kind, full, facts)
     else:
         effect = file_effect(kind, full, line.world, follow, **facts)
-    if facts.get("action") == "delete" and effect.facts["zone"] == "temp" and strays(line):
+    if facts.get("action") == "delete" and effect.facts["zone"] == "temp" and _strays(line):
         effect.facts["zone"] = "temp" if effect.facts["extent"] == "file" else "outside"
     line.effects.append(effect)
     if kind == "write" and (isinstance(effect.facts["path"], Unknown) or effect.facts["extent"] == "some"):
         line.run["opaque"] = True
 
 
-def strays(line: Line) -> bool:
+def _note_elsewhere(line: Line, kind: str, path: str, facts: dict[str, Any]) -> None:
+    """A path on another machine is no effect here, only a fact of the run."""
+    if facts.get("action") == "delete" and (facts.get("extent") == "tree" or MARK + FILES in path):
+        place = Unknown(shown(path)) if path[0] == MARK else normalise(shown(path))
+        line.run.setdefault("deleted-elsewhere", []).append(place)
+    elif kind == "read" and not facts.get("loaded"):
+        line.run.setdefault("read-elsewhere", []).append(shown(path).rpartition("/")[2])
+
+
+def _strays(line: Line) -> bool:
     """Whether the line can reach the temp folder only because the project lies in it, as by `../other`."""
     world = line.world
     if not any(below(folder, world.root) for folder in world.temp) or world.relative(line.start) is None:
@@ -139,7 +134,7 @@ def is_scratch(line: Line, path: str) -> bool:
     return (
         known_part[:1] == "/"
         and location(line.world.real(known_part), line.world)["zone"] == "temp"
-        and not strays(line)
+        and not _strays(line)
     )
 
 
@@ -157,54 +152,3 @@ def _through_links(line: Line, path: str, follow: bool) -> str:
         if plain.startswith(link + "/") or (plain == link and (follow or path.endswith("/"))):
             path = target + plain[len(link) :]
     return path
-
-
-def _one_of(line: Line, kind: str, glob: str, may_exist: bool, facts: dict[str, Any]) -> Effect:
-    """A file whose name is partly known: a new one, unless there are files that it may be."""
-    from construct_evaluator.shell.wildcards import names_in
-
-    folder, _, name = glob.rpartition("/")
-    if not (may_exist and "*" in name and names_in(line, folder or "/", name)):
-        return file_effect(kind, glob, line.world, **facts)
-    facts = {"action": "change"} | facts if kind == "write" else facts
-    facts.pop("content", None)
-    effect = file_effect(kind, folder or "/", line.world, **{**facts, "extent": "some", "names": [name]})
-    effect.facts["name"] = name
-    return effect
-
-
-def _partly_known(line: Line, kind: str, path: str, facts: dict[str, Any]) -> Effect:
-    """A path with holes is under the folder in front of the first one, unless it climbs out again."""
-    world = line.world
-    pieces = path.split(MARK)
-    # Text that completes a name, as in `out-$i.txt`, is taken to be part of that name.
-    vague = [
-        index
-        for index in range(1, len(pieces), 2)
-        if pieces[index][:1] != NAME and not pieces[index - 1].rpartition("/")[2].strip(".")
-    ]
-    glob = ["*" if index % 2 else piece for index, piece in enumerate(pieces)]
-    name = "".join(glob).rstrip("/").rpartition("/")[2]
-    if not vague:
-        return _one_of(line, kind, "".join(glob), path.count(MARK) > 2 * path.count(MARK + NAME), facts)
-    first = vague[0]
-    rest = "".join(glob[first + 1 :])
-    if not path.startswith("/") or ".." in rest.split("/"):
-        effect = file_effect(kind, Unknown(shown(path)), world, **facts)
-        if "*" not in name:
-            effect.facts["name"] = name
-        return effect
-    names, certain = ([] if name == "*" else [name]), False
-    if pieces[first] in line.selections and not rest.strip("/"):
-        names, certain = line.selections[pieces[first]]
-    elif kind == "write":
-        facts.setdefault("action", "create")
-    folder = "".join(glob[:first]).rpartition("/")[0] or "/"
-    facts = {name: value for name, value in facts.items() if name != "content"}
-    facts["extent"] = "tree" if certain else "some"
-    if names:
-        facts["names"] = names
-    effect = file_effect(kind, folder, world, **facts)
-    if len(names) == 1:
-        effect.facts["name"] = names[0]
-    return effect

@@ -1,13 +1,13 @@
-"""Commands that list files. What they print is known as a folder and the names meant under it."""
+"""find. What it prints or acts on is known as a folder and the files meant under it."""
 
 from __future__ import annotations
 
-from construct_evaluator.globs import expand_braces
 from construct_evaluator.shell import files
-from construct_evaluator.shell.holes import MARK, hole
+from construct_evaluator.shell.holes import MARK
 from construct_evaluator.shell.launching import run_for_each
-from construct_evaluator.shell.line import absolute
-from construct_evaluator.shell.wildcards import MAX_MATCHES, names_in, selection
+from construct_evaluator.shell.line import Selection, absolute
+from construct_evaluator.shell.searching import names_matching
+from construct_evaluator.shell.wildcards import names_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from construct_evaluator.shell.line import Line
 
 _RUNS = ("-exec", "-execdir", "-ok", "-okdir")
+_PATH_TESTS = ("-path", "-ipath", "-wholename")
 _SAVES = ("-fprint", "-fprint0", "-fls", "-fprintf")
 # These choose nothing. `-type f` leaves out only folders, which then stand empty.
 _NEUTRAL = (
@@ -40,6 +41,13 @@ class _Branch:
         self.names: list[str] = []
         self.certain = True
         self.only_empty = False
+        # Globs for whole paths: those that its names or paths pick, and those that it rules out.
+        self.picks: list[str] = []
+        self.has_other_tests = False
+        self.skips: list[str] = []
+
+    def narrow(self) -> None:
+        self.certain, self.has_other_tests = False, True
 
 
 def find(call: Call) -> None:
@@ -58,6 +66,7 @@ class _Search:
         self.branch = _Branch()
         self.earlier: list[_Branch] = []
         self.pruned = False
+        self.skips: list[str] = []
         self.prints = True
         self.shallow = False
 
@@ -65,13 +74,15 @@ class _Search:
         while self.words:
             word = self.words.pop()
             if word in ("!", "-not"):
-                self.branch.certain = False
-                self._skip_test()
+                self._negated_test()
             elif word in ("-o", "-or", ","):
                 self.earlier.append(self.branch)
                 self.branch = _Branch()
             elif word == "-prune" and self.words[-1:] in (["-o"], ["-or"]):
                 self.words.pop()
+                pruning = _union([*self.earlier, self.branch])
+                if not pruning.has_other_tests:
+                    self.skips += [glob + "/*" for glob in pruning.picks]
                 self.earlier, self.branch, self.pruned = [], _Branch(), True
             elif word == "-delete" or word in _RUNS or word in _SAVES:
                 self._act(word)
@@ -83,7 +94,13 @@ class _Search:
     def _value(self) -> str:
         return self.words.pop() if self.words else ""
 
-    def _skip_test(self) -> None:
+    def _negated_test(self) -> None:
+        self.branch.narrow()
+        value, test = ["", "", *self.words[-2:]][-2:]
+        if test in _PATH_TESTS:
+            self.branch.skips.append(value)
+        elif test == "-name" and "*" not in value[1:]:
+            self.branch.skips.append("*/" + value)
         depth = 0
         while word := self._value():
             depth += (word == "(") - (word == ")")
@@ -99,9 +116,9 @@ class _Search:
     def _test(self, word: str) -> None:
         branch = self.branch
         if word == ")":  # The sides of a group act as one from here on.
-            self.earlier, self.branch = [], self._union([*self.earlier, branch])
+            self.earlier, self.branch = [], _union([*self.earlier, branch])
         elif word in _BARE_TESTS:
-            branch.certain = False
+            branch.narrow()
             branch.only_empty |= word == "-empty"
         elif word not in _NEUTRAL and word != "(":
             self._valued_test(word, self._value())
@@ -112,25 +129,24 @@ class _Search:
         if word in ("-name", "-iname"):
             branch.names = [glob] if word == "-name" else sorted({glob, glob.lower(), glob.upper()})
             branch.certain &= MARK not in value
+            branch.has_other_tests |= bool(branch.picks)
+            branch.picks = ["*/" + value]
         elif (word, value) == ("-maxdepth", "1"):
             self.shallow = True
-        elif (word, value) not in (("-type", "f"), ("-type", "d"), ("-mindepth", "1")):
+        elif word in _PATH_TESTS:
             branch.certain = False
-            self.prints &= word != "-printf"
-            if word in ("-path", "-ipath", "-wholename") and glob.rstrip("*/"):
+            branch.has_other_tests |= bool(branch.picks)
+            branch.picks = [value]
+            if glob.rstrip("*/"):
                 branch.names = [glob.removesuffix("/*").rpartition("/")[2]]
-            elif word in ("-regex", "-iregex"):
-                branch.names = _names_matching(f"^{glob}$")
-
-    def _union(self, branches: list[_Branch]) -> _Branch:
-        union = _Branch()
-        if all(branch.names for branch in branches):
-            union.names = [name for branch in branches for name in branch.names]
-        union.certain = all(branch.certain for branch in branches)
-        return union
+        elif (word, value) not in (("-type", "f"), ("-type", "d"), ("-mindepth", "1")):
+            branch.narrow()
+            self.prints &= word != "-printf"
+            if word in ("-regex", "-iregex"):
+                branch.names = names_matching(f"^{glob}$")
 
     def _found(self, every_branch: bool = False) -> list[str]:
-        branch = self._union([*self.earlier, self.branch]) if every_branch else self.branch
+        branch = _union([*self.earlier, self.branch]) if every_branch else self.branch
         line = self.call.line
         certain = branch.certain and not self.pruned
         found = []
@@ -142,7 +158,10 @@ class _Search:
                 here = [name for glob in branch.names for name in names_in(line, full, glob, hidden=True)]
                 found += [f"{folder.rstrip('/')}/{name}" for name in here or branch.names]
             else:
-                found.append(selection(line, folder, branch.names, certain and not self.shallow))
+                skips = _from_folder(self.skips + branch.skips, folder)
+                found.append(
+                    line.select(folder, Selection(branch.names, certain and not self.shallow, skips))
+                )
         return found
 
     def _act(self, action: str) -> None:
@@ -162,75 +181,26 @@ class _Search:
             found = [absolute(path, call.cwd) for path in self._found()]
             if words:
                 run_for_each(call, words, found, "{}", found[0] if action.endswith("dir") else "")
-            self.branch.certain = False
+            self.branch.narrow()
+
+
+def _union(branches: list[_Branch]) -> _Branch:
+    union = _Branch()
+    if all(branch.names for branch in branches):
+        union.names = [name for branch in branches for name in branch.names]
+    union.certain = all(branch.certain for branch in branches)
+    union.picks = [glob for branch in branches for glob in branch.picks]
+    union.has_other_tests = any(branch.has_other_tests for branch in branches)
+    union.skips = [glob for glob in branches[0].skips if all(glob in branch.skips for branch in branches)]
+    return union
+
+
+def _from_folder(globs: list[str], folder: str) -> list[str]:
+    """find matches a path as it prints it, with the folder in front."""
+    start = folder.rstrip("/")
+    return [glob.removeprefix(start) for glob in globs if glob.startswith((start + "/", "*"))]
 
 
 def _is_own_folder(line: Line, path: str) -> bool:
     """Outside the project, a search stays one effect on many files, which is what gates there look for."""
     return line.kind(path) == "folder" and line.world.relative(line.world.real(path)) is not None
-
-
-def _names_matching(expression: str) -> list[str]:
-    """Globs for the names that a simple regular expression picks out. None if it is not simple."""
-    text = "(" + expression.replace(".*", "*").replace("\\.", "\1").replace("\\", "") + ")"
-    if not set(text).isdisjoint(".+?[]{},") or len(text) > 200:
-        return []
-    try:
-        spellings = expand_braces(text.replace("(", "{\2,").replace("|", ",").replace(")", "}"))
-    except ValueError:
-        return []
-    names = []
-    # The extra alternative made every group one that braces expand.
-    for spelling in (each for each in spellings if "\2" not in each):
-        glob = f"*{spelling}*".replace("*^", "").replace("$*", "").replace("\1", ".")
-        names.append(glob.removesuffix("/*").rpartition("/")[2])
-    return names if all(name.strip("*") for name in names) else []
-
-
-def narrow(call: Call, labels: list[str]) -> None:
-    """A filter passes on only some of the files listed. `grep` may say which."""
-    is_plain_search = call.entry.get("operands", [])[:1] == ["text"] and not call.has("-v")
-    picked = _names_matching(call.operands[0]) if is_plain_search and call.operands else []
-    for label in labels:
-        call.line.selections[label] = (call.line.selections[label][0] or picked, False)
-
-
-def _under(call: Call, paths: list[str], names: list[str]) -> list[str]:
-    line = call.line
-    return [
-        path if line.kind(absolute(path, call.cwd)) == "file" else selection(line, path, names, certain=False)
-        for path in paths or ["."]
-    ]
-
-
-def fd(call: Call) -> None:
-    names = [f"*.{extension.lstrip('.')}" for extension in call.values("-e")]
-    pattern = "".join(call.operands[:1]).strip("^$").replace("\\.", ".")
-    if not names and pattern.strip("."):
-        names = [pattern if call.has("-g") else f"*{pattern}*"]
-    found = _under(call, call.operands[1:], names)
-    words = [word for word in call.launched if word != ";"]
-    if words:
-        run_for_each(call, words, found, "{}" if any("{}" in word for word in words) else "")
-    else:
-        call.printed = "\n".join(found) + "\n"
-
-
-def search(call: Call) -> None:
-    """`grep -l` and its kind."""
-    paths = call.operands if call.has("-e", "-f", "--files") else call.operands[1:]
-    names = [name for name in call.values("--include") + call.values("-g") if name[:1] != "!"]
-    call.printed = "\n".join(_under(call, paths, [name.rpartition("/")[2] for name in names])) + "\n"
-
-
-def ls(call: Call) -> None:
-    line = call.line
-    if call.has("-l", "-R", "-a", "-A", "-I") or MARK in call.cwd or line.on_another_machine:
-        return
-    paths = call.operands
-    # Looking into the folder is worth it only where something reads the list.
-    if not paths and (line.forks or line.depth > 1):
-        paths = names_in(line, call.cwd, "*")
-    elif not call.has("-d") and any(line.kind(absolute(path, call.cwd)) == "folder" for path in paths):
-        return
-    call.printed = "\n".join(paths) + "\n" if 0 < len(paths) <= MAX_MATCHES else hole("ls")

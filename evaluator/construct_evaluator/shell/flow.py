@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from construct_evaluator.shell.calls import run_call
 from construct_evaluator.shell.expansion import expand_text, expand_words
 from construct_evaluator.shell.holes import MARK, VARIABLE, hole
 from construct_evaluator.shell.line import MAX_STEPS, merged
-from construct_evaluator.shell.lower import run_apart, run_script
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,9 +17,9 @@ _MOST_ROUNDS = 200
 def run_compound(line: Line, command: Compound, state: State) -> Outcome:
     kind, bodies = command.kind, command.bodies
     if kind == "group":
-        return run_script(line, bodies[0], [state])
+        return line.run_script(bodies[0], [state])
     if kind == "subshell":
-        return run_apart(line, bodies[0], state)
+        return line.run_apart(bodies[0], state)
     if kind == "function":
         line.functions[command.name] = bodies[0]
         line.uncalled[command.name] = state
@@ -45,7 +43,7 @@ def _choose(line: Line, command: Compound, state: State) -> Outcome:
     line.stdout.append(hole(""))  # Which branch prints is not known.
     if kind == "if":
         return _if(line, bodies, state)
-    return _either([([state], []), *(run_script(line, body, [state]) for body in bodies)])
+    return _either([([state], []), *(line.run_script(body, [state]) for body in bodies)])
 
 
 def _either(outcomes: list[Outcome]) -> Outcome:
@@ -57,7 +55,7 @@ def _either(outcomes: list[Outcome]) -> Outcome:
 
 def _condition(line: Line, script: Script, states: list[State]) -> Outcome:
     tested, line.in_condition = line.in_condition, True
-    outcome = run_script(line, script, states)
+    outcome = line.run_script(script, states)
     line.in_condition = tested
     return outcome
 
@@ -67,16 +65,14 @@ def _if(line: Line, bodies: list[Script], state: State) -> Outcome:
     undecided = [state]
     for condition, branch in zip(bodies[::2], bodies[1::2]):
         true, undecided = _condition(line, condition, undecided or [state])
-        outcomes.append(run_script(line, branch, true or [state]))
-    outcomes.append(
-        run_script(line, bodies[-1], undecided or [state]) if len(bodies) % 2 else (undecided, [])
-    )
+        outcomes.append(line.run_script(branch, true or [state]))
+    outcomes.append(line.run_script(bodies[-1], undecided or [state]) if len(bodies) % 2 else (undecided, []))
     return _either(outcomes)
 
 
 def _round(line: Line, body: Script, states: list[State]) -> Outcome:
     start = len(line.jumps)
-    return _either([run_script(line, body, states), line.caught(start, "continue")])
+    return _either([line.run_script(body, states), line.caught(start, "continue")])
 
 
 def _for(line: Line, command: Compound, state: State) -> Outcome:
@@ -145,13 +141,13 @@ def run_function(line: Line, words: list[str], state: State) -> Outcome:
     name = words[0]
     if name in line.calling:
         first = len(line.effects)
-        outcome = run_call(line, words, state, listed=False)
+        outcome = line.run_call(words, state, listed=False)
         line.effects[first].facts["multiplies"] = line.forks > line.calling[name]
         return outcome
     line.uncalled.pop(name, None)
     line.calling[name] = line.forks
     start = len(line.jumps)
-    outcome = run_script(line, line.functions[name], [state.assign({"@": tuple(words[1:]), "-locals": ()})])
+    outcome = line.run_script(line.functions[name], [state.assign({"@": tuple(words[1:]), "-locals": ()})])
     del line.calling[name]
     succeeded, failed = (
         [_returned(each, state) for each in states]

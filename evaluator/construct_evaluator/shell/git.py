@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from construct_evaluator.effects import Effect
 from construct_evaluator.shell.holes import MARK, NAME, OUTPUT, hole, known, shown
-from construct_evaluator.shell.line import absolute
+from construct_evaluator.shell.line import Selection, absolute
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from construct_evaluator.shell.calls import Call
 
 _READS_CONFIG = ("--get", "--get-all", "--get-regexp", "-l")
 _ELSEWHERE = ("--git-dir", "--work-tree")
+_EXCLUDES = (":!", ":^", ":(exclude)")
 _CHANGES_CONFIG = ("--unset", "--unset-all", "--remove-section", "--rename-section")
 
 
@@ -49,6 +52,12 @@ def _follow_alias(call: Call, value: str, arguments: list[str]) -> None:
     run_shell(call, (value[1:] if value[:1] == "!" else f"git {value}") + ' "$@"', ["git", *arguments])
 
 
+def git_worktree_remove(call: Call) -> None:
+    from construct_evaluator.shell.files import is_scratch
+
+    call.run["in-temp"] = is_scratch(call.line, absolute("".join(call.operands[:1]), call.cwd))
+
+
 def git_config(call: Call) -> None:
     operands = call.operands
     verb = operands[0] if operands and "." not in operands[0] and not call.has(*_CHANGES_CONFIG) else ""
@@ -56,7 +65,7 @@ def git_config(call: Call) -> None:
     changes = verb in ("set", "unset", "remove-section", "rename-section") or call.has(*_CHANGES_CONFIG)
     if call.has(*_READS_CONFIG) or verb in ("get", "list") or not operands or not (changes or operands[1:]):
         return
-    call.run["settings"].append(_setting(operands[0], "".join(operands[1:2])))
+    call.run.setdefault("settings", []).append(_setting(operands[0], "".join(operands[1:2])))
     path = call.value("-f")
     if path and not path.endswith(".git/config"):
         from construct_evaluator.shell import files
@@ -161,25 +170,30 @@ def git_rev_parse(call: Call) -> None:
         call.printed = hole("git", NAME) + "\n"
 
 
-def pathspec(call: Call, text: str) -> str:
+def pathspec(call: Call, text: str, skips: Sequence[str] = ()) -> str:
     """The files that a pathspec means. Its wildcards match at any depth."""
-    from construct_evaluator.shell.wildcards import selection
-
     if text.startswith(":"):
         text = text[2:].rpartition(")")[2] or "."
     if "*" in text:
         folder = text.partition("*")[0].rpartition("/")[0] or "."
-        return selection(call.line, folder, [text.rpartition("/")[2]], certain=False)
-    is_folder = (
-        text.rpartition("/")[2] in ("", ".", "..") or call.line.kind(absolute(text, call.cwd)) == "folder"
-    )
-    return selection(call.line, text, [], certain=False) if is_folder else text
+        return call.line.select(folder, Selection([text.rpartition("/")[2]], skips=skips))
+    is_folder = text.rpartition("/")[2] in ("", ".", "..") or call.kind(text) == "folder"
+    return call.line.select(text, Selection([], skips=skips)) if is_folder else text
 
 
 def git_files(call: Call) -> None:
-    names_paths = call.subcommands == ["ls-files"] or call.dashes is not None
-    paths = call.operands[call.dashes :] if names_paths else []
-    call.printed = "".join(pathspec(call, path) + "\n" for path in paths or ["."])
+    """What `ls-files`, `diff --name-only` and `grep -l` list."""
+    if call.dashes is not None or call.subcommands == ["ls-files"]:
+        paths = call.operands[call.dashes :]
+    else:
+        paths = [path for path in call.operands[not call.has("-e") :] if call.subcommands == ["grep"]]
+    excluded = [path[2:].removeprefix("exclude)") for path in paths if path.startswith(_EXCLUDES)]
+    skips = [f"/{path.strip('/')}{ending}" for path in excluded for ending in ("", "/*")]
+    listed = [path for path in paths if not path.startswith(_EXCLUDES)] or ["."]
+    # An exclusion starts at the working folder, so it is only applied to a list of that.
+    call.printed = "".join(
+        pathspec(call, path, skips * (path == "." or path[:1] == "*")) + "\n" for path in listed
+    )
 
 
 def git_restore(call: Call) -> None:
@@ -209,5 +223,5 @@ def _restored_paths(call: Call) -> list[str]:
     if call.dashes is not None:
         return operands[call.dashes :]
     first = "".join(operands[:1])
-    is_path = first[:1] in (".", ":") or first[-1:] in ("/", "*") or call.line.kind(absolute(first, call.cwd))
+    is_path = first[:1] in (".", ":") or first[-1:] in ("/", "*") or call.kind(first)
     return operands if is_path else operands[1:]

@@ -16,6 +16,8 @@ DOWNLOAD = "d"
 NAME = "n"
 # Files under the folder in front of the hole. `Line.selections` says which.
 FILES = "f"
+# Joins the items of an array that is passed to `local` or `declare` as one word.
+ITEM_SEPARATOR = "\2"
 
 
 def hole(label: str, kind: str = OUTPUT) -> str:

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from construct_evaluator.shell import files
-from construct_evaluator.shell.calls import run_call
 from construct_evaluator.shell.holes import MARK, OUTPUT, hole, is_downloaded
 from construct_evaluator.shell.line import State, absolute
-from construct_evaluator.shell.lower import run_apart
 from construct_evaluator.shell.syntax import check_depth
 from construct_evaluator.world import normalise
 
@@ -71,7 +68,7 @@ def launch(call: Call, words: list[str], state: State | None = None) -> None:
     line.depth += 1
     check_depth(line.depth)
     start = len(line.jumps)
-    succeeded, failed = run_call(line, words, state or call.state)
+    succeeded, failed = line.run_call(words, state or call.state)
     line.depth -= 1
     if call.entry.get("same_shell"):
         call.outcome = (succeeded, failed)
@@ -104,7 +101,7 @@ def run_shell(call: Call, script: str, arguments: list[str], state: State | None
         variables["-pipefail"] = "on" * call.has("-o=pipefail")
     line = call.line
     tested, line.in_condition = line.in_condition, False
-    succeeded, _ = run_apart(line, script, State(state.cwd, variables, state.exported, state.succeeded))
+    succeeded, _ = line.run_apart(script, State(state.cwd, variables, state.exported, state.succeeded))
     line.in_condition = tested
     call.outcome = _status_of(call, succeeded)
 
@@ -121,7 +118,7 @@ def shell(call: Call) -> None:
     elif call.has("-s") or operands[:1] in ([], ["-"], ["/dev/stdin"]):
         run_shell(call, _take_stdin(call.line), ["sh", *operands[not call.has("-s") :]])
     else:
-        script = files.written_text(call.line, operands[0], call.cwd)
+        script = call.line.written_text(operands[0], call.cwd)
         _run_file(call, operands)
         if script is not None:
             run_shell(call, script, operands)
@@ -129,7 +126,7 @@ def shell(call: Call) -> None:
 
 def run_if_written(call: Call) -> None:
     """Follow a shell script that this line wrote and now runs by its path."""
-    script = files.written_text(call.line, call.words[0], call.cwd) or ""
+    script = call.line.written_text(call.words[0], call.cwd) or ""
     first = script.partition("\n")[0]
     if is_downloaded(first):
         call.run["downloaded"] = call.words[0].endswith(".sh")
@@ -138,9 +135,11 @@ def run_if_written(call: Call) -> None:
 
 
 def _run_file(call: Call, words: list[str]) -> None:
+    from construct_evaluator.shell import files
+
     files.emit(call.line, "read", words[0], call.cwd, loaded=True)
     first = len(call.line.effects)
-    succeeded, _ = run_call(call.line, words, call.state.at(call.cwd), listed=False)
+    succeeded, _ = call.line.run_call(words, call.state.at(call.cwd), listed=False)
     # Gates see the script by its name too, but for a fence it is the interpreter that runs.
     call.run["wrapper"], call.line.effects[first].facts["wrapper"] = False, True
     call.outcome = _status_of(call, succeeded)
@@ -148,7 +147,7 @@ def _run_file(call: Call, words: list[str]) -> None:
 
 def _run_program(call: Call, words: list[str], given: dict[str, list[str]]) -> None:
     path = "-" if words[0].startswith("-") else words[0]
-    code = files.written_text(call.line, path, call.cwd)
+    code = call.line.written_text(path, call.cwd)
     if code is not None:
         given.setdefault("code", []).append(code)
     if path != "-":

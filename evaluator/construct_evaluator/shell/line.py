@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from construct_evaluator.shell.holes import MARK, VARIABLE, hole
+from construct_evaluator.paths import is_stream
+from construct_evaluator.shell.holes import DOWNLOAD, FILES, MARK, NAME, OUTPUT, VARIABLE, hole
 from construct_evaluator.shell.syntax import LimitError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Mapping, Sequence
     from typing import Any, Union
 
     from construct_evaluator.effects import Effect
@@ -23,6 +24,10 @@ MAX_STEPS = 20_000
 CHARACTERS_PER_STEP = 4000
 # No system call takes a longer path.
 LONGEST_PATH = 4096
+_MAY_BE_ABSOLUTE = ("/", MARK + VARIABLE, MARK + OUTPUT, MARK + DOWNLOAD)
+_PLAIN_NAMES = ("$", "!", "?", "#", "RANDOM", "PPID", "UID", "EUID", "SECONDS", "BASHPID", "USER", "LOGNAME")
+# By convention these name a program that runs whatever it is given.
+_PROGRAMS = {"SHELL": "/bin/sh", "SUDO": "sudo"}
 
 
 class State:
@@ -60,6 +65,16 @@ class State:
         value = self.variables.get(name, ())
         return (value,) if isinstance(value, str) else value
 
+    def value(self, name: str) -> str:
+        """What `$name` gives."""
+        if name in self.variables:
+            return "".join(self.items(name)[:1])
+        if name == "PWD":
+            return self.cwd
+        if name.isdecimal() and name != "0" and "@" in self.variables:
+            return "".join(self.items("@")[int(name[:9]) - 1 :][:1])
+        return _PROGRAMS.get(name) or hole(name, NAME if name in _PLAIN_NAMES else VARIABLE)
+
 
 def merged(states: list[State]) -> list[State]:
     """The distinct states. Past a few, some are joined, and whatever differs between them is unknown."""
@@ -91,7 +106,23 @@ def _joined(one: State, other: State) -> State:
     return State(cwd, variables, one.exported | other.exported, one.succeeded & other.succeeded)
 
 
+class Selection:
+    """Which files under a folder are meant: those with these `names`, but for the paths in `skips`.
+
+    It is `certain` if nothing else narrows the choice. `effects.py` gives the form of the globs.
+    """
+
+    __slots__ = ("certain", "names", "skips")
+
+    def __init__(self, names: list[str], certain: bool = False, skips: Sequence[str] = ()) -> None:
+        self.names = names
+        self.certain = certain and not skips
+        self.skips = list(skips)
+
+
 class Line:
+    """Commands run other commands, by the four methods that `lower.py` supplies."""
+
     def __init__(self, world: World, table: Mapping[str, Any], text: str, start: str) -> None:
         self.text = text
         self.start = start
@@ -123,10 +154,28 @@ class Line:
         self.links: dict[str, str] = {}
         self._real: dict[str, str] = {}
         self.latest: dict[str, list[Effect]] = {}
-        # For each FILES hole: globs for the names meant, and whether every such file is meant.
-        self.selections: dict[str, tuple[list[str], bool]] = {}
+        # What each FILES hole stands for.
+        self.selections: dict[str, Selection] = {}
+        # Whether a variable was taken to have its default.
+        self.guessed = False
+        # Variables that are set in passing: `_`, and by `${name:=default}`.
+        self.implicit: dict[str, str] = {}
         # The folders in which a lone `*` was expanded.
         self.swept: set[str] = set()
+
+    def run_script(self, script: Script, states: list[State]) -> Outcome:
+        raise NotImplementedError
+
+    def run_text(self, text: str, state: State) -> Outcome:
+        raise NotImplementedError
+
+    def run_apart(self, script: Script | str, state: State) -> Outcome:
+        """Run in another process: only the exit status comes back."""
+        raise NotImplementedError
+
+    def run_call(self, words: list[str], state: State, listed: bool = True) -> Outcome:
+        """`listed` is false for a script, whose name says nothing about what it does."""
+        raise NotImplementedError
 
     def spend(self, steps: float = 1, characters: int = 0) -> None:
         """Count work, so that loops and doubling variables cannot make the analysis run long."""
@@ -145,6 +194,23 @@ class Line:
         self.spend(path.count("/") / 100)
         real = self.real(path)
         return self.kinds[real] if real in self.kinds else self.world.kind(real)
+
+    def file_key(self, path: str, cwd: str) -> str:
+        """The one name under which changes to a file are remembered."""
+        full = absolute(path, cwd)
+        return full if MARK in full or is_stream(full) else self.real(full)
+
+    def written_text(self, path: str, cwd: str) -> str | None:
+        """What this line has put in a file, if anything."""
+        if path in ("-", "/dev/stdin"):
+            return self.stdin
+        return self.texts.get(self.file_key(path, cwd)) if self.texts else None
+
+    def select(self, folder: str, selection: Selection) -> str:
+        """A word that stands for files under a folder."""
+        label = str(len(self.selections))
+        self.selections[FILES + label] = selection
+        return f"{folder.rstrip('/')}/{hole(label, FILES)}"
 
     def caught(self, start: int, *kinds: str) -> Outcome:
         """Take the jumps of these kinds, or of any kind, that were made since there were `start`."""
@@ -166,4 +232,4 @@ def assumed_temp(world: World) -> str:
 
 def absolute(path: str, cwd: str) -> str:
     """A path that starts with a hole of unknown text may be absolute, so it is left as it is."""
-    return path if path.startswith(("/", MARK + "v", MARK + "o", MARK + "d")) else f"{cwd.rstrip('/')}/{path}"
+    return path if path.startswith(_MAY_BE_ABSOLUTE) else f"{cwd.rstrip('/')}/{path}"

@@ -7,11 +7,11 @@ that the shell may be in, so `cd build; rm -r *` is also judged for a `cd` that 
 from __future__ import annotations
 
 from construct_evaluator.effects import Effect
-from construct_evaluator.shell import calls, expansion
+from construct_evaluator.shell.dispatch import run_call
 from construct_evaluator.shell.holes import MARK, hole
 from construct_evaluator.shell.line import Line, State, assumed_temp, merged
 from construct_evaluator.shell.parser import parse
-from construct_evaluator.shell.syntax import LimitError, ShellError, Simple, check_depth
+from construct_evaluator.shell.syntax import LimitError, ShellError, Simple, check_depth, plain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 def lower_command(text: str, cwd: str | Unknown, world: World, table: Mapping[str, Any]) -> list[Effect]:
     """The effects of `text`, in order. What cannot be followed ends them with a run that is `unparsed`."""
-    line = Line(world, table, text, cwd if isinstance(cwd, str) else hole("pwd"))
+    line = _Interpreter(world, table, text, cwd if isinstance(cwd, str) else hole("pwd"))
     variables: dict[str, Value] = {"HOME": world.home, "TMPDIR": world.env("TMPDIR") or assumed_temp(world)}
     if user := world.env("USER"):
         variables["USER"] = user
@@ -34,7 +34,7 @@ def lower_command(text: str, cwd: str | Unknown, world: World, table: Mapping[st
     try:
         if MARK in text:
             raise ShellError("it holds a NUL character")
-        succeeded = run_text(line, text, state)[0] + line.caught(0)[0]
+        succeeded = line.run_text(text, state)[0] + line.caught(0)[0]
         if line.uncalled:
             from construct_evaluator.shell.flow import run_uncalled
 
@@ -59,152 +59,158 @@ def lower_command(text: str, cwd: str | Unknown, world: World, table: Mapping[st
     return line.effects
 
 
-def run_text(line: Line, text: str, state: State) -> Outcome:
-    line.spend(0, len(text))
-    return run_script(line, parse(text, line.depth), [state])
+class _Interpreter(Line):
+    def run_text(self, text: str, state: State) -> Outcome:
+        self.spend(0, len(text))
+        return self.run_script(parse(text, self.depth), [state])
 
-
-def run_script(line: Line, script: Script, states: list[State]) -> Outcome:
-    line.depth += 1
-    check_depth(line.depth)
-    outcome: Outcome = (states, [])
-    for chain in script:
-        reached = merged(outcome[0] + outcome[1])
-        if not reached:
-            _run_aside(line, chain, states)
-        elif chain[0].background:
-            was_in_background, line.in_background = line.in_background, True
-            line.forks += 1
-            _run_aside(line, chain, reached)
-            line.forks -= 1
-            line.in_background = was_in_background
-            outcome = (reached, [])
-        else:
-            states = reached
-            outcome = _run_chain(line, chain, states)
-    line.depth -= 1
-    return outcome
-
-
-def run_apart(line: Line, script: Script | str, state: State) -> Outcome:
-    """Run in another process: only the exit status comes back."""
-    start = len(line.jumps)
-    succeeded, failed = (
-        run_text(line, script, state) if isinstance(script, str) else run_script(line, script, [state])
-    )
-    return _status_only(line, start, (succeeded, failed), state)
-
-
-def _status_only(line: Line, start: int, outcome: Outcome, state: State) -> Outcome:
-    exited = line.caught(start)
-    succeeded = merged([state.having(each.succeeded) for each in outcome[0] + exited[0]])
-    return succeeded, [state] if outcome[1] or exited[1] else []
-
-
-def _run_aside(line: Line, chain: Chain, states: list[State]) -> None:
-    """Follow commands whose outcome reaches nothing: those in the background, and those never reached."""
-    start = len(line.jumps)
-    _run_chain(line, chain, states)
-    del line.jumps[start:]
-
-
-def _run_chain(line: Line, chain: Chain, states: list[State]) -> Outcome:
-    succeeded: list[State] = states
-    failed: list[State] = []
-    for pipeline in chain:
-        if pipeline.joint == "||":
-            line.stdout.append(hole(""))  # Which side prints is not known.
-            entering, outcome = failed, (succeeded, failed[:0])
-        else:
-            entering, outcome = succeeded, (succeeded[:0], failed)
-        start = len(line.jumps)
-        tested = line.in_condition
-        line.in_condition |= pipeline is not chain[-1] or pipeline.negated
-        for state in entering or states:
-            good, bad = _run_pipeline(line, pipeline, state)
-            if bad and not line.in_condition and state.variables.get("-errexit"):
-                line.jumps.append(("exit", ([], bad)))
-                bad = []
-            if entering:
-                outcome = (outcome[0] + good, outcome[1] + bad)
+    def run_script(self, script: Script, states: list[State]) -> Outcome:
+        self.depth += 1
+        check_depth(self.depth)
+        outcome: Outcome = (states, [])
+        for chain in script:
+            reached = merged(outcome[0] + outcome[1])
+            if not reached:
+                self._run_aside(chain, states)
+            elif chain[0].background:
+                was_in_background, self.in_background = self.in_background, True
+                self.forks += 1
+                self._run_aside(chain, reached)
+                self.forks -= 1
+                self.in_background = was_in_background
+                outcome = (reached, [])
             else:
-                del line.jumps[start:]
-        line.in_condition = tested
-        succeeded, failed = merged(outcome[0]), merged(outcome[1])
-    return succeeded, failed
+                states = reached
+                outcome = self._run_chain(chain, states)
+        self.depth -= 1
+        return outcome
 
+    def run_apart(self, script: Script | str, state: State) -> Outcome:
+        start = len(self.jumps)
+        succeeded, failed = (
+            self.run_text(script, state) if isinstance(script, str) else self.run_script(script, [state])
+        )
+        return self._status_only(start, (succeeded, failed), state)
 
-def _run_pipeline(line: Line, pipeline: Pipeline, state: State) -> Outcome:
-    commands = pipeline.commands
-    outcome = (
-        _run_command(line, commands[0], state) if len(commands) == 1 else _run_piped(line, commands, state)
-    )
-    return (outcome[1], outcome[0]) if pipeline.negated else outcome
+    def run_call(self, words: list[str], state: State, listed: bool = True) -> Outcome:
+        return run_call(self, words, state, listed)
 
+    def _status_only(self, start: int, outcome: Outcome, state: State) -> Outcome:
+        exited = self.caught(start)
+        succeeded = merged([state.having(each.succeeded) for each in outcome[0] + exited[0]])
+        return succeeded, [state] if outcome[1] or exited[1] else []
 
-def _run_piped(line: Line, commands: list[Command], state: State) -> Outcome:
-    stdin, stdout = line.stdin, line.stdout
-    line.forks += 1
-    passed = state
-    for command in commands:
-        line.stdout = stdout if command is commands[-1] else []
-        entering = passed if state.variables.get("-pipefail") else state
-        start = len(line.jumps)
-        succeeded, _ = _status_only(line, start, _run_command(line, command, entering), entering)
-        passed = succeeded[0] if succeeded else entering
-        line.stdin = stdin if command is commands[-1] else "".join(line.stdout)
-    line.forks -= 1
-    return [passed], [state]
+    def _run_aside(self, chain: Chain, states: list[State]) -> None:
+        """Follow commands whose outcome reaches nothing: those in the background, and those never reached."""
+        start = len(self.jumps)
+        self._run_chain(chain, states)
+        del self.jumps[start:]
 
+    def _run_chain(self, chain: Chain, states: list[State]) -> Outcome:
+        succeeded: list[State] = states
+        failed: list[State] = []
+        for pipeline in chain:
+            if pipeline.joint == "||":
+                self.stdout.append(hole(""))  # Which side prints is not known.
+                entering, outcome = failed, (succeeded, failed[:0])
+            else:
+                entering, outcome = succeeded, (succeeded[:0], failed)
+            start = len(self.jumps)
+            tested = self.in_condition
+            self.in_condition |= pipeline is not chain[-1] or pipeline.negated
+            for state in entering or states:
+                good, bad = self._run_pipeline(pipeline, state)
+                if bad and not self.in_condition and state.variables.get("-errexit"):
+                    self.jumps.append(("exit", ([], bad)))
+                    bad = []
+                if entering:
+                    outcome = (outcome[0] + good, outcome[1] + bad)
+                else:
+                    del self.jumps[start:]
+            self.in_condition = tested
+            succeeded, failed = merged(outcome[0]), merged(outcome[1])
+        return succeeded, failed
 
-def _run_command(line: Line, command: Command, state: State) -> Outcome:
-    line.spend()
-    first = len(line.effects)
-    words = expansion.expand_words(line, command.words, state) if isinstance(command, Simple) else []
-    if len(line.effects) > first and words[1:] and _loads_variables(words):
-        for effect in line.effects[first:]:
-            if effect.kind == "read":
-                effect.facts["loaded"] = True
-    if not command.redirects:
-        return _run_expanded(line, command, words, state)
-    from construct_evaluator.shell.redirects import Redirection
+    def _run_pipeline(self, pipeline: Pipeline, state: State) -> Outcome:
+        commands = pipeline.commands
+        outcome = (
+            self._run_command(commands[0], state) if len(commands) == 1 else self._run_piped(commands, state)
+        )
+        return (outcome[1], outcome[0]) if pipeline.negated else outcome
 
-    redirection = Redirection(line, command.redirects, state)
-    outcome = _run_expanded(line, command, words, state)
-    redirection.close()
-    return outcome
+    def _run_piped(self, commands: list[Command], state: State) -> Outcome:
+        stdin, stdout = self.stdin, self.stdout
+        self.forks += 1
+        passed = state
+        for command in commands:
+            self.stdout = stdout if command is commands[-1] else []
+            entering = passed if state.variables.get("-pipefail") else state
+            start = len(self.jumps)
+            succeeded, _ = self._status_only(start, self._run_command(command, entering), entering)
+            passed = succeeded[0] if succeeded else entering
+            self.stdin = stdin if command is commands[-1] else "".join(self.stdout)
+        self.forks -= 1
+        return [passed], [state]
+
+    def _run_command(self, command: Command, state: State) -> Outcome:
+        self.spend()
+        first = len(self.effects)
+        words = self._words(command, state) if isinstance(command, Simple) else []
+        if len(self.effects) > first and words[1:] and _loads_variables(words):
+            for effect in self.effects[first:]:
+                if effect.kind == "read":
+                    effect.facts["loaded"] = True
+        if not command.redirects:
+            return self._run_expanded(command, words, state)
+        from construct_evaluator.shell.redirects import Redirection
+
+        redirection = Redirection(self, command.redirects, state)
+        outcome = self._run_expanded(command, words, state)
+        redirection.close()
+        return outcome
+
+    def _words(self, command: Simple, state: State) -> list[str]:
+        words = [text for text in map(plain, command.words) if text is not None]
+        if len(words) < len(command.words):
+            from construct_evaluator.shell.expansion import expand_words
+
+            return expand_words(self, command.words, state)
+        self.spend(len(words) / 50)
+        return words
+
+    def _run_expanded(self, command: Command, words: list[str], state: State) -> Outcome:
+        if not isinstance(command, Simple):
+            from construct_evaluator.shell.flow import run_compound
+
+            return run_compound(self, command, state)
+        inner = state
+        effects_before = len(self.effects)
+        exports = bool(words or state.variables.get("-allexport"))
+        for word in command.assignments:
+            from construct_evaluator.shell.expansion import expand_assignment
+
+            inner = inner.assign(expand_assignment(self, word, inner), exports)
+            self.spend(0, 20 * len(inner.variables))
+        if not words:
+            substitutes = len(self.effects) > effects_before
+            return [inner], [inner] * substitutes
+        if words[0] in self.functions:
+            from construct_evaluator.shell.flow import run_function
+
+            return run_function(self, words, inner)
+        outcome = self.run_call(words, inner)
+        self.implicit["_"] = words[-1]
+        if inner is state:
+            return outcome
+        # Assignments in front of a command last only for that command.
+        passing = [name for name, value in inner.variables.items() if state.variables.get(name) is not value]
+        succeeded, failed = ([_without(each, passing, state) for each in states] for states in outcome)
+        return succeeded, failed
 
 
 def _loads_variables(words: list[str]) -> bool:
     """`export $(cat FILE)` shows nothing of the file, and nor does `env $(cat FILE) COMMAND`."""
     return words[0] in ("export", "eval") or (words[0] == "env" and MARK not in words[-1])
-
-
-def _run_expanded(line: Line, command: Command, words: list[str], state: State) -> Outcome:
-    if not isinstance(command, Simple):
-        from construct_evaluator.shell.flow import run_compound
-
-        return run_compound(line, command, state)
-    inner = state
-    effects_before = len(line.effects)
-    exports = bool(words or state.variables.get("-allexport"))
-    for word in command.assignments:
-        inner = inner.assign(expansion.expand_assignment(line, word, inner), exports)
-        line.spend(0, 20 * len(inner.variables))
-    if not words:
-        substitutes = len(line.effects) > effects_before
-        return [inner], [inner] * substitutes
-    if words[0] in line.functions:
-        from construct_evaluator.shell.flow import run_function
-
-        return run_function(line, words, inner)
-    outcome = calls.run_call(line, words, inner)
-    if inner is state:
-        return outcome
-    # Assignments in front of a command last only for that command.
-    passing = [name for name, value in inner.variables.items() if state.variables.get(name) is not value]
-    succeeded, failed = ([_without(each, passing, state) for each in states] for states in outcome)
-    return succeeded, failed
 
 
 def _without(state: State, names: list[str], before: State) -> State:

@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 from construct_evaluator.globs import is_literal, name_matches
-from construct_evaluator.shell.expansion import expand_text, variable
 from construct_evaluator.shell.holes import MARK, NAME, VARIABLE, hole
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from construct_evaluator.shell.line import Line, State, Value
-    from construct_evaluator.shell.syntax import Parameter
 
 _LONGEST_TRIMMED = 400
 
 
-def expand_parameter(line: Line, part: Parameter, state: State) -> Value:
-    name = part.name
-    operation = expand_text(line, part.operation, state)
+def expand_parameter(line: Line, name: str, operation: str, state: State) -> Value:
     unknown = hole(name, VARIABLE)
     if name[1:] and name[0] in "#!":
         return hole("", NAME) if name[0] == "#" else unknown
@@ -24,7 +20,11 @@ def expand_parameter(line: Line, part: Parameter, state: State) -> Value:
     if operation.startswith("["):
         subscript, _, operation = operation[1:].partition("]")
     if not subscript:
-        return _operate(variable(name, state), operation, unknown, state)
+        value = state.value(name)
+        test = operation.removeprefix(":")
+        if name not in state.variables and value == unknown and test[:1] in ("-", "=") and test[1:]:
+            return _defaulted(line, name, operation, state)
+        return _operate(value, operation, unknown, state)
     array = "@" if name == "*" else name
     if array not in state.variables:
         return unknown
@@ -35,6 +35,15 @@ def expand_parameter(line: Line, part: Parameter, state: State) -> Value:
     if not subscript.isdecimal() or any(MARK in item for item in items):
         return unknown
     return _operate("".join(items[int(subscript[:9]) :][:1]), operation, unknown, state)
+
+
+def _defaulted(line: Line, name: str, operation: str, state: State) -> str:
+    """A variable that the line has not set is taken to have its default, which is what its author expects."""
+    value = _operate(line.world.env(name) or "", operation, "", state)
+    line.guessed = True
+    if operation.removeprefix(":")[0] == "=":
+        line.implicit[name] = value
+    return value
 
 
 def _operate(value: str, operation: str, unknown: str, state: State) -> str:
@@ -59,7 +68,12 @@ def _operate(value: str, operation: str, unknown: str, state: State) -> str:
         old, _, new = operation[1 + everywhere :].partition("/")
         if old and is_literal(old) and old[0] not in "#%":
             return value.replace(old, new, -1 if everywhere else 1)
-    return {",,": value.lower(), "^^": value.upper()}.get(operation, unknown)
+    bounds = operation.split(":")[1:]
+    if operation[0] == ":" and len(bounds) < 3 and all(map(str.isdecimal, bounds)):
+        rest = value[int(bounds[0]) :]
+        return rest[: int(bounds[1])] if bounds[1:] else rest
+    cased = {",,": value.lower(), "^^": value.upper(), "^": value[:1].upper() + value[1:]}
+    return cased.get(operation, unknown)
 
 
 def _trimmed(value: str, operation: str) -> str:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from construct_evaluator.shell.scanner import Scanner
 from construct_evaluator.shell.syntax import (
+    DECLARERS,
     MAX_CHARACTERS,
+    OPENERS,
     Array,
     LimitError,
     Pipeline,
@@ -17,10 +19,8 @@ from construct_evaluator.shell.syntax import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from construct_evaluator.shell.syntax import Chain, Command, Script, Word
+    from construct_evaluator.shell.syntax import Chain, Command, Script
 
-OPENERS = frozenset(("{", "if", "for", "select", "while", "until", "case", "[[", "function", "coproc"))
-DECLARERS = frozenset(("declare", "typeset", "local", "export", "readonly"))
 _CLOSERS = frozenset(("}", "then", "elif", "else", "fi", "do", "done", "esac", "in", "]]"))
 _REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">")
 
@@ -37,12 +37,6 @@ def parse(text: str, depth: int = 0) -> Script:
 
 
 class Parser(Scanner):
-    def __init__(self, text: str, depth: int = 0) -> None:
-        super().__init__(text, depth)
-        self.extended_globs = "extglob" in text
-        self._heredocs: list[Redirect] = []
-        self._substitutions = 0
-
     def script(self) -> Script:
         """Commands up to whatever cannot start one, which is left for the caller to judge."""
         self.descend()
@@ -61,48 +55,6 @@ class Parser(Scanner):
             self.at += 1
         self.depth -= 1
         return script
-
-    def parenthesised(self) -> Script:
-        outer, self._heredocs = self._heredocs, []
-        self._substitutions += 1
-        script = self.script()
-        if not self.take(")"):
-            raise self.error("" if self.peek() else "a `(` is not closed")
-        self._substitutions -= 1
-        self._heredocs = outer + self._heredocs
-        return script
-
-    def next_line(self) -> str:
-        """Like `peek`, but goes past line ends and the heredocs that follow them."""
-        while (character := self.peek()) == "\n":
-            self.at += 1
-            for redirect in self._heredocs:
-                redirect.body = self._heredoc(redirect)
-            self._heredocs = []
-        return character
-
-    def _heredoc(self, redirect: Redirect) -> str:
-        text, start = self.text, self.at
-        delimiter = "".join(part.text for part in redirect.target if isinstance(part, Text))
-        indent = "\t" if redirect.operator == "<<-" else ""
-        joins_lines = not is_literal_heredoc(redirect)
-        search = start
-        end = self.at = len(text)
-        while (found := text.find(delimiter, search)) >= 0:
-            first = max(text.rfind("\n", start, found) + 1, start)
-            last = text.find("\n", found)
-            search = len(text) + 1 if last < 0 else last + 1
-            line = text[first : search - 1].lstrip(indent)
-            if joins_lines and first > start and self.is_escaped(first - 1, start):
-                continue
-            if line == delimiter:
-                end, self.at = first, min(search, len(text))
-                break
-            if self._substitutions and line.startswith(delimiter + ")"):
-                end, self.at = first, found + len(delimiter)
-                break
-        body = text[start:end]
-        return "\n".join(line.lstrip(indent) for line in body.split("\n")) if indent else body
 
     def _chain(self) -> Chain:
         chain = [self._pipeline("")]
@@ -171,13 +123,6 @@ class Parser(Scanner):
         self.at += 1
         return Array(words)
 
-    def required_word(self) -> Word:
-        self.peek()
-        word = self.word()
-        if not word:
-            raise self.error()
-        return word
-
     def _redirect(self, redirects: list[Redirect]) -> bool:
         character = self.peek()
         if character not in "<>&{0123456789":
@@ -190,8 +135,9 @@ class Parser(Scanner):
         ):
             return False
         start = self.at + len(descriptor)
-        operator = next((each for each in _REDIRECTS if self.text.startswith(each, start)), "")
-        if not operator or self.text.startswith(("<(", ">("), start) or (descriptor and operator[0] == "&"):
+        ahead = self.text[start : start + 3]
+        operator = ahead if ahead in _REDIRECTS else ahead[:2] if ahead[:2] in _REDIRECTS else ahead[:1]
+        if operator not in _REDIRECTS or ahead[1:2] == "(" or (descriptor and operator[0] == "&"):
             return False
         self.at = start + len(operator)
         self.peek()
@@ -201,10 +147,6 @@ class Parser(Scanner):
             if not all(isinstance(part, Text) for part in redirect.target):
                 typed = self.text[start : self.at]  # A delimiter is never expanded.
                 redirect.target = [Text(typed.replace('"', ""), '"' in typed)]
-            self._heredocs.append(redirect)
+            self.heredocs.append(redirect)
         redirects.append(redirect)
         return True
-
-
-def is_literal_heredoc(redirect: Redirect) -> bool:
-    return any(isinstance(part, Text) and part.quoted for part in redirect.target)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from construct_evaluator.shell.escapes import unescape
 from construct_evaluator.shell.holes import MARK, NAME, VARIABLE, hole
 from construct_evaluator.shell.line import absolute
 
@@ -9,33 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from construct_evaluator.shell.calls import Call
 
-_ESCAPES = dict(zip("abeEfnrtv\\'\"", "\a\b\x1b\x1b\f\n\r\t\v\\'\""))
-_HEX_DIGITS = {"x": 2, "u": 4, "U": 8}
-
-
-def unescape(text: str) -> str:
-    """Apply backslash escapes. A NUL, which separates names for `xargs -0`, becomes a line end."""
-    pieces = []
-    at = 0
-    while 0 <= (found := text.find("\\", at)) < len(text) - 1:
-        pieces.append(text[at:found])
-        letter = text[found + 1]
-        at = found + 2
-        if letter in _HEX_DIGITS:
-            digits, base = _leading(text[at : at + _HEX_DIGITS[letter]], "0123456789abcdefABCDEF"), 16
-        else:
-            digits, base = _leading(text[at - 1 : at + 2 + (letter == "0")], "01234567"), 8
-            at -= bool(digits)
-        at += len(digits)
-        if digits:
-            pieces.append(chr(min(int(digits, base), 0x10FFFF) or 10))
-        else:
-            pieces.append(_ESCAPES.get(letter, "\\" + letter))
-    return "".join(pieces) + text[at:]
-
-
-def _leading(text: str, allowed: str) -> str:
-    return text[: len(text) - len(text.lstrip(allowed))]
+# A longer count gives one unknown name, so that a loop over it is followed once.
+_LONGEST_SEQUENCE = 12
 
 
 def echo(call: Call) -> None:
@@ -130,3 +106,28 @@ def base64(call: Call) -> None:
             call.printed = binascii.a2b_base64(text).decode("utf-8", "replace").replace(MARK, "\n")
         except ValueError:
             return
+
+
+def ls(call: Call) -> None:
+    line, paths = call.line, call.operands
+    # Looking at the disk is worth it only where something reads the list.
+    is_read = line.forks or line.depth > 1
+    if not is_read or call.has("-l", "-R", "-a", "-A", "-I") or MARK in call.cwd or line.on_another_machine:
+        return
+    from construct_evaluator.shell.wildcards import MAX_MATCHES, names_in
+
+    if not paths:
+        paths = names_in(line, call.cwd, "*")
+    elif not call.has("-d") and any(call.kind(path) == "folder" for path in paths):
+        return
+    call.printed = "\n".join(paths) + "\n" if 0 < len(paths) <= MAX_MATCHES else hole("ls")
+
+
+def seq(call: Call) -> None:
+    bounds = [int(word) for word in call.words[1:] if word.isdecimal() and len(word) < 10]
+    if len(bounds) == len(call.words) - 1 and len(bounds) in (1, 2):
+        numbers = range([1, *bounds][-2], bounds[-1] + 1)
+        if len(numbers) <= _LONGEST_SEQUENCE:
+            call.printed = "".join(f"{number}\n" for number in numbers)
+            return
+    name(call)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from construct_evaluator.shell import files
-from construct_evaluator.shell.expansion import expand_text, expand_words
 from construct_evaluator.shell.holes import hole
-from construct_evaluator.shell.parser import Parser, is_literal_heredoc
+from construct_evaluator.shell.parser import Parser
+from construct_evaluator.shell.syntax import plain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,14 +25,23 @@ class Redirection:
             if redirect.operator.startswith("<<"):
                 line.stdin = self._given_text(redirect)
             else:
-                for target in expand_words(line, [redirect.target], state):
+                for target in self._targets(redirect.target):
                     self._open(redirect, target)
 
+    def _targets(self, word: Word) -> list[str]:
+        if (text := plain(word)) is not None:
+            return [text]
+        from construct_evaluator.shell.expansion import expand_words
+
+        return expand_words(self.line, [word], self.state)
+
     def _given_text(self, redirect: Redirect) -> str:
+        from construct_evaluator.shell.expansion import expand_text
+
         if redirect.operator == "<<<":
             return expand_text(self.line, redirect.target, self.state) + "\n"
         self.line.spend(0, len(redirect.body))
-        if is_literal_heredoc(redirect):
+        if redirect.is_literal():
             return redirect.body
         word: Word = []
         Parser(redirect.body, self.line.depth).interpolated(word, "")
@@ -45,12 +53,15 @@ class Redirection:
         if operator in (">&", "<&") and not target.strip("-0123456789"):
             line.stdout = [] if is_stdout and target != "1" else line.stdout
         elif operator in ("<", "<&"):
+            from construct_evaluator.shell import files
+
             text = files.read(line, target, self.state.cwd)
             line.stdin = text if redirect.descriptor in ("", "0") else line.stdin
         elif target != "/dev/stdout":
             printed = [] if is_stdout else [hole("")]
             line.stdout = printed if is_stdout else line.stdout
-            self.outputs.append((target, operator.endswith(">>") or operator == "<>", printed))
+            if target != "/dev/null":
+                self.outputs.append((target, operator.endswith(">>") or operator == "<>", printed))
 
     def close(self) -> None:
         line = self.line
@@ -63,6 +74,8 @@ class Redirection:
             self.outer[1].append(line.stdin or "")  # `$(<file)`
         line.stdin, line.stdout = self.outer
         for target, appends, printed in self.outputs:
+            from construct_evaluator.shell import files
+
             # After a bare `exec`, everything that follows is printed there.
             text = hole("") if ran == ["exec"] else "".join(printed)
             files.save(line, target, self.state.cwd, text, appends)

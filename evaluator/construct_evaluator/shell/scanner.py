@@ -19,10 +19,10 @@ from construct_evaluator.shell.syntax import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from construct_evaluator.shell.syntax import Script, Word
+    from construct_evaluator.shell.syntax import Command, Redirect, Script, Word
 
 SEPARATORS = " \t\n;&|<>()"
-_NAME = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+_NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -35,23 +35,37 @@ def _marking(characters: str) -> bytes:
 
 _ENDS_BARE = _marking(SEPARATORS + "\\'\"$`")
 _ENDS_QUOTED = _marking('\\"$`')
+_ENDS_HEREDOC = _marking("\\$`")
+_ENDS_NAME = _marking(_NAME).translate(b"\1" + bytes(255))
 
 
 class Scanner:
+    """Words may hold commands, which a subclass reads."""
+
     def __init__(self, text: str, depth: int = 0) -> None:
         self.text = text
         self.at = 0
         self.depth = depth
         self.words_read = 0
-        self.extended_globs = False
+        self.extended_globs = "extglob" in text
+        # The heredocs whose bodies start on the next line.
+        self.heredocs: list[Redirect] = []
+        self._substitutions = 0
         # One byte per character, and a final mark so that every search ends.
-        narrow = text.encode("ascii", "replace") + b"$"
-        self._bare = narrow.translate(_ENDS_BARE)
-        self._quoted = narrow.translate(_ENDS_QUOTED)
+        self._narrow = text.encode("ascii", "replace") + b"$"
+        self._bare = self._narrow.translate(_ENDS_BARE)
+        self._masks: dict[bytes, bytes] = {}
 
-    def parenthesised(self) -> Script:
-        """The commands up to and including the next `)`."""
+    def script(self) -> Script:
         raise NotImplementedError
+
+    def command(self) -> Command:
+        raise NotImplementedError
+
+    def _mask(self, ends: bytes) -> bytes:
+        if ends not in self._masks:
+            self._masks[ends] = self._narrow.translate(ends)
+        return self._masks[ends]
 
     def error(self, problem: str = "") -> ShellError:
         found = self.text[self.at : self.at + 1].strip()
@@ -78,6 +92,16 @@ class Scanner:
                 self.at = len(text) if end < 0 else end
             else:
                 return character
+
+    def next_line(self) -> str:
+        """Like `peek`, but goes past line ends and the heredocs that follow them."""
+        while (character := self.peek()) == "\n":
+            self.at += 1
+            while self.heredocs:
+                from construct_evaluator.shell.heredocs import read_body
+
+                self.at = read_body(self.heredocs.pop(0), self.text, self.at, self._substitutions > 0)
+        return character
 
     def take(self, token: str) -> bool:
         found = self.text.startswith(token, self.at)
@@ -107,9 +131,27 @@ class Scanner:
                 self.special(parts, False)
             elif character in ("<", ">") and text.startswith("(", end + 1):
                 self.at += 2
-                parts.append(Substitution(character, self.parenthesised(), True))
+                parts.append(Substitution(character, self._parenthesised(), True))
             elif character != "(" or not parts or not self._glob_group(parts):
                 return parts
+
+    def required_word(self) -> Word:
+        self.peek()
+        word = self.word()
+        if not word:
+            raise self.error()
+        return word
+
+    def _parenthesised(self) -> Script:
+        """The commands up to and including the next `)`."""
+        outer, self.heredocs = self.heredocs, []
+        self._substitutions += 1
+        script = self.script()
+        if not self.take(")"):
+            raise self.error("" if self.peek() else "a `(` is not closed")
+        self._substitutions -= 1
+        self.heredocs = outer + self.heredocs
+        return script
 
     def _glob_group(self, parts: Word) -> bool:
         """Read the `(…)` of an extended glob or of a zsh glob qualifier, as the wider glob without it."""
@@ -156,49 +198,39 @@ class Scanner:
 
     def interpolated(self, parts: Word, closer: str) -> None:
         """Read double-quoted text up to `closer`, or a heredoc's body when there is none."""
-        text = self.text
+        text, ends = self.text, self._mask(_ENDS_QUOTED if closer else _ENDS_HEREDOC)
         start = len(parts)
-        pieces: list[str] = []
         while True:
-            end = self._quoted.find(1, self.at)
-            pieces.append(text[self.at : end])
+            end = ends.find(1, self.at)
+            if end > self.at:
+                parts.append(Text(text[self.at : end], True))
             character = text[end : end + 1]
-            self.at = end + len(character)
+            self.at = end
             if character == closer:
+                self.at += len(closer)
                 break
             if not character:
                 raise self.error('a `"` is not closed')
-            following = text[end + 1 : end + 2]
-            if character == "\\" and following and following in "$`\\\n" + closer:
-                pieces.append(following.strip("\n"))
+            if character == "\\" and text[end + 1 : end + 2] not in "$`\\\n" + closer:
+                parts.append(Text(character, True))
                 self.at += 1
-            elif character in '\\"':
-                pieces.append(character)
             else:
-                if any(pieces):
-                    parts.append(Text("".join(pieces), True))
-                pieces = []
-                self.at = end
                 self.special(parts, True)
-        if any(pieces) or len(parts) == start:
-            parts.append(Text("".join(pieces), True))
+        if len(parts) == start:
+            parts.append(Text("", True))
 
     def _escaped_until(self, closer: str) -> str:
+        from construct_evaluator.shell.escapes import is_escaped
+
         start = end = self.at
         while True:
             end = self.text.find(closer, end)
             if end < 0:
                 raise self.error(f"a {closer} is not closed")
-            if not self.is_escaped(end, start):
+            if not is_escaped(self.text, end, start):
                 self.at = end + 1
                 return self.text[start:end]
             end += 1
-
-    def is_escaped(self, position: int, start: int) -> bool:
-        first = position
-        while first > start and self.text[first - 1] == "\\":
-            first -= 1
-        return (position - first) % 2 == 1
 
     def _dollar(self, parts: Word, quoted: bool) -> None:
         character = self.text[self.at : self.at + 1]
@@ -206,7 +238,7 @@ class Scanner:
             self.at += 1
             sum_ = self.arithmetic()
             parts.append(
-                Substitution("$", self.parenthesised(), quoted) if sum_ is None else Arithmetic(sum_)
+                Substitution("$", self._parenthesised(), quoted) if sum_ is None else Arithmetic(sum_)
             )
         elif character == "{":
             self.at += 1
@@ -217,7 +249,7 @@ class Scanner:
             self.at += 1
             parts.append(Arithmetic(self.enclosed("[")))
         elif character == "'" and not quoted:
-            from construct_evaluator.shell.printing import unescape
+            from construct_evaluator.shell.escapes import unescape
 
             self.at += 1
             parts.append(Text(unescape(self._escaped_until("'")), True))
@@ -231,8 +263,7 @@ class Scanner:
         if first and (first in "@*#?-$!" or (first.isdecimal() and not braced)):
             self.at += 1
             return first
-        while text[self.at : self.at + 1] in _NAME:
-            self.at += 1
+        self.at = self._mask(_ENDS_NAME).find(1, start)
         return text[start : self.at]
 
     def arithmetic(self) -> Word | None:

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 _CLOSERS = {"'": "'", '"': '"', "`": "`", "--": "\n", "/*": "*/", "\n#": "\n", MARK: MARK}
 _CHANGES = ("create", "insert", "replace", "update", "delete", "drop", "alter", "vacuum", ".import")
+# With these psql itself may write a file.
+_CLIENT_WRITES = ("\\copy", "\\o ", "\\g ", "\\! ")
 _OPENS_A_BLOCK = ("begin", "do", "then", "loop", "go")
 
 
@@ -19,10 +21,11 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
     texts = given.get("sql", []) + given.get("stdin", [])
     for path in given.get("sql-file", []):
         files.emit(call.line, "read", path, call.cwd, loaded=True)
-        texts.append(files.written_text(call.line, path, call.cwd) or "")
+        texts.append(call.line.written_text(path, call.cwd) or "")
     databases = [path for path in given.get("database", []) if path != ":memory:"]
     for text in texts:
         note_statements(call, text)
+        call.run["opaque"] |= any(command in text for command in _CLIENT_WRITES)
     if any(kind.partition(" ")[0] in _CHANGES for kind in call.run.get("statements", ())):
         for path in databases:
             files.write(call.line, path, call.cwd, added="")

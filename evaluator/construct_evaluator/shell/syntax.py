@@ -17,6 +17,10 @@ MAX_CHARACTERS = 8_000_000
 MAX_DEPTH = 40
 MAX_WORDS = 100_000
 
+OPENERS = frozenset(("{", "if", "for", "select", "while", "until", "case", "[[", "function", "coproc"))
+DECLARERS = frozenset(("declare", "typeset", "local", "export", "readonly"))
+_EXPANDING = frozenset("{~*?[")
+
 
 class ShellError(Exception):
     """The text cannot be analysed. The message says why."""
@@ -86,6 +90,10 @@ class Redirect:
         self.target = target
         self.body = ""
 
+    def is_literal(self) -> bool:
+        """Whether a heredoc's delimiter is quoted, so that nothing in its body is expanded."""
+        return any(isinstance(part, Text) and part.quoted for part in self.target)
+
 
 class Simple:
     __slots__ = ("assignments", "redirects", "words")
@@ -136,6 +144,14 @@ def bare(word: Word) -> str:
     """The unquoted text that a word starts with."""
     first = word[0] if word else None
     return first.text if isinstance(first, Text) and not first.quoted else ""
+
+
+def plain(word: Word) -> str | None:
+    """The text of a word that stands for itself. None if it has to be expanded."""
+    first = word[0]
+    if len(word) == 1 and isinstance(first, Text) and (first.quoted or _EXPANDING.isdisjoint(first.text)):
+        return first.text
+    return None
 
 
 def is_assignment(word: Word) -> bool:

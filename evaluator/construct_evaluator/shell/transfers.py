@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from construct_evaluator.shell import files
+from construct_evaluator.shell import files, writing
 from construct_evaluator.shell.holes import DOWNLOAD, hole
 from construct_evaluator.shell.line import absolute
-from construct_evaluator.shell.roles import fill_folder, write_raw
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ def dd(call: Call) -> None:
         if key == "if":
             files.read(call.line, path, call.cwd)
         elif key == "of":
-            write_raw(call, path)
+            writing.device(call, path)
 
 
 def tar(call: Call) -> None:
@@ -46,7 +45,7 @@ def tar(call: Call) -> None:
         for member in members:
             files.write(line, member, folder, extent="file" if "." in member[1:] else "tree")
         if not members:
-            fill_folder(call, call.value("-C", "."))
+            writing.folder(call, call.value("-C", "."))
 
 
 def _remote_name(url: str) -> str:

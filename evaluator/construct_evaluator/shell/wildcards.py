@@ -3,27 +3,22 @@
 from __future__ import annotations
 
 from construct_evaluator.globs import expand_braces, is_literal, name_matches
-from construct_evaluator.shell.holes import FILES, MARK, NAME, hole
-from construct_evaluator.shell.line import absolute
+from construct_evaluator.shell.holes import MARK, NAME, hole
+from construct_evaluator.shell.line import Selection, absolute
 from construct_evaluator.shell.syntax import LimitError, Text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from construct_evaluator.shell.expansion import Field
     from construct_evaluator.shell.line import Line
     from construct_evaluator.shell.syntax import Word
+
+    # Stretches of one word, each with whether it was quoted.
+    Field = list[tuple[str, bool]]
 
 MAX_MATCHES = 500
 _LONGEST_SEQUENCE = 64
 _LONGEST_BRACED = 4096
 _PART = "\1"
-
-
-def selection(line: Line, folder: str, names: list[str], certain: bool) -> str:
-    """A word that stands for files under a folder: those with these names, and all of them if `certain`."""
-    label = str(len(line.selections))
-    line.selections[FILES + label] = (names, certain)
-    return f"{folder.rstrip('/')}/{hole(label, FILES)}"
 
 
 def spell_braces(word: Word) -> list[Word]:
@@ -98,7 +93,7 @@ def match_files(line: Line, field: Field, cwd: str) -> list[str]:
         if len(found) > MAX_MATCHES:
             fixed = next(count for count, each in enumerate(segments) if not is_literal(each))
             folder = "".join(each + "/" for each in segments[:fixed]) or "."
-            return [selection(line, folder, [segments[-1] or "*"], certain=True)]
+            return [line.select(folder, Selection([segments[-1] or "*"], certain=True))]
     return [path for path in found if _is_there(line, absolute(path, cwd))] or [typed]
 
 

@@ -1,4 +1,4 @@
-# Interpreters, package managers, build tools and formatters.
+# Interpreters, package managers, and what runs a command in their environments.
 python:
   options:
     code: [-c]
@@ -48,6 +48,15 @@ python:
     requests.get: [url]
     exec: [code]
     dotenv_values: [read]
+    urlretrieve: [url, write]
+    copytree: [read, write]
+    to_csv: [write]
+    to_parquet: [write]
+    to_json: [write]
+    to_excel: [write]
+    write_csv: [write]
+    write_parquet: [write]
+    savefig: [write]
   when: [{has: [-c], operands: []}]
 py: {like: python}
 pypy: {like: python}
@@ -165,12 +174,19 @@ uv run:
     cwd: [--directory]
   operands: [command]
 uvx: {options: {value: [--from, --with, -p --python, --index, --index-url]}, operands: [command]}
+uv pip: {subcommands: true, opaque: true}
+uv pip compile: {like: pip-compile}
+uv export: {like: pip-compile}
+pip-compile: {options: {write: [-o --output-file]}, opaque: true}
+uv venv: {options: {value: [-p --python, --prompt]}, operands: [folder], opaque: true}
+virtualenv: {like: uv venv}
 uv tool: {subcommands: true, opaque: true}
 uv tool run: {like: uvx}
 pipx: {subcommands: true, opaque: true}
 pipx run: {options: {value: [--spec, --python]}, operands: [command]}
 poetry: {options: {cwd: [-C --directory]}, subcommands: true, opaque: true}
 poetry run: {operands: [command]}
+poetry export: {options: {write: [-o --output], value: [-f --format]}}
 pdm: {like: poetry}
 pipenv: {like: poetry}
 hatch: {like: poetry}
@@ -182,6 +198,10 @@ mamba: {like: conda}
 micromamba: {like: conda}
 coverage: {subcommands: true, opaque: true}
 coverage run: {options: {command: [-m], value: [--source, --rcfile, --include, --omit]}, operands: [command]}
+coverage xml: {options: {write: [-o]}, opaque: true}
+coverage json: {like: coverage xml}
+coverage lcov: {like: coverage xml}
+coverage html: {options: {folder: [-d --directory]}, opaque: true}
 pip: {subcommands: true, opaque: true}
 pip install: {options: {value: [-r --requirement, -e --editable, -i --index-url], folder: [-t --target]}, opaque: true}
 pip list: {}
@@ -193,14 +213,19 @@ pnpx: {like: npx}
 npm: {options: {value: [--prefix, -w --workspace, --registry]}, subcommands: true, opaque: true}
 npm exec: {like: npx}
 npm x: {like: npx}
+npm pkg: {subcommands: true, opaque: true}
+npm pkg set: {defaults: {edit: package.json}, opaque: true}
+npm pkg delete: {like: npm pkg set}
 npm ls: {}
 npm view: {}
-pnpm: {options: {value: [-F --filter], cwd: [-C --dir]}, subcommands: true, opaque: true}
+pnpm:
+  options: {value: [-F --filter], cwd: [-C --dir]}
+  subcommands: true
+  runs: [rimraf, prettier, eslint, biome, prisma, husky, lefthook]
+  opaque: true
 pnpm exec: {like: npx}
 pnpm dlx: {like: npx}
-yarn: {options: {cwd: [--cwd]}, subcommands: true, opaque: true}
-yarn exec: {like: npx}
-yarn dlx: {like: npx}
+yarn: {like: pnpm, options: {cwd: [--cwd]}}
 bundle: {subcommands: true, opaque: true}
 bundle exec: {operands: [command]}
 rbenv: {like: bundle}
@@ -223,91 +248,3 @@ nix develop: {options: {command: [-c --command]}, opaque: true}
 nix shell: {like: nix develop}
 nix-shell: {options: {script: [--run --command]}, opaque: true}
 construct: {options: {value: [--as, --format, --range, --profile, --hosts]}, opaque: true}
-
-make: {options: {value: [-C --directory, -f --file, -I, -o, -W]}, opaque: true}
-cmake: {clusters: false, options: {folder: [-B]}, subcommands: true, opaque: true}
-cmake rm: {like: rm}
-cmake remove_directory: {like: rimraf}
-ar: {operands: [text, write], subcommands: true, opaque: true}
-ar t: {}
-strip: {options: {write: [-o]}, operands: [edit...], when: [{has: [-o], operands: []}]}
-protoc: {options: {folder: [--python_out, --go_out, --js_out, --java_out, --cpp_out]}, opaque: true}
-sphinx-build: {options: {value: [-b, -M, -c, -d, -D, -j]}, operands: [text, folder], opaque: true}
-mkdocs: {options: {folder: [-d --site-dir]}, opaque: true}
-mmdc: {options: {write: [-o --output], read: [-i --input]}}
-pdftotext: {clusters: false, options: {value: [-f, -l, -enc]}, operands: [read, write], opaque: true}
-convert: {clusters: false, operands: [text..., write], opaque: true}
-magick: {like: convert, subcommands: true}
-magick identify: {}
-ffmpeg: {like: convert, options: {read: [-i], value: [-f]}}
-cargo: {options: {value: [--manifest-path, -p --package, --target, --features, --config, -Z]}, opaque: true}
-go: {clusters: false, subcommands: true, opaque: true}
-go build: {clusters: false, options: {write: [-o]}, opaque: true}
-gcc: {clusters: false, options: {write: [-o]}, opaque: true}
-cc: {like: gcc}
-g++: {like: gcc}
-c++: {like: gcc}
-clang: {like: gcc}
-clang++: {like: gcc}
-rustc: {like: gcc}
-javac: {clusters: false, options: {folder: [-d]}, opaque: true}
-java: {clusters: false, opaque: true}
-tsc: {options: {folder: [--outDir], write: [--outFile], value: [-p --project]}, opaque: true}
-esbuild: {options: {folder: [--outdir], write: [--outfile]}, opaque: true}
-pandoc: {options: {write: [-o --output], value: [-f --from, -t --to]}, operands: [read...]}
-dot: {options: {write: [-o], value: [-T]}, operands: [read...]}
-pytest: {options: {value: [-k, -m, -p, -c, -n, -o, -W], write: [--junitxml --junit-xml]}, opaque: true}
-terraform: {clusters: false, opaque: true}
-tofu: {like: terraform}
-helm: {options: {value: [-n --namespace, --kube-context, --kubeconfig]}, opaque: true}
-aws: {options: {value: [--profile, --region, --output, --endpoint-url, --query]}, subcommands: true, opaque: true}
-aws s3: {prints: download, opaque: true}
-gsutil: {prints: download, opaque: true}
-gcloud: {options: {value: [--project, --account, --configuration, --format]}, opaque: true}
-openssl: {clusters: false, options: {read: [-in], write: [-out, -keyout]}}
-ssh-keygen: {options: {value: [-t, -b, -C, -N, -f]}, opaque: true}
-gpg: {options: {write: [-o --output]}, opaque: true}
-
-# A formatter writes the files and folders that it is given. What it changes in the whole project is found afterwards.
-prettier:
-  options:
-    flag: [-w --write]
-    value: [--config, --ignore-path, --parser, --plugin, --log-level, --tab-width, --print-width]
-  opaque: true
-  when: [{has: [-w], operands: [format...]}]
-eslint:
-  options:
-    flag: [--fix]
-    value: [-c --config, --ext, -f --format, --rule, --max-warnings, --ignore-path, --ignore-pattern]
-    write: [-o --output-file]
-  opaque: true
-  when: [{has: [--fix], operands: [format...]}]
-black:
-  options:
-    flag: [--check --check-only, --diff]
-    value: [-l --line-length, -t --target-version, --config, --exclude, --include, --profile, -c --code]
-  operands: [format...]
-  opaque: true
-  when: [{has: [--check, --diff], operands: []}]
-isort: {like: black}
-rustfmt: {options: {flag: [--check], value: [--edition, --config]}, operands: [format...], when: [{has: [--check], dry_run: true}]}
-ruff: {options: {value: [--config]}, subcommands: true, opaque: true}
-ruff format: {like: black}
-ruff check:
-  options:
-    flag: [--fix]
-    value: [--config, --select, --ignore, --extend-select, --exclude, --output-format, --target-version, --line-length]
-    write: [-o --output-file]
-  opaque: true
-  when: [{has: [--fix], operands: [format...]}, {has: [--diff], operands: []}]
-markdownlint: {like: eslint}
-markdownlint-cli: {like: eslint}
-markdownlint-cli2: {like: eslint}
-stylelint: {like: eslint}
-mdformat: {like: black}
-gofmt: {clusters: false, options: {value: [-r, -i]}, when: [{has: [-w], operands: [format...]}]}
-goimports: {like: gofmt}
-shfmt: {like: gofmt}
-clang-format: {clusters: false, when: [{has: [-i], operands: [format...]}]}
-autopep8: {options: {flag: [-i --in-place]}, when: [{has: [-i], operands: [format...]}]}
-yapf: {like: autopep8}

@@ -128,7 +128,7 @@ split:
   defaults: {prefix: x}
   opaque: true
 csplit: {options: {prefix: [-f --prefix], value: [-b --suffix-format, -n --digits]}, operands: [read], defaults: {prefix: xx}, opaque: true}
-rename: {operands: [text, format...], opaque: true, when: [{has: [-n], operands: []}]}
+rename: {options: {flag: [-n --nono --no-act]}, analysis: rename, opaque: true, when: [{has: [-n], dry_run: true}]}
 patch:
   options:
     flag: [--dry-run, -R --reverse]
@@ -156,10 +156,11 @@ nano: {operands: [revise...]}
 find: {analysis: find}
 fd:
   options:
-    flag: [-H --hidden, -I --no-ignore, -g --glob]
+    flag: [-H --hidden, -I --no-ignore, -u --unrestricted, -g --glob]
     value: [-e --extension, -t --type, -E --exclude, -d --max-depth, -S --size, --changed-within, --changed-before]
     command: [-x --exec, -X --exec-batch]
   analysis: fd
+  skips_hidden: true
 fdfind: {like: fd}
 
 # Archives

@@ -47,6 +47,7 @@ git push:
     value: [-o --push-option, --repo, --receive-pack --exec]
   analysis: git-push
   when: [{has: [-n], dry_run: true}]
+git send-pack: {like: git push}
 git reset: {options: {flag: [--hard, --soft, --mixed, --merge, --keep, --help]}, when: [{has: [--hard, --merge, --keep], opaque: true}]}
 git clean:
   options:
@@ -114,7 +115,7 @@ git branch:
 git update-ref: {options: {flag: [-d], value: [-m]}, analysis: git-branch}
 git worktree: {subcommands: true, opaque: true}
 git worktree add: {options: {value: [-b, -B, --reason]}, operands: [folder]}
-git worktree remove: {options: {flag: [-f --force]}, opaque: true}
+git worktree remove: {options: {flag: [-f --force]}, analysis: git-worktree-remove, opaque: true}
 git worktree list: {}
 git submodule: {subcommands: true, opaque: true}
 git submodule foreach: {operands: [script...], hides_status: true, opaque: true}
@@ -139,7 +140,7 @@ git grep:
   options:
     flag: [-l --files-with-matches --name-only, -i --ignore-case, -F --fixed-strings, -v --invert-match]
     value: [-e, -A, -B, -C]
-  when: [{has: [-l], analysis: search}]
+  when: [{has: [-l], analysis: git-files}]
 git ls-files:
   options: {flag: [-d --deleted], value: [-x --exclude]}
   analysis: git-files

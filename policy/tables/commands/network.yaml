@@ -82,6 +82,10 @@ cockroach: {options: {sql: [-e --execute], sql-file: [-f --file]}, stdin: sql}
 cqlsh: {like: cockroach}
 snowsql: {options: {sql: [-q --query], sql-file: [-f --filename]}, stdin: sql}
 trino: {like: cockroach}
+hive: {like: cockroach}
+beeline: {like: cockroach}
+spark-sql: {like: cockroach}
+influx: {clusters: false, options: {sql: [-execute]}, stdin: sql}
 heroku: {subcommands: true, opaque: true}
 heroku pg:psql: {like: psql}
 usql: {like: psql}

@@ -75,7 +75,7 @@ zgrep: {like: grep}
 rg:
   options:
     flag: [-l --files-with-matches, --files-without-match, --files, -q --quiet, -c --count, -i --ignore-case,
-      -v --invert-match, -F --fixed-strings, --hidden]
+      -v --invert-match, -F --fixed-strings, -. --hidden, -u --unrestricted]
     value: [-e --regexp, -m --max-count, -A --after-context, -B --before-context, -C --context, -g --glob, --iglob,
       -t --type, -T --type-not, -r --replace, -j --threads, -M --max-columns, -d --max-depth, --color, --sort]
     read: [-f --file]
@@ -85,8 +85,9 @@ rg:
     - {has: [-e, -f], operands: [read...]}
     - {has: [-q, -c], operands: [], prints: ""}
     - {has: [-l, --files-without-match, --files], operands: [], analysis: search}
+  skips_hidden: true
 ag: {like: rg}
-ack: {like: rg}
+ack: {like: rg, skips_hidden: false}
 sed:
   options:
     flag: [-n --quiet --silent, -E -r --regexp-extended, -s --separate, -z --null-data]
@@ -152,7 +153,7 @@ dirname: {analysis: pathname}
 basename: {analysis: pathname}
 realpath: {analysis: pathname}
 readlink: {analysis: pathname}
-seq: {analysis: name}
+seq: {analysis: seq}
 date: {options: {value: [-d --date, -r, -f]}, analysis: name}
 uuidgen: {analysis: name}
 whoami: {analysis: name}

@@ -61,6 +61,10 @@ flock:
     script: [-c --command]
   operands: [text, command]
 watch: {options: {value: [-n --interval]}, operands: [script...], hides_status: true}
+concurrently: {options: {value: [-n --names, -c --prefix-colors, -p --prefix, -s --success]}, operands: [script, script, script, script], hides_status: true}
+nodemon: {options: {script: [-x --exec], value: [-w --watch, -e --ext, -i --ignore]}, hides_status: true, opaque: true}
+at: {options: {value: [-f, -q, -t]}, stdin: script, detaches: true, opaque: true}
+batch: {like: at}
 entr: {operands: [command], hides_status: true}
 hyperfine: {options: {value: [-w --warmup, -r --runs, -n], script: [-p --prepare, -s --setup]}, operands: [script, script, script], hides_status: true}
 script:

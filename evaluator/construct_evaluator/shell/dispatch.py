@@ -1,0 +1,151 @@
+"""Lowers one simple command, by what the `commands` table says of it."""
+
+from __future__ import annotations
+
+from construct_evaluator.effects import Effect
+from construct_evaluator.shell.arguments import OPTION_ONLY_ROLES
+from construct_evaluator.shell.calls import Call
+from construct_evaluator.shell.holes import DOWNLOAD, MARK, OUTPUT, hole, holes_in
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from construct_evaluator.shell.line import Line, Outcome, State
+
+# Each of these roles names a function of its module, which is given one word at a time.
+SINGLE_ROLES = {
+    **dict.fromkeys(("read", "upload", "revision", "url"), "reading"),
+    **dict.fromkeys(("write", "edit", "revise", "format", "save", "append", "touch", "mode"), "writing"),
+    **dict.fromkeys(("prefix", "folder", "mkdir", "rmdir", "device", "compress", "expand"), "writing"),
+}
+# These depend on each other, so their module's `apply` is given them all.
+JOINT_ROLES = {
+    "launching": ("command", "script", "program", "assign", "mount"),
+    "copying": ("copy", "move", "link", "sync", "target", "into"),
+    "deleting": ("delete",),
+    "code": ("code",),
+    "sql": ("sql", "sql-file", "database"),
+    "patching": ("patch", "diff"),
+}
+# What a table cannot say. An entry's `analysis` names a function of its module.
+ANALYSES = {
+    "builtin": "builtins",
+    "rename": "copying",
+    **dict.fromkeys(("shell", "xargs", "parallel"), "launching"),
+    "find": "finding",
+    **dict.fromkeys(("fd", "search"), "searching"),
+    **dict.fromkeys(
+        ("echo", "printf", "pathname", "which", "name", "mktemp", "base64", "ls", "seq"), "printing"
+    ),
+    **dict.fromkeys(("dd", "tar", "curl", "wget"), "transfers"),
+    **dict.fromkeys(("git", "git-commit", "git-push", "git-restore", "git-config", "git-branch"), "git"),
+    **dict.fromkeys(("git-files", "git-rev-parse", "git-worktree-remove"), "git"),
+}
+_INPUT_ROLES = ("script", "program", "code", "sql", "sql-file", "patch", "diff", "command")
+
+
+def _function(module: str, name: str) -> Any:
+    function = name.replace("-", "_")
+    return getattr(__import__(f"{__package__}.{module}", fromlist=[function]), function)
+
+
+def run_call(line: Line, words: list[str], state: State, listed: bool) -> Outcome:
+    line.spend(0.5, 100 * len(state.exported))
+    listed &= "/" not in words[0] or words[0][0] in ("/", MARK) or "bin/" in words[0]
+    listed |= words[0].endswith(".py")  # An entry with a file ending is meant for a script.
+    call = Call(line, words, state, line.table if listed else {})
+    line.run = call.run
+    bit = 1 << len(line.effects)
+    line.effects.append(Effect("run", call.run))
+    if not call.entry.get("dry_run"):
+        _lower(call)
+    if call.printed is None and call.outcome is None and not call.run["inert"]:
+        call.printed = hole(call.program, DOWNLOAD if call.downloads else OUTPUT)
+    line.stdout.append(call.printed or "")
+    succeeded, failed = call.outcome or ([state], [state])
+    if call.entry.get("hides_status") or call.entry.get("detaches"):
+        succeeded, failed = [state], [state]
+    return (
+        [] if words[0] == "false" else [each.having(each.succeeded | bit) for each in succeeded],
+        [] if call.entry.get("succeeds") else failed,
+    )
+
+
+def _lower(call: Call) -> None:
+    if call.program.lower() == "git" and call.subcommands and _is_git_redirected(call):
+        _function("git", "git")(call)
+    if call.words[0].startswith(("./", "/")) and call.line.texts:
+        _function("launching", "run_if_written")(call)
+    given = _words_by_role(call)
+    for role, values in given.items():
+        for value in values if role in SINGLE_ROLES else ():
+            _function(SINGLE_ROLES[role], role)(call, value)
+    prints = call.entry.get("prints")
+    if prints == "download":
+        call.downloads = True
+    elif prints:
+        call.printed = _passed_on(call, given.get("read", []))
+    input_role = call.entry["stdin"] if "stdin" in given else ""
+    for module, roles in JOINT_ROLES.items() if given else ():
+        if input_role in roles or not given.keys().isdisjoint(roles):
+            _function(module, "apply")(call, given)
+    if analysis := call.entry.get("analysis"):
+        _function(ANALYSES[analysis], analysis)(call)
+
+
+def _is_git_redirected(call: Call) -> bool:
+    """Whether options, variables or the folder may change what a git subcommand means."""
+    return (
+        call.own_options > 0
+        or call.cwd != call.line.start
+        or any(name.startswith("GIT_") for name in call.state.exported)
+    )
+
+
+def _words_by_role(call: Call) -> dict[str, list[str]]:
+    given: dict[str, list[str]] = {}
+    options = [(role, value) for _, role, value in call.options[call.own_options :] if value is not None]
+    for role, value in [*options, *_operand_roles(call)]:
+        if role not in OPTION_ONLY_ROLES:
+            given.setdefault("edit" if role == "read" and call.entry.get("in_place") else role, []).append(
+                value
+            )
+    if call.launched:
+        given["command"] = call.launched
+    elif call.entry.get("command_after_dashes") and call.dashes is not None:
+        given["command"] = call.operands[call.dashes :]
+    for role, value in call.entry.get("defaults", {}).items():
+        given.setdefault(role, [value])
+    stdin = call.line.stdin
+    if call.entry.get("stdin") and stdin is not None and not any(given.get(role) for role in _INPUT_ROLES):
+        given["stdin"] = [stdin]
+    return given
+
+
+def _operand_roles(call: Call) -> list[tuple[str, str]]:
+    """Roles go by position. One that ends in `...` takes the operands that the others leave."""
+    roles = call.entry.get("operands", [])
+    operands = call.operands
+    if roles[-1:] == ["target"] and ((call.has("-t") and call.values("-t")) or len(operands) == 1):
+        roles = roles[:-1]
+    spread: list[str] = []
+    for role in roles:
+        repeats = role.endswith("...") or role in ("command", "program")
+        spread += [role.removesuffix("...")] * (len(operands) - len(roles) + 1 if repeats else 1)
+    return list(zip(spread, operands))
+
+
+def _passed_on(call: Call, paths: list[str]) -> str | None:
+    """What a filter prints: its input, or for `lines` some lines of it."""
+    texts = [call.line.written_text(path, call.cwd) for path in paths or ["-"]]
+    if None in texts:
+        return None
+    text = "".join(each or "" for each in texts)
+    if call.entry["prints"] == "input":
+        return text
+    found = holes_in(text)
+    if not found or not all(each in call.line.selections for each in found):
+        return None
+    _function("searching", "narrow")(call, found)
+    return text

@@ -1,0 +1,73 @@
+"""grep, rg, fd and their kind, where they list files or filter a list of them."""
+
+from __future__ import annotations
+
+from construct_evaluator.globs import expand_braces
+from construct_evaluator.shell.launching import run_for_each
+from construct_evaluator.shell.line import Selection
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.shell.calls import Call
+
+
+def names_matching(expression: str) -> list[str]:
+    """Globs for the names that a simple regular expression picks out. None if it is not simple."""
+    text = "(" + expression.replace(".*", "*").replace("\\.", "\1").replace("\\", "") + ")"
+    if not set(text).isdisjoint(".+?[]{},") or len(text) > 200:
+        return []
+    try:
+        spellings = expand_braces(text.replace("(", "{\2,").replace("|", ",").replace(")", "}"))
+    except ValueError:
+        return []
+    names = []
+    # The extra alternative made every group one that braces expand.
+    for spelling in (each for each in spellings if "\2" not in each):
+        glob = f"*{spelling}*".replace("*^", "").replace("$*", "").replace("\1", ".")
+        names.append(glob.removesuffix("/*").rpartition("/")[2])
+    return names if all(name.strip("*") for name in names) else []
+
+
+def narrow(call: Call, labels: list[str]) -> None:
+    """A filter passes on only some of the files listed. `grep` may say which."""
+    is_search = call.entry.get("operands", [])[:1] == ["text"] and call.operands
+    expression = call.operands[0] if is_search else ""
+    picked = names_matching(expression) if expression and not call.has("-v") else []
+    left_out = expression.replace("\\.", ".") if call.has("-v") else ""
+    skips = [f"*{left_out}*"] if left_out and set(left_out).isdisjoint("*?[") else []
+    for label in labels:
+        earlier = call.line.selections[label]
+        call.line.selections[label] = Selection(earlier.names or picked, skips=earlier.skips + skips)
+
+
+def _under(call: Call, paths: list[str], names: list[str], left_out: list[str]) -> list[str]:
+    """`left_out` are names of files or folders, at any depth."""
+    skips = [f"*/{name.removeprefix('**/').removesuffix('/**').strip('/')}/*" for name in left_out]
+    if call.entry.get("skips_hidden") and not call.has("--hidden", "--unrestricted"):
+        skips.append("*/.*/*" if names else "*/.*")  # A glob may ask for a hidden file.
+    return [
+        path if call.kind(path) == "file" else call.line.select(path, Selection(names, skips=skips))
+        for path in paths or ["."]
+    ]
+
+
+def fd(call: Call) -> None:
+    names = [f"*.{extension.lstrip('.')}" for extension in call.values("-e")]
+    pattern = "".join(call.operands[:1]).strip("^$").replace("\\.", ".")
+    if not names and pattern.strip("."):
+        names = [pattern if call.has("-g") else f"*{pattern}*"]
+    found = _under(call, call.operands[1:], names, call.values("-E"))
+    words = [word for word in call.launched if word != ";"]
+    if words:
+        run_for_each(call, words, found, "{}" if any("{}" in word for word in words) else "")
+    else:
+        call.printed = "\n".join(found) + "\n"
+
+
+def search(call: Call) -> None:
+    """`grep -l` and its kind."""
+    paths = call.operands if call.has("-e", "-f", "--files") else call.operands[1:]
+    globs = call.values("--include") + call.values("-g")
+    names = [glob.rpartition("/")[2] for glob in globs if glob[:1] != "!"]
+    left_out = call.values("--exclude-dir") + [glob[1:] for glob in globs if glob[:1] == "!"]
+    call.printed = "\n".join(_under(call, paths, names, left_out)) + "\n"

@@ -1,0 +1,127 @@
+"""The roles that write. Each function is named after its role in the `commands` table."""
+
+from __future__ import annotations
+
+from construct_evaluator.globs import expand_braces
+from construct_evaluator.shell import files
+from construct_evaluator.shell.holes import FILES, MARK, hole
+from construct_evaluator.shell.line import absolute
+from construct_evaluator.shell.reading import read
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.shell.calls import Call
+
+
+def write(call: Call, path: str) -> None:
+    if path != "-":
+        files.write(call.line, path, call.cwd)
+
+
+def prefix(call: Call, start: str) -> None:
+    write(call, start + "*")
+
+
+def device(call: Call, path: str) -> None:
+    files.write(call.line, path, call.cwd, raw=True)
+
+
+def touch(call: Call, path: str) -> None:
+    files.write(call.line, path, call.cwd, added="")
+
+
+def save(call: Call, path: str, appends: bool = False) -> None:
+    stdin = call.line.stdin
+    files.save(call.line, path, call.cwd, hole("") if stdin is None else stdin, appends)
+
+
+def append(call: Call, path: str) -> None:
+    save(call, path, appends=True)
+
+
+def edit(call: Call, path: str) -> None:
+    line = call.line
+    before, first = line.written_text(path, call.cwd), len(line.effects)
+    files.write(line, path, call.cwd, action="change")
+    call.edits += [(effect.facts, before) for effect in line.effects[first:]]
+    for _, role, suffix in call.options:
+        if role == "backup" and suffix:
+            files.write(line, path + suffix, call.cwd)
+
+
+def revise(call: Call, path: str) -> None:
+    read(call, path)
+    edit(call, path)
+
+
+def format(call: Call, path: str) -> None:
+    """What a formatter changes in the whole project, or at an unknown path, is found afterwards."""
+    if not (MARK in path or "*" in path or call.kind(path) == "folder" or path.endswith("/...")):
+        edit(call, path)
+        return
+    call.run["opaque"] = True
+    top = path.partition("*")[0].rpartition("/")[0] if "*" in path else path.removesuffix("...")
+    if MARK not in top and call.kind(top) == "folder" and not _is_project(call, top):
+        names = expand_braces(path.rpartition("/")[2]) if "*" in path and path.count("{") < 3 else []
+        files.emit(call.line, "write", top, call.cwd, action="change", extent="some", names=names)
+
+
+def folder(call: Call, path: str) -> None:
+    """What lands at the top of the project, or in an unknown working folder, is found afterwards."""
+    if _is_project(call, path) or (path == "." and MARK in call.cwd):
+        call.run["opaque"] = True
+    else:
+        files.write(call.line, path, call.cwd, action="create", extent="some")
+
+
+def _is_project(call: Call, path: str) -> bool:
+    full = absolute(path, call.cwd)
+    return MARK not in full and call.line.world.relative(call.line.real(full)) == "."
+
+
+def mkdir(call: Call, path: str) -> None:
+    line = call.line
+    if call.kind(path) != "folder":
+        files.write(line, path, call.cwd, action="create", folder=True)
+        parent = absolute(path, call.cwd).rstrip("/").rpartition("/")[0]
+        while parent and MARK not in parent and line.kind(parent) is None:
+            line.kinds[line.real(parent)] = "folder"
+            parent = parent.rpartition("/")[0]
+
+
+def rmdir(call: Call, path: str) -> None:
+    if MARK + FILES not in path:  # Of many folders, it takes only those that hold nothing.
+        files.write(call.line, path, call.cwd, action="delete", folder=True, only_empty=True)
+
+
+def mode(call: Call, path: str) -> None:
+    extent = "tree" if call.is_recursive() else "file"
+    files.write(call.line, path, call.cwd, action="mode", extent=extent, stays_usable=_only_grants(call))
+
+
+def _only_grants(call: Call) -> bool:
+    if call.program != "chmod":
+        return call.program in ("chown", "chgrp")
+    rights = "".join(call.operands[:1])
+    if call.has("-r", "-w", "-x"):
+        return False
+    return rights[-3:-2] == "7" if rights.isdigit() else "+" in rights and set(rights).isdisjoint("-=")
+
+
+def compress(call: Call, path: str) -> None:
+    _replace(call, path, path + _suffix(call))
+
+
+def expand(call: Call, path: str) -> None:
+    _replace(call, path, path.removesuffix(_suffix(call)))
+
+
+def _suffix(call: Call) -> str:
+    return call.value("-S", call.entry.get("suffix", ""))
+
+
+def _replace(call: Call, old: str, new: str) -> None:
+    if old != "-":
+        files.write(call.line, new, call.cwd)
+        if not call.has("-k"):
+            files.write(call.line, old, call.cwd, follow=False, action="rename")

@@ -1,0 +1,61 @@
+# A formatter writes the files and folders that it is given. What it changes in the whole project is found afterwards.
+prettier:
+  options:
+    flag: [-w --write]
+    value: [--config, --ignore-path, --parser, --plugin, --log-level, --tab-width, --print-width]
+  opaque: true
+  when: [{has: [-w], operands: [format...]}]
+eslint:
+  options:
+    flag: [--fix]
+    value: [-c --config, --ext, -f --format, --rule, --max-warnings, --ignore-path, --ignore-pattern]
+    write: [-o --output-file]
+  opaque: true
+  when: [{has: [--fix], operands: [format...]}]
+black:
+  options:
+    flag: [--check --check-only, --diff]
+    value: [-l --line-length, -t --target-version, --config, --exclude, --include, --profile, -c --code]
+  operands: [format...]
+  opaque: true
+  when: [{has: [--check, --diff], operands: []}]
+isort: {like: black}
+rustfmt: {options: {flag: [--check], value: [--edition, --config]}, operands: [format...], when: [{has: [--check], dry_run: true}]}
+ruff: {options: {value: [--config]}, subcommands: true, opaque: true}
+ruff format: {like: black}
+ruff check:
+  options:
+    flag: [--fix]
+    value: [--config, --select, --ignore, --extend-select, --exclude, --output-format, --target-version, --line-length]
+    write: [-o --output-file]
+  opaque: true
+  when: [{has: [--fix], operands: [format...]}, {has: [--diff], operands: []}]
+markdownlint: {like: eslint}
+markdownlint-cli: {like: eslint}
+markdownlint-cli2: {like: eslint}
+stylelint: {like: eslint}
+mdformat: {like: black}
+gofmt: {clusters: false, options: {value: [-r, -i]}, when: [{has: [-w], operands: [format...]}]}
+goimports: {like: gofmt}
+shfmt: {like: gofmt}
+clang-format: {clusters: false, when: [{has: [-i], operands: [format...]}]}
+autopep8: {options: {flag: [-i --in-place]}, when: [{has: [-i], operands: [format...]}]}
+yapf: {like: autopep8}
+autoflake: {like: autopep8}
+docformatter: {like: autopep8}
+pyupgrade: {operands: [format...]}
+gofumpt: {like: gofmt}
+buildifier: {clusters: false, operands: [format...], opaque: true}
+stylua: {like: rustfmt}
+biome: {options: {value: [--config-path, --reporter]}, subcommands: true, opaque: true}
+biome check: {opaque: true, when: [{has: [--write, --fix, --apply], operands: [format...]}]}
+biome format: {like: biome check}
+biome lint: {like: biome check}
+oxlint: {like: eslint}
+rubocop: {options: {value: [-c --config, --only, --except, -f --format]}, opaque: true, when: [{has: [-a, -A, --autocorrect, --autocorrect-all], operands: [format...]}]}
+google-java-format: {options: {flag: [-i -r --replace]}, when: [{has: [-i], operands: [format...]}]}
+ktlint: {options: {flag: [-F --format]}, opaque: true, when: [{has: [-F], operands: [format...]}]}
+codespell: {options: {flag: [-w --write-changes], value: [-L, -I, -S --skip]}, when: [{has: [-w], operands: [format...], opaque: true}]}
+sqlfluff: {subcommands: true}
+sqlfluff fix: {options: {value: [-d --dialect, -r --rules, -e --exclude-rules, --config]}, operands: [format...], opaque: true}
+sqlfluff format: {like: sqlfluff fix}
