@@ -92,6 +92,7 @@ def test_only_added_lines_are_judged(project, denied):
 
 def test_a_secret_is_placed_and_never_shown_even_if_later_removed(project, check):
     project.write("a.py", f"\n\nkey = '{KEY}'\n")
+    project.write(f"vendor/{KEY}.txt", "named after it")
     project.commit(f"Use {KEY}")
     project.write("a.py", "")
     project.commit()

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from construct_evaluator.content.secrets import redact
 from construct_evaluator.git.waivers import REASON_PLACEHOLDER, TRAILER, waivers_in
+from construct_evaluator.redaction import Redactor, printable
 from construct_evaluator.verdicts import Decision, strictest
 
 TYPE_CHECKING = False
@@ -51,7 +51,7 @@ class Report:
     def text(self) -> str:
         """Empty when there is nothing to say."""
         blocks = ["\n".join(self._lines(judged)) for judged in self.judged]
-        blocks.append("\n".join(f"Note: {_printable(note)}" for note in self.notes))
+        blocks.append("\n".join(f"Note: {self._safe(note)}" for note in self.notes))
         return "\n\n".join(filter(None, blocks))
 
     def summary(self) -> str:
@@ -73,7 +73,7 @@ class Report:
                     **finding.as_json(),
                     "waiver": self._safe(finding.waiver),
                     "commit": judged.id or None,
-                    "path": finding.effect.facts.get("path"),
+                    "path": self._redacted(finding.effect.facts.get("path", "")) or None,
                 }
                 for judged in self.judged
                 for finding in judged.decision.findings
@@ -83,14 +83,10 @@ class Report:
                 for judged in self.judged
                 for gate, reason in judged.waivers().items()
             ],
-            "notes": self.notes,
+            "notes": list(map(self._redacted, self.notes)),
         }
 
     def _lines(self, judged: Judged) -> Iterator[str]:
-        for finding in judged.decision.findings:
-            if "path" in finding.effect.facts:
-                finding.effect.facts["path"] = _printable(finding.effect.facts["path"])
-            finding.details = [_printable(line) for line in finding.details]
         objections, waivers = judged.decision.text(), judged.waivers()
         if judged.id and (objections or waivers):
             yield f"commit {judged.id[:12]} " + self._safe(judged.message.partition("\n")[0])
@@ -101,7 +97,11 @@ class Report:
         yield from _way_out(judged)
 
     def _safe(self, text: str) -> str:
-        return _printable(redact(text, self.bundle.table("secrets"))) if text else ""
+        """File names and messages are a contributor's text: they must not steer a terminal or a CI log."""
+        return printable(self._redacted(text))
+
+    def _redacted(self, text: str) -> str:
+        return Redactor(self.bundle).redact(text)
 
 
 def _way_out(judged: Judged) -> Iterator[str]:
@@ -121,11 +121,6 @@ def _way_out(judged: Judged) -> Iterator[str]:
     if open_gates:
         yield "A person, never an agent, may pass this on the record by ending the commit's message with:"
         yield from (f"  {TRAILER}: {gate} {REASON_PLACEHOLDER}" for gate in open_gates)
-
-
-def _printable(text: str) -> str:
-    """File names and messages are a contributor's text: they must not steer a terminal or a CI log."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def _counted(number: int, noun: str) -> str:
