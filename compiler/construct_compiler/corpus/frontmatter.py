@@ -112,7 +112,9 @@ def _items(value: Any) -> list[str]:
 def split_list(text: str, separators: str) -> list[str]:
     """Splits at any of `separators` outside parentheses and braces."""
     if "(" not in text and "{" not in text:
-        return _stripped(re.split(f"[{separators}]", text))
+        for separator in separators:
+            text = text.replace(separator, separators[0])
+        return _stripped(text.split(separators[0]))
     parts, depth, start = [], 0, 0
     for mark in re.finditer(f"[(){{}}{separators}]", text):
         index, char = mark.start(), mark[0]
