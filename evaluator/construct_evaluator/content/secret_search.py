@@ -49,20 +49,22 @@ class Lead:
 class Leads:
     """The leads of some formats, grouped by what one search can tell of them all."""
 
-    __slots__ = ("_by_ending", "_by_mark", "_short", "texts")
+    __slots__ = ("_by_ending", "_by_mark", "_short", "all")
 
     def __init__(self, formats: Iterable[tuple[str, Format]]) -> None:
-        self.texts: list[str] = []
+        self.all: list[Lead] = []
         self._short: list[Lead] = []
         # The prefixes of long words by their first mark, each after its characters up to that mark.
         self._by_mark: dict[str, list[tuple[str, Lead]]] = {}
         names: dict[str, list[Lead]] = {}
         for name, entry in formats:
-            for prefix in entry.get("prefixes", ()):
-                self._add_prefix(Lead(prefix, name, entry, is_name=False))
-            for word in map(str.lower, entry.get("names", ())):
-                names.setdefault(word[-_NAME_ENDING:], []).append(Lead(word, name, entry, is_name=True))
-            self.texts += [*entry.get("prefixes", ()), *entry.get("names", ())]
+            self.all += [Lead(prefix, name, entry, is_name=False) for prefix in entry.get("prefixes", ())]
+            self.all += [Lead(word.lower(), name, entry, is_name=True) for word in entry.get("names", ())]
+        for lead in self.all:
+            if lead.is_name:
+                names.setdefault(lead.text[-_NAME_ENDING:], []).append(lead)
+            else:
+                self._add_prefix(lead)
         self._by_ending = {_shared_ending(leads): leads for leads in names.values()}
 
     def places(self, text: str) -> Iterator[tuple[Lead, list[int]]]:

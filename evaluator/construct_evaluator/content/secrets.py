@@ -10,9 +10,11 @@ from construct_evaluator.content.secret_search import ALNUM, ALPHABETS, DIGITS, 
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
 
     from construct_evaluator.content.secret_search import Format, Lead
+
+    Places = Iterable[tuple[Lead, list[int]]]
 
 REDACTED = "[redacted]"
 
@@ -34,12 +36,21 @@ class Secret:
         self.column = column
 
 
-def find(text: str, table: Mapping[str, Format]) -> list[Secret]:
-    """The credentials in `text`, in order. Placeholders and published example keys are left out."""
+def leads_in(table: Mapping[str, Format]) -> list[Lead]:
+    """What `find` looks for."""
+    return _index_of(table).reported.all
+
+
+def find(text: str, table: Mapping[str, Format], places: Places | None = None) -> list[Secret]:
+    """The credentials in `text`, in order. Placeholders and published example keys are left out.
+
+    A caller that has a quicker way to find the leads passes their `places`.
+    """
     index = _index_of(table)
+    places = index.reported.places(text) if places is None else places
     found = [
         (start, lead.entry.get("confidence", "certain"), lead.format, lead.entry, end)
-        for lead, start, body, end in _candidates(text, index.reported)
+        for lead, start, body, end in _candidates(text, places)
         if _is_real(text[body:end], lead.entry, index.placeholders)
     ]
     secrets: list[Secret] = []
@@ -56,7 +67,9 @@ def find(text: str, table: Mapping[str, Format]) -> list[Secret]:
 
 def hidden_spans(text: str, table: Mapping[str, Format]) -> list[tuple[int, int]]:
     """Where `redact` hides something, in order."""
-    return sorted((start, end) for _, start, _, end in _candidates(text, _index_of(table).hidden()))
+    return sorted(
+        (start, end) for _, start, _, end in _candidates(text, _index_of(table).hidden().places(text))
+    )
 
 
 def redact(text: str, table: Mapping[str, Format]) -> str:
@@ -71,7 +84,7 @@ def redact(text: str, table: Mapping[str, Format]) -> str:
 
 def triggers(table: Mapping[str, Format]) -> list[str]:
     """Lower-case literals. `redact` changes nothing in a text that, in lower case, holds none of them."""
-    return sorted(set(map(str.lower, _index_of(table).hidden().texts)))
+    return sorted({lead.text.lower() for lead in _index_of(table).hidden().all})
 
 
 class _Index:
@@ -104,9 +117,9 @@ def _index_of(table: Mapping[str, Format]) -> _Index:
     return index
 
 
-def _candidates(text: str, leads: Leads) -> Iterator[tuple[Lead, int, int, int]]:
+def _candidates(text: str, places: Places) -> Iterator[tuple[Lead, int, int, int]]:
     """All that has a format's shape: its start, the start of the part after the prefix, and its end."""
-    for lead, ends in leads.places(text):
+    for lead, ends in places:
         alphabet = ALPHABETS[lead.entry.get("alphabet", "alnum")]
         # A lead inside a value that was just read is passed over, which keeps the work linear.
         read = 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from construct_evaluator.content.markdown import Markdown, letters
 from construct_evaluator.world import normalise
@@ -104,6 +105,7 @@ def is_quoted_from(passage: str, text: str) -> bool:
     return True
 
 
+@lru_cache(maxsize=32)  # one source is often quoted many times
 def _words(text: str) -> str:
     # Scripts that put no space between words are compared character by character.
     return " " + " ".join(re.findall(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+", text.lower())) + " "
