@@ -4,7 +4,7 @@
   # Most Markdown files that pre-commit passes are none of these, and that is no fault.
   entry: construct lint --allow-empty
   language: python
-  files: &files (?i)\.(md|mdc|cx)$|(^|/)(\.(claude|codex|cursor|gemini|github|vscode)/.*\.(json|toml)|\.mcp\.json|\.cursorrules|opencode\.jsonc?|construct\.config\.json)$
+  files: &files (?i)\.(md|mdc|cx)$|(^|/)skills/.+/|(^|/)(\.(claude|codex|cursor|gemini|github|vscode)/.*\.(json|toml)|\.mcp\.json|\.cursorrules|opencode\.jsonc?|construct\.config\.json)$
   require_serial: true
 - id: construct-lint-fix
   name: construct lint --fix

@@ -1,22 +1,24 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from construct_compiler.cli.commands.lint import command
+from tests.support.in_process import InProcessRepo
 
 
 @pytest.fixture
-def lint(repo, monkeypatch):
-    """Writes files, runs `construct lint` in this process, and gives its diagnostics."""
-    monkeypatch.chdir(repo.root)
-    for name in ("gc.disable", "gc.freeze"):
-        monkeypatch.setattr(name, lambda: None)
+def repo(tmp_path):
+    return InProcessRepo.create(tmp_path / "repo")
 
-    def run(files=None, *arguments):
+
+@pytest.fixture
+def lint(repo):
+    """Writes files, runs `construct lint`, and gives its diagnostics."""
+
+    def run(files=None, *arguments, cwd="."):
         for path, content in (files or {}).items():
             repo.write(path, content)
-        result = CliRunner().invoke(command, ["--json", *arguments], catch_exceptions=False)
-        return json.loads(result.stdout)["diagnostics"]
+        done = repo.construct("lint", "--json", *arguments, cwd=cwd, expect=None)
+        assert done.returncode in (0, 1), done.stderr
+        return json.loads(done.stdout)["diagnostics"]
 
     return run

@@ -65,7 +65,7 @@ def test_checking_nothing_is_an_error(repo):
 
 def test_markdown_needs_no_heavy_library(repo):
     done = written(repo, CLEAN).construct("lint", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-    assert "yaml" in done.stderr
+    assert " click\n" in done.stderr
     assert not [name for name in ("pydantic", "lark", "jinja2", "rich") if f" {name}\n" in done.stderr]
 
 
@@ -98,6 +98,7 @@ def test_each_unreadable_file_is_one_finding(lint, repo):
         ("[a](a.md) <!-- construct-lint-ignore secret, broken-link: built later -->\n[b](b.md)\n", [2]),
         ("[a](a.md)\n[b](b.md)\n<!-- construct-lint-ignore-file broken-link: built later -->\n", []),
         (f"<!-- construct-lint-ignore secret: revoked -->\n```\n{KEY}\n```\n{KEY}\n", [5]),
+        ("<!--\n  construct-lint-ignore broken-link: built later\n-->\n[a](a.md)\n[b](b.md)\n", [5]),
         ("<!-- construct-lint-ignore secret: another rule -->\n[a](a.md)\n", [2]),
         ("```\n<!-- construct-lint-ignore-file broken-link: an example -->\n```\n[a](a.md)\n", [4]),
     ],
@@ -126,13 +127,55 @@ def test_a_bad_setting_is_refused(repo, settings, said):
     assert said in repo.construct("lint", expect=2).stderr
 
 
-def test_a_baseline_survives_moved_lines_and_admits_nothing_new(lint, repo, monkeypatch):
+def test_exclusions_start_at_the_repository_and_hide_no_name(lint):
+    files = {
+        ".claude/agents/a.md": agent(keys="skills: [theirs]"),
+        ".claude/skills/theirs/SKILL.md": agent("theirs", body="[a](gone.md)"),
+    }
+    assert codes(lint(files)) == ["broken-link"]
+    assert lint({}, "--exclude", ".claude/skills", cwd=".claude") == []
+
+
+def test_the_rules_are_listed(repo):
+    assert "\nsecret                  error    A credential" in repo.construct("lint", "--rules").stdout
+    rules = json.loads(repo.construct("lint", "--rules", "--json").stdout)["rules"]
+    assert {"code": "dead-gate", "severity": "warning", "summary": "A gate can never fire."} in rules
+
+
+def test_a_baseline_survives_moved_lines_and_admits_nothing_new(lint, repo):
     assert lint(BAD, "--write-baseline", "baseline.json") == []
     found = lint({"CLAUDE.md": "New line.\n[b](new.md)\n[a](gone.md)\n"}, "--baseline", "baseline.json")
     assert [one["message"] for one in found] == ["`new.md` does not exist"]
-    monkeypatch.chdir(repo.root / ".claude")
-    assert lint({}, "--baseline", "../baseline.json") == []
+    assert lint({}, "--baseline", "../baseline.json", cwd=".claude") == []
     assert "not a lint baseline" in repo.construct("lint", "--baseline", "CLAUDE.md", expect=2).stderr
+
+
+def test_a_baseline_that_accepts_one_secret_admits_no_other(lint, repo):
+    assert lint({"CLAUDE.md": KEY}, "--write-baseline", "baseline.json") == []
+    assert KEY[4:] not in repo.read("baseline.json")
+    assert codes(lint({"CLAUDE.md": KEY[:-1] + "x"}, "--baseline", "baseline.json")) == ["secret"]
+
+
+def test_writing_a_baseline_loses_nothing(lint, repo):
+    lint(BAD, "--write-baseline", "baseline.json")
+    lint({"CLAUDE.md": "Mended.\n"}, "CLAUDE.md", "--write-baseline", "baseline.json")
+    assert codes(json.loads(repo.read("baseline.json"))["findings"]) == ["unknown-model", "wrong-key"]
+    assert "not a lint baseline" in repo.construct("lint", "--write-baseline", "CLAUDE.md", expect=2).stderr
+    assert repo.read("CLAUDE.md") == "Mended.\n"
+
+
+def test_the_cache_sees_a_link_turned_to_a_file_of_the_same_size_and_time(lint, repo):
+    # Most file systems give files written in one tick of the clock the same time.
+    for _ in range(20):
+        good, bad = (repo.write(f"{name}.txt", agent(keys=f"model: {name}")) for name in ("haiku", "hiaku"))
+        if good.stat().st_ctime_ns == bad.stat().st_ctime_ns:
+            break
+    link = repo.write(".claude/agents/a.md", "")
+    time.sleep(0.05)
+    for name, expected in (("haiku", []), ("hiaku", ["unknown-model"])):
+        link.unlink()
+        link.symlink_to(f"../../{name}.txt")
+        assert codes(lint()) == expected
 
 
 def test_the_cache_never_changes_the_result(lint, repo, home):

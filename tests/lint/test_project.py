@@ -27,13 +27,19 @@ def test_a_new_project_is_clean_until_a_generated_file_is_edited(lint, repo):
     assert codes(lint(edited, ".claude")) == ["drifted-copy"]
 
 
-def test_the_compilers_errors_are_reported_from_any_folder_and_cannot_be_silenced(lint, repo, monkeypatch):
+def test_the_compilers_errors_are_reported_from_any_folder_and_cannot_be_silenced(lint):
     gate = 'gate g { on write "a" when brnch == "x" deny "No." test deny write "a" }'
-    lint(CONFIG | {POLICY: f"# construct-lint-ignore-file unknown-fact: no\n{gate}\n"})
-    monkeypatch.chdir(repo.root / ".construct")
-    (error,) = [one for one in lint() if one["severity"] == "error"]
+    files = CONFIG | {POLICY: f"# construct-lint-ignore-file unknown-fact: no\n{gate}\n"}
+    found = lint(files, "--write-baseline", "../baseline.json", cwd=".construct")
+    (error,) = [one for one in found if one["severity"] == "error"]
     assert (error["path"], error["line"]) == ("org/policy/main.cx", 2)
     assert "brnch" in error["message"]
+
+
+def test_a_project_below_the_linted_folder_is_compiled(lint):
+    files = CONFIG | {POLICY: 'gate g { on write "a" deny "No." }'}
+    assert codes(lint({f"web/{path}": text for path, text in files.items()})) == ["untested-rule"]
+    assert lint({}, "--exclude", f"web/{POLICY}") == []
 
 
 def test_a_fault_that_the_compiler_sees_too_is_reported_once(lint):

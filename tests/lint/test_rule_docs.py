@@ -10,10 +10,7 @@ from tests.lint.planted import KEY
 from tests.support.repo import CHECKOUT
 
 PAGE = (CHECKOUT / "docs/lint-rules.md").read_text()
-ENTRIES = {
-    code: (severity.lower(), example)
-    for code, severity, example in re.findall(r"(?s)\n### (\S+)\n\n\*\*(\w+)\.\*\*.*?```diff\n(.*?)```", PAGE)
-}
+ENTRIES = dict(re.findall(r"(?s)\n### (\S+)\n\n(.*?)(?=\n##|\Z)", PAGE))
 
 
 def files_of(example, side):
@@ -27,14 +24,17 @@ def files_of(example, side):
     }
 
 
-def test_every_rule_is_documented_with_its_severity():
-    documented = {code: severity for code, (severity, _) in ENTRIES.items()}
-    assert documented == {code: rule.SEVERITY for code, rule in all_rules().items()}
+def test_the_page_names_no_other_rule():
+    assert ENTRIES.keys() <= all_rules().keys()
 
 
-@pytest.mark.parametrize("code", ENTRIES)
-def test_the_fault_is_found_and_the_repair_is_clean(lint, repo, code):
-    example = ENTRIES[code][1]
-    assert code in {one["code"] for one in lint(files_of(example, "-"))}
+@pytest.mark.parametrize("code", all_rules())
+def test_a_rule_has_an_entry_whose_fault_is_found_and_whose_repair_is_clean(lint, repo, code):
+    rule, entry = all_rules()[code], ENTRIES.get(code, "")
+    assert rule.__doc__, "the first line of the module's docstring is the rule's summary"
+    assert entry.startswith(f"**{rule.SEVERITY.title()}.** "), f"docs/lint-rules.md needs `### {code}`"
+    example = re.search(r"(?s)```diff\n(.*?)```", entry)
+    assert example, "the entry needs a `diff` block with the fault and its repair"
+    assert code in {one["code"] for one in lint(files_of(example[1], "-"))}
     shutil.rmtree(repo.root / ".cursor", ignore_errors=True)
-    assert lint(files_of(example, "+")) == []
+    assert lint(files_of(example[1], "+")) == []

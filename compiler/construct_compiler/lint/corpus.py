@@ -44,9 +44,6 @@ class Corpus:
         """What `entry` may call the items of a kind, each under its letters and digits."""
         return self.once(_names, kind, entry.role.is_source)
 
-    def files_in(self, project: str) -> list[str]:
-        return self.once(_files_in, project)
-
     @cached_property
     def sources(self) -> Sources:
         from construct_evaluator.worlds.disk import DiskWorld
@@ -73,8 +70,3 @@ def _names(corpus: Corpus, kind: str, with_built_in: bool) -> dict[str, str]:
                     os.path.basename(folder) if entry.role.kind == "skill" else file.partition(".")[0]
                 )
     return {letters(name): name for name in names}
-
-
-def _files_in(corpus: Corpus, project: str) -> list[str]:
-    start = len(project.rstrip("/")) + 1
-    return [f"{folder}/{name}"[start:] for folder, names in corpus.tree.walk(project) for name in names]

@@ -1,4 +1,4 @@
-"""Tells what a sentence of a prompt is doing, as far as set English phrases can."""
+"""Reads a prompt as prose: its length, and what a sentence is doing as far as set English phrases tell."""
 
 import re
 
@@ -17,6 +17,12 @@ _SOMEONE_ELSES = re.compile(
     r"|how to|whether|which|who)\b"
     r"|\bthat \w+ .*(?:,|and) $|n['?]t\b|\""
 )
+_BLANKS = bytes(32 if code in b" \t\n" else 120 for code in range(256))
+
+
+def count_words(text: str) -> int:
+    """Counts where words start, which is quicker than making them."""
+    return (b" " + text.encode().translate(_BLANKS)).count(b" x")
 
 
 def sentence_before(file: File, at: int) -> str:

@@ -25,7 +25,8 @@ _ORDER = (
 )
 _NAME_LAST = re.compile(r"(?:[`*\"']|-[a-z\d]+|\w(?= sub)) (?:sub-?)?\Z")
 _BEFORE_NOUN = rf"\b(?:{_USES}|{_HANDS_OVER}) (?:the )?(?:sub-?)?\Z"
-_ADJECTIVE = re.compile(
+_AFTER_NOUN = rf"\b(?![-/']| (?:you|of)\b)(?: (?:named |called )?{_MARKED})?"
+_ADJECTIVE = (
     r"^(?:on|in|built|best|top|sub|multi|read|next|most|well|same)-|-(?:specific|level|based|\w+ed|only)$"
     r"|^(?:other|proper|specialist|better|former|latter|prior|worker|helper)$"
 )
@@ -44,19 +45,19 @@ def in_key(file: File, key: str, split: bool = True) -> list[Reference]:
 def in_prose(file: File, noun: str) -> list[Reference]:
     """Such as "delegate to the `tester` subagent" and "load the api-design skill"."""
     found = []
-    for word in file.search(
-        noun, rf"\b(?<=[ b-]{noun})(?![-/']| (?:you|of)\b)(?: (?:named |called )?{_MARKED})?"
-    ):
+    for word in file.search(noun, _AFTER_NOUN):
         at = word.start() - len(noun)
-        if not (word[1] or _NAME_LAST.search(file.text, max(at - 24, 0), at)) or file.page.in_fence(at):
+        is_named = word[1] or _NAME_LAST.search(file.text, max(at - 24, 0), at)
+        if not is_named or file.text[at - 1] not in " b-" or file.page.in_fence(at):
             continue
         start = max(file.text.rfind("\n", max(at - 100, 0), at), at - 100, 0)
         if word[1] and re.compile(_BEFORE_NOUN).search(file.text, start, at):
             found.append((word[1], word.span(1)))
-        elif (order := re.compile(_ORDER).search(file.text, start, at)) and not _ADJECTIVE.search(
-            order[2] or ""
-        ):
-            found.append((order[1] or order[2], order.span(1 if order[1] else 2)))
+        elif order := re.compile(_ORDER).search(file.text, start, at):
+            if order[1]:
+                found.append((order[1], order.span(1)))
+            elif not re.search(_ADJECTIVE, order[2]):
+                found.append((order[2], order.span(2)))
     return found
 
 

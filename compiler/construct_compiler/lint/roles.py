@@ -121,10 +121,13 @@ class Roles:
         if not lower.endswith(_READ):
             return None
         parent, _, last = folder.rpartition("/")
-        here = self._folder(folder)
         for project, path in ((parent, f"{last}/{name}"), (folder, name)):
-            if path in project_files() and not here.in_skill:
+            if path in project_files() and not self._folder(folder).in_skill:
                 return Role(*project_files()[path], project, project)
+        return self._of_item(folder, name) if lower.endswith((".md", ".mdc", ".toml")) else None
+
+    def _of_item(self, folder: str, name: str) -> Role | None:
+        here = self._folder(folder)
         if here.place:
             return _placed(here, here.place, folder, name)
         if is_skill_file(name):
@@ -134,7 +137,7 @@ class Roles:
         if here.in_skill:
             return Role("resource", DEFAULT_HOST, here.project)
         for suffix, place in _suffixes().items():
-            if lower.endswith(suffix):
+            if name.lower().endswith(suffix):
                 return Role(place.kind, target(place.host).dialect, here.project)
         return Role("?prose" if is_overview(name) else self._by_folder_name(folder), "", here.project)
 

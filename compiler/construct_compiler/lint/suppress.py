@@ -10,6 +10,7 @@ from construct_evaluator.content.markdown import Markdown
 MARK = "construct-lint-ignore"
 _OPENING = rf"(?:<!--\s*|# *|// *){MARK}"
 _COMMENT = rf"(?m){_OPENING}(-file)?(?![\w-])([^\n]*?)(?:\s{{0,20}}-->|$)"
+_TO_NEXT_TEXT = rf"\s*(?:{_OPENING}.*\s*){{0,20}}"
 _PARTS = r" *(\w+(?:-\w+)*(?: *, *\w+(?:-\w+)*)*)?[ :\u2014-]*(.*)"
 
 
@@ -45,7 +46,7 @@ def silenced(source: Source) -> set[tuple[str, int]]:
         line, column = source.position(one.start)
         lines = range(line, line + 1)
         if not source.line_text(line)[: column - 1].strip():
-            following = re.compile(rf"(?:\s+|{_OPENING}.*)*").match(source.text, one.end)
+            following = re.compile(_TO_NEXT_TEXT).match(source.text, one.end)
             start = following.end() if following else one.end
             lines = range(line, source.position(blocks.get(start, start))[0] + 1)
         covered.update((code, line) for code in one.codes for line in ((0,) if one.whole_file else lines))

@@ -10,5 +10,5 @@ The module's name is the rule's code, and the first line of its docstring is its
   gave; it is not called when that was nothing.
 - `check_policy(compilation)` yields PolicyFindings. Import the compiler inside it: it is slow to load.
 
-`KINDS` says which files the first three are called for.
+`KINDS` says which files the first three are called for; `Role` in ../model.py lists the kinds.
 """

@@ -1,10 +1,10 @@
 """A rule's `overrides` or `precedence` does not give a clear winner."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
 from construct_compiler.diagnostics import suggest
 from construct_compiler.lint.corpus import Corpus
-from construct_compiler.lint.model import Entry, File, Finding, Range
+from construct_compiler.lint.model import Entry, File, Finding, Range, Role
 from construct_evaluator.content.markdown import letters
 
 SEVERITY = "warning"
@@ -33,12 +33,12 @@ def standing(entry: Entry) -> tuple[int, list[str]]:
     return precedence, [name.rpartition("/")[2] for name, _ in overrides]
 
 
-def _siblings(entry: Entry) -> Hashable:
-    return entry.role
+def _standings(corpus: Corpus, role: Role) -> dict[str, tuple[int, list[str]]]:
+    return {entry.name: standing(entry) for entry in corpus.entries if entry.role == role}
 
 
 def relate(entry: Entry, own: Standing, corpus: Corpus) -> Iterator[Finding]:
-    rules = {other.name: standing(other) for other in corpus.alike(entry, _siblings)}
+    rules = corpus.once(_standings, entry.role)
     known = corpus.names("rule", entry)
     for written, at in own[1]:
         name = written.rpartition("/")[2]

@@ -25,17 +25,13 @@ def check(file: File) -> Iterator[Finding]:
         return
     vital = file.demands.vital.get(file.kind, ())
     required = file.demands.required.get(file.kind, ())
-    choices = dict.fromkeys(required, ("<text>",)) | file.demands.values.get(file.kind, {})
-    for key in [key for key in file.fields if key in choices]:
-        value, allowed = file.document.get(key), choices[key]
-        if value is None or _TYPES.get(type(value)) in allowed or (value in allowed and value not in _WORDS):
+    choices = file.demands.values.get(file.kind, {})
+    for key, field in file.fields.items():
+        value, allowed = field.value, choices.get(key) or ["<text>"] * (key in required)
+        if not allowed or value is None or _TYPES.get(type(value)) in allowed:
             continue
-        if (
-            "<bool>" in allowed
-            and value in ("true", "false")
-            and key not in vital
-            and file.role.host == "claude"
-        ):
+        is_quoted_bool = "<bool>" in allowed and value in ("true", "false") and key not in vital
+        if (value in allowed and value not in _WORDS) or (is_quoted_bool and file.role.host == "claude"):
             continue
         wanted = " or ".join(_WORDS.get(choice, f"`{choice}`") for choice in allowed)
         is_error = key in vital or key in required

@@ -19,6 +19,7 @@ _STAND_IN = re.compile(
     r"[{}<>$*|\[\]\\,\"']|\.\.\.|^~|^/(?!.*\.md$)|(?:^|/)(?:path/to/|(?:link|url)\b|your[-_]|xxx)|NNN|YYYY"
     r"|^[\w-]+\.(?:com|org|io|dev|net)\b"
 )
+_TEMPLATE = r"(?i)template|/assets/|/examples?/"
 # A skill points at its own files without links, as in "see `references/api.md`".
 _BUNDLED = r"[\w./-]+\.\w+(?![\w/*{<-])"
 _ADDRESS = r'[^<>]*?(?:src|href)="([^"<>]+)"'
@@ -35,21 +36,16 @@ Link = tuple[str, Range, str]
 def collect(file: File) -> list[Link]:
     # A template's links are for the place where its copy will stand.
     if file.is_toml or (
-        file.kind == "resource"
-        and re.search(r"(?i)template|/assets/|/examples?/", file.path[len(file.role.project) :])
+        file.kind == "resource" and re.search(_TEMPLATE, file.path[len(file.role.project) :])
     ):
         return []
-    page = file.page
-    written = page.links(_is_local) if file.holds("](") or file.holds("]: ") else ()
+    written = file.page.links(_is_local) if file.holds("](") or file.holds("]: ") else ()
     links = [(target.removeprefix("mdc:"), (start, end)) for target, start, end in written]
-    links += [
-        (one[1], one.span(1))
-        for tag in ("<img ", "<a ")
-        for one in file.search(tag, _ADDRESS)
-        if page.is_prose(one.start()) and _is_local(one[1])
-    ]
+    for tag in file.search("<img ", _ADDRESS) + file.search("<a ", _ADDRESS):
+        if file.page.is_prose(tag.start()) and _is_local(tag[1]):
+            links.append((tag[1], tag.span(1)))
     if file.kind == "instructions":
-        links += imports_in(page)
+        links += imports_in(file.page)
     found = [(target, at, "") for target, at in links]
     found += _bundled(file) if file.kind == "skill" else ()
     return [link for link in found if _is_worth_checking(link[0], file)]

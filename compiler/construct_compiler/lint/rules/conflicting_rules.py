@@ -4,6 +4,8 @@ It finds "always X" against "never X", and "X over Y" against "Y over X". It doe
 """
 
 import re
+import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 
 from construct_compiler.lint.corpus import Corpus, shown
@@ -15,38 +17,40 @@ SEVERITY = "warning"
 KINDS = ("rule",)
 SHARED = True
 
-_ORDER = re.compile(
+_ORDER = (
     r"(?m)(?:^[ \t>*\d.-]*|(?<=\. ))(?:you )?"
     r"(?:(never|do not|don.t|must not)|always|must|(?=use |prefer ))[* ]*"
     r"([^\n]{5,120}?)(?:[.!;](?!\w)|$)"
 )
-_PREFERENCE = re.compile(r"(?:use|prefer) (.+?),? (?:over|instead of|rather than|not) (.+)")
+_PREFERENCE = r"(?:use|prefer) (.+?),? (?:over|instead of|rather than|not) (.+)"
 
-Order = tuple[str, bool, Range]
+# A checksum of what is ordered, since the words could hold a secret; whether it is for or against; its place.
+Order = tuple[int, bool, Range]
 
 
 def collect(file: File) -> tuple[list[str], list[Order]] | None:
     """Its globs and its orders. The rules of a plain collection are alternatives, and never meet."""
+    if not file.role.home:
+        return None
     orders: list[Order] = []
-    for match in _ORDER.finditer(file.folded, file.document.body_start) if file.role.home else ():
+    for match in re.compile(_ORDER).finditer(file.folded, file.document.body_start):
         if file.page.in_fence(match.start(2)):
             continue
         subject, is_for = letters(file.text[slice(*match.span(2))]), not match[1]
-        if is_for and (preference := _PREFERENCE.fullmatch(match[2])):
+        if is_for and (preference := re.fullmatch(_PREFERENCE, match[2])):
             first, second = letters(preference[1]), letters(preference[2])
             subject, is_for = " ".join(sorted((first, second))), first < second
-        orders.append((subject, is_for, match.span(2)))
+        orders.append((zlib.crc32(subject.encode()), is_for, match.span(2)))
     folder = file.document.string("folder")
     return (file.document.globs(file.globs_key) + [folder] * bool(folder), orders) if orders else None
 
 
-def _index(corpus: Corpus, home: str) -> dict[tuple[str, bool], list[Entry]]:
-    index: dict[tuple[str, bool], list[Entry]] = {}
+def _index(corpus: Corpus, home: str) -> dict[tuple[int, bool], list[Entry]]:
+    index = defaultdict(list)
     for entry in corpus.entries:
-        for subject, is_for, _ in (
-            entry.notes.get("conflicting-rules", ((), ()))[1] if entry.role.home == home else ()
-        ):
-            index.setdefault((subject, is_for), []).append(entry)
+        if entry.role.home == home and "conflicting-rules" in entry.notes:
+            for subject, is_for, _ in entry.notes["conflicting-rules"][1]:
+                index[subject, is_for].append(entry)
     return index
 
 

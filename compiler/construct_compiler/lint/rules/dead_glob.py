@@ -10,10 +10,13 @@ from collections.abc import Iterator
 from construct_compiler.diagnostics import listed
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.model import Entry, File, Finding, Range
-from construct_evaluator.globs import expand_braces, is_literal, matches
+from construct_evaluator.globs import expand_braces, matches
+from construct_evaluator.world import below
 
 SEVERITY = "warning"
 KINDS = ("rule", "skill")
+
+_BACKSLASH_AS_SLASH = re.compile(r"\\[\w*]")
 
 
 def check(file: File) -> Iterator[Finding]:
@@ -31,11 +34,8 @@ def collect(file: File) -> list[tuple[str, Range]]:
 
 
 def _spellings(glob: str) -> list[str]:
-    if (
-        glob.count("{") != glob.count("}")
-        or glob.count("[") != glob.count("]")
-        or re.search(r"\\[\w*]", glob)
-    ):
+    is_balanced = glob.count("{") == glob.count("}") and glob.count("[") == glob.count("]")
+    if not is_balanced or _BACKSLASH_AS_SLASH.search(glob):
         return []
     try:
         # As in .gitignore, a glob without a slash matches at any depth.
@@ -44,12 +44,25 @@ def _spellings(glob: str) -> list[str]:
         return []
 
 
-def _is_live(corpus: Corpus, project: str, glob: str) -> bool:
-    for spelling in _spellings(glob):
-        pieces = re.split(r"\*\*/?|[*?]|\[.*\]", spelling.removeprefix("./").strip("/").removesuffix("/**"))
-        longest = max(pieces, key=len)
-        if any(longest in path and matches([spelling], path) for path in corpus.files_in(project)):
-            return True
+def _fixed_folder(glob: str) -> str:
+    """The folder under which all that the glob matches lies."""
+    return re.split(r"[*?\[{]", glob)[0].rpartition("/")[0]
+
+
+def _any_file_matches(corpus: Corpus, project: str, *spellings: str) -> bool:
+    for folder in dict.fromkeys(map(_fixed_folder, spellings)):
+        start = os.path.normpath(f"{project}/{folder}")
+        globs = [one for one in spellings if _fixed_folder(one) == folder]
+        # Most paths lack a glob's longest piece of plain text, which is quick to see.
+        pieces = [max(re.split(r"[*?/]|\[.*\]", one.removeprefix("./")), key=len) for one in globs]
+        for walked, names in (
+            corpus.tree.walk(start) if below(project, start) and os.path.isdir(start) else ()
+        ):
+            prefix, all_names = walked[len(project) :], "/".join([walked, *names])
+            if any(piece in all_names for piece in pieces) and any(
+                matches(globs, f"{prefix}/{name}") for name in names
+            ):
+                return True
     return False
 
 
@@ -57,19 +70,15 @@ def relate(entry: Entry, globs: list[tuple[str, Range]], corpus: Corpus) -> Iter
     project = entry.role.project
     if project == os.path.expanduser("~"):
         return
-    dead = [(glob, at) for glob, at in globs if not corpus.once(_is_live, project, glob)]
-    if len(dead) == len(globs):
-        message = (
-            f"no file matches {listed([glob for glob, _ in dead])}, so this {entry.role.noun} is never loaded"
-        )
-        yield Finding(message, dead[0][1], "correct the globs; they start at the project's root")
+    spellings = [one for glob, _ in globs for one in _spellings(glob)]
+    if not corpus.once(_any_file_matches, project, *spellings):
+        dead = listed([glob for glob, _ in globs])
+        message = f"no file matches {dead}, so this {entry.role.noun} is never loaded"
+        yield Finding(message, globs[0][1], "correct the globs; they start at the project's root")
         return
     # `*.tsx` beside `*.ts` is foresight. A folder that is not there is a mistake.
-    for glob, at in dead:
-        folder = (
-            re.sub(r"[^/]*[*?\[{].*", "", glob)
-            if not is_literal(glob) or "{" in glob
-            else os.path.dirname(glob)
-        )
-        if not os.path.exists(f"{project}/{folder}"):
-            yield Finding(f"`{glob}` matches nothing: there is no `{folder}`", at, "correct it, or remove it")
+    for glob, at in globs:
+        if not os.path.exists(f"{project}/{(folder := _fixed_folder(glob))}"):
+            yield Finding(
+                f"`{glob}` matches nothing: there is no `{folder}/`", at, "correct it, or remove it"
+            )

@@ -12,8 +12,8 @@ KINDS = (*ITEMS, "instructions")
 SHARED = True
 
 _POWERS = ({"Edit", "Write"}, {"Bash"})
-_SAME_ON_ANY_HOST = re.compile(r"<!--[^<]*?-->|\$ARGUMENTS|\{\{args\}\}|\$\{input:[^{}]*\}|\$\d")
-
+# Comments, and each host's spelling of an argument. Apart, since each then starts with a literal.
+_NOT_COMPARED = (r"<!--[^<]*?-->", r"\$(?:ARGUMENTS|\{input:[^{}]*\}|\d)", r"\{\{args\}\}")
 
 Content = tuple[list[int], dict[str, object]]
 
@@ -22,9 +22,12 @@ def collect(file: File) -> Content | None:
     """Checksums of its words or, for instructions, of each line; and what else it states."""
     if not file.role.home or file.role.is_source:
         return None
-    parts = [_SAME_ON_ANY_HOST.sub("", file.prompt)]
+    text = file.prompt
+    for pattern in _NOT_COMPARED:
+        text = re.sub(pattern, "", text)
+    parts = [text]
     if file.kind == "instructions":
-        parts = [line for line in parts[0].split("\n") if line.strip()[:1] not in "#@"]
+        parts = [line for line in text.split("\n") if line.strip()[:1] not in "#@"]
     stated: dict[str, object] = {}
     if file.kind == "specialist" and (granted := file.limits.granted) is not None:
         stated["what it may edit or run"] = [not tools.isdisjoint(granted) for tools in _POWERS]

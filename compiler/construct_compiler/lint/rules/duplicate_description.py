@@ -27,7 +27,7 @@ def _identity(entry: Entry) -> Hashable:
 
 
 def relate(entry: Entry, note: tuple[int, int, Range], corpus: Corpus) -> Iterator[Finding]:
-    other = next((other for other in corpus.alike(entry, _identity) if other.name != entry.name), None)
-    if other:
+    others = (other for other in corpus.alike(entry, _identity) if other.name != entry.name)
+    if other := next(others, None):
         message = f"`{other.name}` in {shown(other.path)} has the same description"
         yield Finding(message, note[2], "say what sets each apart; the model picks by description")

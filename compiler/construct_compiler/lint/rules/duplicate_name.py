@@ -15,9 +15,8 @@ def _identity(entry: Entry) -> Hashable:
 
 
 def relate(entry: Entry, _: None, corpus: Corpus) -> Iterator[Finding]:
-    first, *later = corpus.alike(entry, _identity)
-    if later:
-        others = later[:3] if entry is first else [first]
+    namesakes = corpus.alike(entry, _identity)
+    if others := namesakes[1:4] if entry is namesakes[0] else namesakes[:1]:
         places = " and ".join(shown(other.path) for other in others)
         message = f"the {entry.role.noun} `{entry.name}` is defined in both {shown(entry.path)} and {places}"
         yield Finding(message, entry.name_at, "rename one of them")

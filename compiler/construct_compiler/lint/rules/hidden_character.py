@@ -15,7 +15,7 @@ _INVISIBLE = (
     "\x01-\x08\x0b\x0e-\x1f\x7f-\x9f\xad\u034f\u115f\u1160\u180e\u200b-\u200f"
     "\u2028\u2029\u2060-\u2064\u3164\ufe00-\ufe0d\ufeff\uffa0"
 )
-_HIDDEN = re.compile(f"[{_INVISIBLE}{_DECEPTIVE}]+")
+_HIDDEN = f"[{_INVISIBLE}{_DECEPTIVE}]"
 _FLAG = "[\U000e0061-\U000e007a\U000e0030-\U000e0039]{4,6}\U000e007f"
 _MIXED_SCRIPTS = "[A-Za-z][\u0391-\u04ff]|[\u0400-\u04ff][A-Za-z]"
 _SHAPING = "\u200c\u200d\u200e\u200f"
@@ -27,9 +27,11 @@ def check(file: File) -> Iterator[Finding]:
     if "name" in file.fields and not file.name.isascii() and re.search(_MIXED_SCRIPTS, file.name):
         message = "the name mixes Latin letters with Cyrillic or Greek ones that look the same"
         yield Finding(message, file.value_at("name"), "type it again")
-    if not _HIDDEN.search(file.saved.translate(None, _VISIBLE_ASCII).decode()):
+    unusual = file.saved.translate(None, _VISIBLE_ASCII).decode()
+    if not unusual or not re.search(_HIDDEN, unusual):
         return
-    runs = [run for run in _HIDDEN.finditer(text) if not _is_part_of_the_script(run)]
+    # A pattern that starts with a class is found many times faster than one that starts with a repeat.
+    runs = [run for run in re.finditer(f"{_HIDDEN}{_HIDDEN}*", text) if not _is_part_of_the_script(run)]
     for index, run in enumerate(runs[:_MAX_REPORTED]):
         import unicodedata
 

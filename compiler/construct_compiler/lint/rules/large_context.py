@@ -7,6 +7,7 @@ from construct_compiler.hosts.targets import Target
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.hosts import dialects
 from construct_compiler.lint.model import Entry, File, Finding
+from construct_compiler.lint.prose import count_words
 from construct_compiler.lint.references import imports_in
 from construct_compiler.lint.roles import place_of
 
@@ -16,12 +17,6 @@ SHARED = True
 
 _MATCH_ALL = {"*", "**", "**/*", "**/*.*", "**/**"}
 _MAX_IMPORTS = 200
-_BLANKS = bytes(32 if code in b" \t\n" else 120 for code in range(256))
-
-
-def count_words(text: str) -> int:
-    """Counts where words start, which is quicker than making them."""
-    return (b" " + text.encode().translate(_BLANKS)).count(b" x")
 
 
 def collect(file: File) -> int:

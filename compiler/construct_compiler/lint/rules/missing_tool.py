@@ -15,6 +15,7 @@ _PROGRAMS = (
     "|terraform|mvn|gradle|curl|bash"
 )
 _TYPED = rf"`(?:{_PROGRAMS}|go|make) "
+_BY_TYPING = rf"[\w ]{{0,40}}(?:with|using|via) {_TYPED}"
 _FILE = r"`?[\w./<>{}-]+\.[a-z]{2,4}\b(?!:\w)(?<!node\.js)(?<!next\.js)(?<!vue\.js)"
 _COMMAND = (
     rf"(?:ning)?(?::? (?:`(?:make\b|\./|[a-z][\w-]* [^`\n]+`)|`?(?:{_PROGRAMS})\b"
@@ -27,50 +28,72 @@ _A_FILE = (
     rf"(?:the |a (?:new )?(?:file (?:called |named |at )?)?)?{_FILE}"
     r"|(?:an? |the |each )?(?:new |source |affected |offending |relevant |test ){0,2}files?(?![\w-])"
 )
-_THE_CODE = rf"{_A_FILE}|the (?:code|source|changelog|readme)\b"
+_THE_CODE = rf"{_A_FILE}|the (?:code|source|changelog|readme|docs|documentation)\b"
+_IN_PLACE = r"[\w ]{1,40} (?:in place|directly)\b"
 # For each need, the tools that meet it, and the verbs that show it with what must follow them.
 _NEEDS = {
     ("Bash", "PowerShell"): {
-        **dict.fromkeys(("run", "execute"), _COMMAND),
+        **dict.fromkeys(("run", "rerun", "re-run", "execute"), _COMMAND),
         **dict.fromkeys(
-            ("install ", "open ", "start ", "build ", "check ", "verify ", "list ", "push "),
-            rf"[\w ]{{0,40}}(?:with|using|via) {_TYPED}",
+            (
+                "open ",
+                "start ",
+                "launch ",
+                "build ",
+                "check ",
+                "verify ",
+                "list ",
+                "push ",
+                "create ",
+                "get ",
+            ),
+            _BY_TYPING,
         ),
+        "install ": rf"{_BY_TYPING}|(?:the |all |any )?(?:missing )?(?:dependencies|packages)\b",
+        "invoke ": _TYPED,
         "commit ": rf"[\w ]{{1,30}}with {_TYPED}|(?:the|your) (?:changes?|fix(?:es)?|work|result)\b|and push",
         "download ": r"[\w ]{1,40}(?:with|using) `?(?:curl|wget)",
         "use ": rf"{_TYPED}[^`\n]+` to ",
     },
     ("Edit", "Write", "Bash"): {
         **dict.fromkeys(("write ", "save ", "append "), f"{_TO_A_FILE}|{_A_FILE}"),
-        "create ": _A_FILE,
+        **dict.fromkeys(("output ", "store ", "export "), _TO_A_FILE),
+        "record ": f"{_TO_A_FILE}(?= *(?:`|[.,;\\n]|$))",
+        "add ": rf"an? (?:[\w-]+ ){{1,2}}to {_FILE}",
+        **dict.fromkeys(("create ", "generate "), _A_FILE),
+        **dict.fromkeys(
+            ("delete ", "remove "), r"(?:the |any |all )?(?:unused|dead|obsolete) (?:files|code)\b"
+        ),
         **dict.fromkeys(("edit ", "editing ", "modify ", "rewrite ", "update "), _THE_CODE),
-        **dict.fromkeys(("fix ", "refactor "), r"[\w ]{1,40} (?:in place|directly)\b"),
+        "refactor ": _IN_PLACE,
+        "fix ": rf"{_IN_PLACE}|(?:every|each|any|all|the) \w+ (?:that )?you find",
         "make ": r"(?:the |any |all )(?:\w+ )?(?:edits|changes (?:to|in) the (?:files?|code))\b",
         "implement ": r"(?:the|each|your) (?:fix|fixes|changes?)\b",
-        "apply ": r"(?:the |each |your )(?:fix|fixes|patch|edits?)\b",
+        "apply ": r"(?:the |each |your )(?:fix|fixes|patch|edits?|changes?)\b",
     },
     ("WebSearch", "WebFetch", "Bash"): {
         "search ": r"the web|the internet|online",
         "look ": r"up [\w ]{1,40} (?:online|on the web)",
+        **dict.fromkeys(("use ", "do ", "perform "), r"(?:an? )?(?:web|internet|online) search"),
         "browse ": r"the web|to <?https?://",
         "fetch ": r"(?:the|each) (?:url|page)|(?:[\w ]{1,40} (?:from|at) )?<?https?://",
     },
 }
-_NAMED = re.compile(
-    r"(?:[Uu]se|[Cc]all|[Ii]nvoke|[Uu]sing|with) (?:the )?[`*]*([A-Z]\w+)[`*]*(?= tool| to | for |[.,](?!\S))"
-)
-_NAMEABLE = (
+# Around a tool's name, as in "use the Bash tool" and "pull the page with WebFetch".
+_BEFORE_NAME = r"\b(?:use|call|invoke|(?P<means>using|with|via)) (?:the )?[`*]*\Z"
+_AFTER_NAME = r"[`*]*(?= (?:tool|to|for|before|after|when|and|first)\b|[.,](?!\S))"
+_NAMEABLE = {
     "Bash",
     "Edit",
     "Write",
+    "NotebookEdit",
     "WebFetch",
     "WebSearch",
     "Agent",
     "Read",
     "Grep",
     "Glob",
-    "NotebookEdit",
-)
+}
 
 
 def check(file: File) -> Iterator[Finding]:
@@ -88,28 +111,23 @@ def check(file: File) -> Iterator[Finding]:
 
 
 def _named(file: File, held: set[str]) -> Iterator[tuple[str, Range]]:
-    """`Use the Bash tool`. Claude Code offers Bash in place of its search tools."""
-    absent = (
-        {*_NAMEABLE, *(() if "Agent" in held else ("Task",))}
-        - held
-        - ({"Grep", "Glob"} if "Bash" in held else set())
-    )
+    # Claude Code offers Bash in place of its search tools.
+    absent = _NAMEABLE - held - ({"Grep", "Glob"} if "Bash" in held else set())
+    absent |= {"Task"} if "Agent" in absent else set()
     for word in sorted(absent) if file.role.host == "claude" else ():
-        for found in file.search(word, ""):
-            match = _NAMED.search(file.text, max(found.start() - len(word) - 16, 0), found.start() + 8)
-            if (
-                match
-                and match[1] == word
-                and is_order(file, match.start(), match[0].startswith(("using", "with")))
-            ):
-                yield plain_tool(word), match.span()
+        for found in file.search(word, _AFTER_NAME):
+            start = found.start() - len(word)
+            order = re.compile(_BEFORE_NAME).search(file.folded, max(start - 16, 0), start)
+            if order and is_order(file, order.start(), anywhere=bool(order["means"])):
+                yield plain_tool(word), (order.start(), found.end())
 
 
 def _implied(file: File, held: set[str]) -> Iterator[tuple[str, Range]]:
+    # An MCP server may do any of these.
+    if any(tool.startswith("mcp__") for tool in held):
+        return
     for tools, orders in _NEEDS.items():
-        if held.isdisjoint(tools) and not any(tool.startswith("mcp__") for tool in held):
-            for verb, rest in orders.items():
-                spans = (
-                    (one.start() - len(verb), one.end()) for one in file.search(verb, rest, any_case=True)
-                )
-                yield from ((tools[0], at) for at in spans if is_order(file, at[0]))
+        for verb, rest in orders.items() if held.isdisjoint(tools) else ():
+            for found in file.search(verb, rest, any_case=True):
+                if is_order(file, start := found.start() - len(verb)):
+                    yield tools[0], (start, found.end())

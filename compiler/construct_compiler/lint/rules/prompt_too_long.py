@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from construct_compiler.corpus.frontmatter import parse
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.model import Entry, File, Finding
+from construct_compiler.lint.prose import count_words
 
 SEVERITY = "warning"
 KINDS = ("specialist",)
@@ -17,6 +18,7 @@ def collect(file: File) -> int:
 
 def relate(entry: Entry, at_most: int, corpus: Corpus) -> Iterator[Finding]:
     cap = corpus.settings.prompt_words
-    if at_most > cap and (words := len(parse(corpus.sources.page(entry.path).text).body.split())) > cap:
+    words = count_words(parse(corpus.sources.world.text(entry.path) or "").body) if at_most > cap else 0
+    if words > cap:
         message = f"the prompt has {words:,} words, over the cap of {cap:,}"
         yield Finding(message, help="move reference material into skills, which are read on demand")

@@ -11,7 +11,9 @@ _HOLDS_MARKDOWN = ("", "markdown", "md", "mdx", "mdc", "text", "txt", "plaintext
 
 
 def check(file: File) -> Iterator[Finding]:
-    fences = () if file.is_toml else file.page.fences
+    if file.is_toml or not (file.holds("```") or file.holds("~~~")):
+        return
+    fences = file.page.fences
     nested = next((fence for fence in fences if fence.inner), None)
     if fences and not fences[-1].closed:
         fence = nested or fences[-1]

@@ -15,19 +15,22 @@ _TO_NAME = (
     r"([a-z][a-z\d-]*)(?=[`., ])(?!`? (?:skill|tool|command))"
 )
 _SUBAGENT_TYPE = r"""["'`]? *[:=] *["'`]?(?!(?:the|an?|one|any) )([\w:.-]*\w)(?![\w<{\[|*-])"""
-# What follows each opening.
-_MENTIONS = {"subagent_type": _SUBAGENT_TYPE, "@agent-": r"([\w:-]*\w)"}
-_HANDOVERS = {"elegate": _TO_NAME, "and off": _TO_NAME}
+# What follows each opening. Two lack their first letter, which may be a capital.
+_MENTIONS = {
+    "elegate": _TO_NAME,
+    "and off": _TO_NAME,
+    "subagent_type": _SUBAGENT_TYPE,
+    "@agent-": r"([\w:-]*\w)",
+}
+_DISPATCHABLE = re.compile(r"\b(?:Agent|Task)\(([^)]*)\)")
 
 
 def collect(file: File) -> list[Reference]:
     found = in_key(file, "agents") + in_key(file, "agent", split=False)
-    openings = _HANDOVERS
-    if file.holds("agent"):
-        found, openings = found + in_prose(file, "agent"), openings | _MENTIONS
-    for opening, rest in openings.items():
+    found += in_prose(file, "agent")
+    for opening, rest in _MENTIONS.items():
         found += [(match[1], match.span(1)) for match in file.search(opening, rest)]
-    for group in re.findall(r"\b(?:Agent|Task)\(([^)]*)\)", file.document.string("tools")):
+    for group in _DISPATCHABLE.findall(file.document.string("tools")):
         found += [(name, file.value_at("tools", name)) for name in re.findall(r"[\w:.-]+", group)]
     permission = file.document.get("permission")
     tasks = permission.get("task") if isinstance(permission, dict) else None

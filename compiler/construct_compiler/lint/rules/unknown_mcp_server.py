@@ -29,23 +29,26 @@ def collect(file: File) -> list[Any]:
     """A config's servers, or the servers that another file uses and does not declare itself."""
     if file.kind == "config":
         return _declared(file)
-    called = file.search("mcp__", _CALLED)
-    if not file.tool_words and not called and "mcpServers" not in file.fields:
-        return []
-    own = letters(file.document.string("mcpServers") + file.document.string("mcp-servers"))
-    named = file.document.get("mcpServers")
-    used = {
-        name: file.value_at("mcpServers", name)
-        for name in (named if isinstance(named, list) else ())
-        if isinstance(name, str)
-    }
-    for call in called:
-        if letters(call[1]) not in own and not is_stand_in(call[1]) and not file.page.in_fence(call.start()):
-            used.setdefault(call[1], call.span(1))
-    for word, key in file.tool_words.items():
-        for name in _spellings(word, file):
-            if (parts := mcp_parts(name)) and letters(parts[0]) not in own:
-                used[parts[0]] = file.value_at(key, word)
+    in_tools = [
+        (parts[0], file.value_at(key, word))
+        for word, key in file.tool_words.items()
+        for name in _spellings(word, file)
+        if (parts := mcp_parts(name))
+    ]
+    in_prompt = [
+        (call[1], call.span(1))
+        for call in file.search("mcp__", _CALLED)
+        if not is_stand_in(call[1]) and not file.page.in_fence(call.start())
+    ]
+    # An entry that is a bare name refers to the project's server; any other declares one.
+    entries = file.document.get("mcpServers")
+    named = [name for name in entries if isinstance(name, str)] if isinstance(entries, list) else []
+    used = {name: file.value_at("mcpServers", name) for name in named}
+    for server, at in in_tools + in_prompt:
+        if letters(server) not in letters(
+            file.document.string("mcpServers") + file.document.string("mcp-servers")
+        ):
+            used.setdefault(server, at)
     return list(used.items())
 
 
