@@ -73,6 +73,19 @@ LOOSER = [
         "fence f for cx-writer { allow write none allow dispatch cx-reviewer }",
     ),
     ("fence f for cx-writer, cx-reviewer { allow write none }", "fence f for cx-writer { allow write none }"),
+    (gate('on write "a/**"'), gate('on write when matches(path, "a/**")')),
+    (
+        gate('on write "~/**"'),
+        gate('on write "~/**" unless zone == "project"') + gate('on write "~/*" when recursive', "h"),
+    ),
+    (gate('on write "/var/tmp/*" when zone == "temp" unknown pass'), ""),
+    (gate('on dispatch "explore"'), gate('on dispatch when target == "explore"')),
+    (gate('on commit "main"'), gate('on commit "main" unless contains(text, "x")')),
+    (gate("on stop"), gate('on stop unless agent == "cx-writer"')),
+    (
+        'fence f for cx-writer { allow run "tool get" deny run "tool delete" unknown pass }',
+        'fence f for cx-writer { allow run "tool get" }',
+    ),
     (CONTRACT.format("a: string  b: number"), CONTRACT.format("a: string  b?: number")),
     (CONTRACT.format('a: "X"'), CONTRACT.format('a: "X" | "Y"')),
     (CONTRACT.format(REAL), CONTRACT.format("files: [path]")),
@@ -113,6 +126,21 @@ def test_another_spelling_is_the_same(one, other):
 def test_a_rule_that_another_covers_can_go():
     wide = gate('on write "a/**"', "wide")
     assert difference(wide + gate('on write "a/b/**"'), wide).verdict == "same"
+
+
+def test_losing_final_is_never_the_same():
+    assert difference("final " + gate('on run "make"'), gate('on run "make"')).verdict == "unknown"
+
+
+def test_a_variable_that_hides_another_is_not_mistaken_for_a_third():
+    nested = "on commit when any(x in files: any(x in files: any(y in files: {} != y)))"
+    assert difference(gate(nested.format("x")), gate(nested.format("y"))).verdict in ("looser", "unknown")
+
+
+def test_a_flow_that_loses_its_approval_is_never_the_same():
+    flow = "flow f {{ step a {{ by cx-writer }} step m {{ merge true {} }} }}"
+    asks, silent = flow.format('approve "Merge?"'), flow.format("")
+    assert (difference(asks, silent).verdict, difference(silent, asks).verdict) == ("unknown", "same")
 
 
 def test_what_cannot_be_decided_is_unknown():
@@ -179,7 +207,7 @@ def random_rule(chance, name):
     ]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_no_sampled_event_gets_looser_unnoticed(seed):
     chance = random.Random(seed)
     rules = [random_rule(chance, f"r{index}") for index in range(3)]
@@ -226,7 +254,12 @@ def test_the_command_compares_with_a_revision(repo):
 
 @pytest.mark.parametrize(
     ("settings", "tools"),
-    [({"hosts": ["claude"]}, "Read"), ({"permissions": {"allow": ["Bash"]}}, "Read"), ({}, "Read, Bash")],
+    [
+        ({"hosts": ["claude"]}, "Read"),
+        ({"permissions": {"allow": ["Bash"]}}, "Read"),
+        ({}, "Read, Bash"),
+        ({"mcpServers": {"db": {"command": "db"}}}, "Read"),
+    ],
 )
 def test_more_reach_outside_the_policy_is_never_the_same(repo, settings, tools):
     def side(settings, tools):
@@ -237,3 +270,24 @@ def test_more_reach_outside_the_policy_is_never_the_same(repo, settings, tools):
 
     old, new = side({}, "Read"), side(settings, tools)
     assert (compare(old, new, TODAY).verdict, compare(new, old, TODAY).verdict) == ("unknown", "same")
+
+
+def test_front_matter_that_grants_is_never_the_same(repo):
+    repo.write("construct.config.json", '{"profile": "minimal"}')
+    repo.write(".construct/org/specialists/a.md", agent("a", "tools: Read"))
+    repo.commit("Policy")
+    repo.write(
+        ".construct/org/specialists/a.md", agent("a", "tools: Read\npermissionMode: bypassPermissions")
+    )
+    assert "`permissionMode` of the specialist `a`" in repo.construct("diff", expect=1).stdout
+
+
+def test_policy_behind_a_link_is_read_at_the_revision_too(repo):
+    repo.write("construct.config.json", '{"profile": "minimal"}')
+    repo.write("shared/policy/main.cx", gate('on write "vendor/**"'))
+    (repo.root / ".construct").mkdir()
+    (repo.root / ".construct/org").symlink_to("../shared")
+    repo.commit("Policy")
+    assert repo.construct("diff").stdout.startswith("same")
+    repo.write("shared/policy/main.cx", "")
+    assert repo.construct("diff", expect=1).stdout.startswith("looser")

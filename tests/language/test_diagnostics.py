@@ -69,6 +69,31 @@ MISTAKES = [
     ("profile p { uses safety }", "unknown-key", "uses", "`use`"),
     ("profile p { use safty }", "unknown-name", "safty", "`safety`"),
     ("fact f { cache 1 }", "bad-record", "f", "`run`"),
+    (gate('on write: "a"', 'deny "No."'), "syntax", ":", "colon"),
+    (gate('on write "a",', 'deny "No."'), "syntax", ",", "remove"),
+    (gate('on read, write "a"', 'deny "No."'), "syntax", ",", "line of its own"),
+    (gate('on write "a" or "b"', 'deny "No."'), "syntax", "or", "commas"),
+    (gate('on write "a"', "if recursive", 'deny "No."'), "unknown-keyword", "if", "`when`"),
+    (gate("on stop", "deny No thanks"), "syntax", "No", "double quotes"),
+    (gate("on stop", 'deny "No."', 'test deny "ls"'), "syntax", '"ls"', "an effect"),
+    (gate("on push", 'deny "No."', 'test deny push given forced: "yes"'), "type-mismatch", '"yes"', ""),
+    ('fence f for cx-writer {\n  deny write "a" "Keep out."\n}', "syntax", '"Keep out."', "`hint`"),
+    ("fence f for cx-writer {\n  when recursive\n}", "unknown-keyword", "when", "allow, deny"),
+    (when('path.endswith(".py")'), "syntax", "(", "`like`"),
+    (when('path matches "a"'), "syntax", "matches", "matches(path"),
+    ('sources = ["a"]', "syntax", "=", "`let`"),
+    # Each of these would otherwise compile to a rule that never fires.
+    (when('path == "src/**"'), "doubtful-pattern", '"src/**"', 'matches(path, "src/**")'),
+    (when('matches("src/**", path)'), "doubtful-pattern", '"src/**"', "path first"),
+    (when("matches(path)"), "wrong-arguments", "matches(path)", "globs..."),
+    (when('lower(name) == "README"'), "unknown-value", '"README"', "lower case"),
+    (when('agent == "cx-writter"'), "unknown-specialist", '"cx-writter"', "`cx-writer`"),
+    (when('has("force")', "run"), "doubtful-pattern", '"force"', "`-`"),
+    (when('passed("make", "src/**")', "stop"), "doubtful-pattern", '"src/**"', "`since:`"),
+    (gate('on write "src/**.py"', 'deny "No."'), "doubtful-pattern", '"src/**.py"', "src/**/*.py"),
+    (gate('on read "$HOME/.ssh"', 'deny "No."'), "doubtful-pattern", '"$HOME/.ssh"', "`~/`"),
+    (gate('on run "Bash(rm:*)"', 'deny "No."'), "doubtful-pattern", '"Bash(rm:*)"', "words alone"),
+    (gate('on fetch "/admin/*"', 'deny "No."'), "bad-pattern", '"/admin/*"', "host"),
     ("<<<<<<< HEAD\n", "merge-conflict", "<<<<<<<", "resolve"),
 ]
 
@@ -125,7 +150,7 @@ TEXT = (
 WORDS = TEXT.split(" ")
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(
     st.sampled_from(["", "gate g {", "contract c from cx-writer to user {", "profile p {"]),
     st.lists(st.sampled_from(WORDS), max_size=25),

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from construct_compiler.doctor.probe import installed_line
+from tests.support.in_process import InProcessRepo
 from tests.support.policy import POLICY_FILE
 
 
@@ -30,3 +31,8 @@ def session(repo):
         return call
 
     return start
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return InProcessRepo.create(tmp_path / "repo")

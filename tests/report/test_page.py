@@ -9,11 +9,17 @@ from construct_compiler.compile import compile_project
 from construct_compiler.project import Project
 from construct_compiler.report.page import as_page, report_data
 from construct_compiler.testing.trials import Deed, Trial
+from tests.support.policy import POLICY_FILE
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 POLICY = f"""
 gate vendored {{ on write "vendor/**" deny "{MARKUP}" }}
 gate no-echo {{ on run "echo" deny "No." }}
+"""
+BY_FILE = """
+gate made { on write "a/**" when contains(path, "gen") and agent != "cx-engineer" ask "Sure?" }
+gate locks { on write when like(name, "[xy].lock") unless matches(path, "*/x.*") deny "No." }
+gate nested { on write "**/c/*.{c,h}" deny "No." }
 """
 FILES = [
     "src/app.py",
@@ -62,15 +68,16 @@ def test_the_page_shows_the_policy_and_markup_stays_text(repo, session, browse):
 
 def test_every_cell_is_what_the_evaluator_says(repo):
     repo.write("construct.config.json", "{}")
-    for path in FILES:
+    repo.write(POLICY_FILE, BY_FILE)
+    alike = ["a/b/gen.c", "a/b/hen.c", "a/c/gen.c", "b/x.lock", "b/y.lock", "b/y.lock.keep", "ruff.toml"]
+    for path in [*FILES, *alike]:
         repo.write(path, "")
     compilation = compile_project(Project(repo.root))
     data, bundle = report_data(compilation), compilation.loaded()
+    files = {path: "" for path, _ in data["files"]}
     for path, row in data["files"]:
-        verdicts = [
-            Trial(Deed("write", path), agent, files={path: ""}).judged(bundle).verdict
-            for agent in data["agents"]
-        ]
+        edit = Deed("write", path, "{}")
+        verdicts = [Trial(edit, agent, files=files).judged(bundle).verdict for agent in data["agents"]]
         assert [verdict for verdict, _ in data["rows"][row]] == verdicts, path
     assert json.loads(repo.construct("status", "--json").stdout)["synced"] is False
 

@@ -38,3 +38,20 @@ def test_an_observing_gate_logs_and_does_not_block(repo, session):
     assert "deny" not in session(MAKE.replace("deny", "observe deny"))("Bash", command="make deploy")
     assert "deny withheld" in repo.construct("audit", "log").stdout
     assert replayed(repo, MAKE)[0] == [("run make deploy", "deny (observed)", "deny", ["no-deploy"])]
+
+
+def test_a_rule_is_judged_again_unless_its_bundle_shows_it_unchanged(repo, session):
+    kept = 'gate g { on write "v/*.c" deny "No." }\n'
+    call = session(MAKE + kept)
+    repo.git("add", "-A")
+    repo.git("commit", "-qm", "Policy", "--no-verify")
+    file = repo.write("v/a.c", "")
+    call("Bash", command="make deploy")
+    call("Bash", command="rm -r v")
+    file.unlink()
+    repo.write(POLICY_FILE, kept)
+    repo.construct("sync")
+
+    assert [rules for *_, rules in replayed(repo, kept)[0]] == [["no-deploy"]]
+    repo.git("update-ref", "-d", "HEAD")
+    assert [rules for *_, rules in replayed(repo, kept)[0]] == [["no-deploy"], ["g"]]

@@ -33,13 +33,18 @@ def _in_config(old: Config, new: Config) -> Iterator[str]:
     before, after = old.permissions, new.permissions
     for rule in after.allow:
         if rule not in before.allow:
-            yield f"the hosts now allow `{rule}` without asking"
+            yield f"the hosts now allow {_quoted(rule)} without asking"
     for rule in (*before.deny, *before.ask):
         if rule not in after.deny and (rule in before.deny or rule not in after.ask):
-            yield f"the hosts' own rule against `{rule}` is gone or milder"
+            yield f"the hosts' own rule against {_quoted(rule)} is gone or milder"
     for name, server in new.mcp_servers.items():
         if server != old.mcp_servers.get(name):
-            yield f"the MCP server `{name}` is new or changed"
+            yield f"the MCP server {_quoted(name)} is new or changed"
+
+
+def _quoted(text: str) -> str:
+    """Any text, so that it stays inside its backticks in a pull-request comment."""
+    return "`" + " ".join(text.replace("`", "'").split()) + "`"
 
 
 def _has_more_tools(old: Specialist, new: Specialist) -> bool:

@@ -13,7 +13,7 @@ from construct_compiler.language.context import Context
 from construct_compiler.language.expressions import lower_condition
 from construct_compiler.language.model import Entry, Expr, Filled, Location, Reference, Word
 from construct_compiler.language.vocabulary import ANY
-from construct_compiler.records.base import Adds, IsCondition, Names, Part
+from construct_compiler.records.base import Adds, IsCondition, Names, Own, Part
 
 
 def validate(kind: type[Part], filled: Filled, context: Context) -> None:
@@ -42,9 +42,12 @@ def _explained(details: ErrorDetails) -> tuple[str, str | None]:
 
 
 def extended(kind: type[Part], parent: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
-    merged = parent | own
+    def marked(name: str, mark: type) -> bool:
+        return any(isinstance(one, mark) for one in kind.model_fields[name].metadata)
+
+    merged = {name: value for name, value in parent.items() if not marked(name, Own)} | own
     for name in parent.keys() & own.keys():
-        if any(isinstance(mark, Adds) for mark in kind.model_fields[name].metadata):
+        if marked(name, Adds):
             old, new = parent[name], own[name]
             merged[name] = (
                 old | new if isinstance(old, dict) else old + [one for one in new if one not in old]

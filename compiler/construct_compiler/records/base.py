@@ -30,6 +30,11 @@ class Adds:
 
 
 @dataclass(frozen=True)
+class Own:
+    """Marks a field that a record does not take from the one it extends."""
+
+
+@dataclass(frozen=True)
 class IsCondition:
     """Marks an expression, which is stored in the bundle's form. It may name only `variables`."""
 

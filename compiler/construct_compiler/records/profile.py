@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from construct_compiler.records.base import Adds, Names, PackName, Part, SpecialistName
+from construct_compiler.records.base import Adds, Names, Own, PackName, Part, SpecialistName
 
 
 class Handling(Part):
@@ -15,7 +15,7 @@ class Handling(Part):
 
 
 class Model(Part):
-    description: str = ""
+    description: Annotated[str, Own()] = ""
     use: Annotated[list[PackName], Adds()] = []
     without: Annotated[list[str], Adds()] = []
     persona: SpecialistName | None = None

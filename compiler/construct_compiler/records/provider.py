@@ -2,6 +2,8 @@
 
 from typing import Annotated, Literal
 
+from pydantic import Field
+
 from construct_compiler.records.base import Adds, Part
 
 
@@ -18,5 +20,7 @@ class Model(Part):
     api: Literal["anthropic", "openai"] = "openai"
     url: str = ""
     url_env: str = ""
+    # The most that one reply may hold. A model's reasoning counts too.
+    max_tokens: int = Field(8192, gt=0)
     # OpenAI's own API has replaced `max_tokens`, which is the only one that some others know.
     limit_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"

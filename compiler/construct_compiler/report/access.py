@@ -1,119 +1,139 @@
-"""Who may change each file of the real tree, as the evaluator decides it."""
+"""Who may change each file of the real tree, as the evaluator decides it.
 
-import json
-import os
-from collections.abc import Iterator
-from functools import cache
+It decides once for each kind of file. Two files are of a kind if the same globs and name patterns match
+them, and each condition that asks more of a file than that comes out the same.
+"""
+
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 from construct_compiler.compile import Compilation
-from construct_evaluator.bundle import Bundle
+from construct_compiler.language.nodes import nodes_in
+from construct_compiler.language.vocabulary import facts
+from construct_compiler.report.files import Globs, Names
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
-from construct_evaluator.git.repository import GitError, git
-from construct_evaluator.globs import name_matches
 from construct_evaluator.paths import location
-from construct_evaluator.rules.conditions import Scope, holds
-from construct_evaluator.rules.files import left_after
+from construct_evaluator.rules.conditions import Scope, evaluate, holds
 from construct_evaluator.truth import Unknown
 from construct_evaluator.verdicts import Finding, strictest
+from construct_evaluator.world import below
 from construct_evaluator.worlds.live import LiveWorld
 
-MAX_FILES = 200_000
-_ANY_TEXT = Unknown("the text of some edit")
+Node = list[Any]
+Rule = dict[str, Any]
 # A verdict and the rules that gave it.
 Cell = tuple[str, tuple[str, ...]]
 
-
-def project_files(root: str) -> list[str]:
-    """What git tracks or could track; outside a repository, everything."""
-    try:
-        listed = git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        return sorted(set(listed.decode(errors="replace").split("\0")) - {""})[:MAX_FILES]
-    except GitError:
-        return sorted(_walked(root))[:MAX_FILES]
-
-
-def _walked(root: str) -> Iterator[str]:
-    for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if name not in ("node_modules", "state", "__pycache__")]
-        yield from (os.path.relpath(os.path.join(folder, name), root) for name in names)
+_ANY_TEXT = Unknown("the text of some edit")
+_ANYONE = Unknown("who acts")
+_CHANGE = {"extent": "file", "action": "change", "zone": "project"}
+_ANY_FILE = Effect(
+    "write", _CHANGE | dict.fromkeys(("path", "absolute", "name"), Unknown("which file it is"))
+)
 
 
 class Access:
     """`agents` are the columns; None is the main agent."""
 
     def __init__(self, compilation: Compilation) -> None:
-        bundle = compilation.loaded()
-        fenced = dict.fromkeys(name for fence in bundle.section("fences") for name in fence["specialists"])
-        self.world = LiveWorld(str(compilation.project.root), bundle)
-        gates = [gate for gate in bundle.section("gates") if self._may_fire(gate, bundle)]
-        self.bundle = compilation.loaded(gates)
-        gates_name_agents = '["fact", "agent"]' in json.dumps(gates)
-        self.agents = [
-            None,
-            *fenced,
-            *(one for one in compilation.roster if gates_name_agents and one not in fenced),
+        self.bundle = compilation.loaded()
+        self.world = LiveWorld(str(compilation.project.root), self.bundle)
+        # An ordinary edit, to a file that the agent has read, in whose text no check finds a fault.
+        faults = {one.name: [] for one in facts().values() if one.evidence and "write" in one.effects[:1]}
+        self.world.given = {"content": _ANY_TEXT, "added": _ANY_TEXT, "was-read": True, **faults}
+        on_writes = (gate for gate in self.bundle.section("gates") if _writes(gate["on"]))
+        no_text = {"content": "", "added": ""}
+        self._gates = [
+            gate for gate in on_writes if self._holds(gate["when"], _ANY_FILE, no_text) is not False
         ]
-        # An ordinary edit, to a file that the agent has read.
-        self.world.given = {"content": _ANY_TEXT, "added": _ANY_TEXT, "was-read": True}
-        self._askers = self.agents if gates_name_agents else [None]
-        lines = [
-            line for fence in bundle.section("fences") for line in fence["lines"] if line["effect"] == "write"
-        ]
-        self._globs = list(dict.fromkeys(glob for line in lines for glob in line["patterns"] or ()))
-        self._fenced: dict[Any, list[list[Finding]]] = {}
-        self._folder = cache(self._last_segments)
+        self.bundle = compilation.loaded(self._gates)
 
-    def _may_fire(self, gate: dict[str, Any], bundle: Bundle) -> bool:
-        """False if it lets an edit that adds nothing through, whoever makes it and whatever the file."""
-        anything = dict.fromkeys(("path", "absolute", "name", "agent"), Unknown("any"))
-        facts = {
-            **anything,
-            "zone": "project",
-            "extent": "file",
-            "action": "change",
-            "content": "",
-            "added": "",
-        }
-        scope = Scope(Effect("write", facts), Actor(), self.world, bundle)
-        return any(one["effect"] == "write" for one in gate["on"]) and holds(gate["when"], scope) is not False
+        fences = self.bundle.section("fences")
+        nodes = [node for gate in self._gates for node in nodes_in(gate["when"])]
+        named = [name for fence in fences for name in fence["specialists"]]
+        named += compilation.roster if ["fact", "agent"] in nodes else []
+        self.agents = [None, *dict.fromkeys(named)]
+
+        globbed, liked = list(_tests(nodes, "matches", "path")), list(_tests(nodes, "like", "name"))
+        lines = [
+            line for rule in (*self._gates, *fences) for line in _writes(rule.get("on") or rule["lines"])
+        ]
+        self._tests = globbed + liked
+        self._globs = Globs(
+            [*(one for line in lines for one in line["patterns"] or ()), *_patterns(globbed)], self.world
+        )
+        self._names = Names(_patterns(liked))
+        self._open: dict[Hashable, list[Node]] = {}
+        self._cells: dict[Hashable, tuple[Cell, ...]] = {}
 
     def of(self, path: str) -> tuple[Cell, ...]:
-        facts = {"extent": "file", "action": "change", **location(f"{self.world.root}/{path}", self.world)}
-        effect = Effect("write", facts)
-        gated = [self._findings(effect, agent, "gate") for agent in self._askers]
-        # Fences see only globs, so files that match the same globs are fenced alike.
-        folder, _, name = path.rpartition("/")
-        name = name.lower() if self.world.ignore_case else name
-        likeness = frozenset(
-            glob for pattern, globs in self._folder(folder) if name_matches(pattern, name) for glob in globs
-        )
-        if likeness not in self._fenced:
-            self._fenced[likeness] = [self._findings(effect, agent, "fence") for agent in self.agents]
+        globs = self._globs.matching(path)
+        kind: Hashable = globs, self._names.matching(path.rpartition("/")[2])
+        if kind not in self._open:
+            self._open[kind] = list(self._open_conditions(path, globs))
+        if conditions := self._open[kind]:
+            effect = self._change(path)
+            kind = kind, *(tuple(self._answers(condition, effect)) for condition in conditions)
+        if any(below(target, f"{self.world.root}/{path}") for _, target in self.world.links()):
+            kind = path  # Rules also see it by its path through the link.
+        if kind not in self._cells:
+            self._cells[kind] = self._decided(self._change(path))
+        return self._cells[kind]
+
+    def _open_conditions(self, path: str, globs: frozenset[str]) -> Iterator[Node]:
+        """Those that the patterns do not settle for files like this one."""
+        scope = Scope(self._change(path), Actor(), self.world, self.bundle)
+        settled = {test[4]: evaluate(test, scope) for test in self._tests}
+        for gate in self._gates:
+            patterns = [line["patterns"] for line in _writes(gate["on"])]
+            triggered = any(listed is None or not globs.isdisjoint(listed) for listed in patterns)
+            if triggered and isinstance(self._holds(gate["when"], _ANY_FILE, settled), Unknown):
+                yield gate["when"]
+
+    def _answers(self, condition: Node, effect: Effect) -> list[bool | str]:
+        """One for everybody if that can be told, and else one for each agent."""
+        truths = [self._holds(condition, effect, {})]
+        if isinstance(truths[0], Unknown) and ["fact", "agent"] in nodes_in(condition):
+            truths = [self._holds(condition, effect, {"agent": agent or ""}) for agent in self.agents]
+        return [one.what if isinstance(one, Unknown) else one for one in truths]
+
+    def _holds(self, condition: Node | None, effect: Effect, pinned: dict[str, Any]) -> bool | Unknown:
+        """Whoever acts, unless that is pinned."""
+        given = self.world.given
+        self.world.given = {**given, "agent": _ANYONE, **pinned}
+        truth = holds(condition, Scope(effect, Actor(), self.world, self.bundle))
+        self.world.given = given
+        return truth
+
+    def _change(self, path: str) -> Effect:
+        return Effect("write", _CHANGE | location(f"{self.world.root}/{path}", self.world))
+
+    def _decided(self, effect: Effect) -> tuple[Cell, ...]:
         return tuple(
-            _cell(fenced + gated[at % len(gated)]) for at, fenced in enumerate(self._fenced[likeness])
+            _cell(decide(self.bundle, [effect], self.world, Actor(one)).findings) for one in self.agents
         )
 
-    def _findings(self, effect: Effect, agent: str | None, kind: str) -> list[Finding]:
-        """A gate that waits to see the text does not close the file."""
-        findings = decide(self.bundle, [effect], self.world, Actor(agent)).findings
-        return [one for one in findings if one.kind == kind and _ANY_TEXT.what not in "".join(one.details)]
 
-    def _last_segments(self, folder: str) -> list[tuple[str, list[str]]]:
-        """Each pattern that a name in this folder could match, and the globs that the file then matches."""
-        found: dict[str, list[str]] = {}
-        for glob in self._globs:
-            for rest in left_after([glob], f"{self.world.root}/{folder}".rstrip("/"), self.world):
-                if rest and all(segment == "**" for segment in rest[1:]):
-                    found.setdefault(rest[0], []).append(glob)
-        return list(found.items())
+def _writes(lines: list[Rule]) -> list[Rule]:
+    return [line for line in lines if line["effect"] == "write"]
+
+
+def _tests(nodes: list[Node], function: str, fact: str) -> Iterator[Node]:
+    """The calls of a function that test a fact with fixed patterns."""
+    calls = (node for node in nodes if node[:2] == ["call", function] and node[2][0] == ["fact", fact])
+    return (call for call in calls if all(argument[0] == "const" for argument in call[2][1:]))
+
+
+def _patterns(tests: list[Node]) -> list[str]:
+    values = (value for test in tests for _, value in test[2][1:])
+    listed = (one for value in values for one in (value if isinstance(value, list) else [value]))
+    return [one for one in listed if isinstance(one, str)]
 
 
 def _cell(findings: list[Finding]) -> Cell:
-    if not findings:
-        return "pass", ()
+    """A gate that waits to see the text does not close the file."""
+    findings = [one for one in findings if _ANY_TEXT.what not in "".join(one.details)]
     verdict = strictest(one.verdict for one in findings)
-    return verdict, tuple(
-        dict.fromkeys(f"{one.kind} {one.rule}" for one in findings if one.verdict == verdict != "pass")
-    )
+    rules = (f"{one.kind} {one.rule}" for one in findings if one.verdict == verdict != "pass")
+    return verdict, tuple(dict.fromkeys(rules))

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from construct_compiler.compile import Compilation
-from construct_compiler.doctor.probe import PROBE_SESSION
+from construct_compiler.doctor.probe import is_probe
 from construct_compiler.hosts.targets import target
 from construct_compiler.language.model import Gate
 from construct_compiler.report.audit_wording import summary
@@ -25,6 +25,7 @@ def overview(compilation: Compilation) -> dict[str, Any]:
         "profile": policy.profile_id,
         "packs": policy.packs,
         "bundle": compilation.bundle["hash"],
+        "persona": policy.persona,
         "specialists": policy.roster,
         "gates": [_gate(gate, lowered) for gate, lowered in gates],
         "fences": len(policy.fences),
@@ -77,7 +78,7 @@ def _host(host: str, protocol: dict[str, Any]) -> dict[str, Any]:
         "id": host,
         "title": table.title,
         "Gates": "each tool call",
-        "Fences": "at commit only" if table.fences == "native" else "each tool call",
+        "Fences": "only by `construct check --as`" if table.fences == "native" else "each tool call",
         "Asking": "its own prompt" if "ask" in answers["before"] else "construct approve",
         "Contracts": "sent back" if "deny" in answers.get("agent-stop", {}) else "not enforced",
         "Stop gates": protocol.get("stop_limit")
@@ -91,7 +92,7 @@ def _denials(root: str) -> dict[str, Any]:
     examples: dict[tuple[str, str], list[dict[str, str]]] = {}
     records = 0
     for record in islice(AuditLog(root).records(newest_first=True), RECENT_RECORDS):
-        if record.get("session") == PROBE_SESSION:
+        if is_probe(record):
             continue
         records += 1
         stopped = [

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from construct_compiler.compile import Compilation
-from construct_compiler.report.access import Access, Cell, project_files
+from construct_compiler.report.access import Access, Cell
+from construct_compiler.report.files import project_files
 from construct_compiler.report.overview import overview
 
 _HERE = Path(__file__).parent

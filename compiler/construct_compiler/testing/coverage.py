@@ -18,7 +18,7 @@ from construct_evaluator.world import World
 class Coverage:
     def __init__(self, rules: list[Checked]) -> None:
         self.rules = rules
-        self._by_declaration = {id(one.rule): one for one in rules}
+        self._own = {one.rule: [one] for one in rules}
         self.fired: set[tuple[str, str]] = set()
         self._seen: dict[int, set[bool]] = defaultdict(set)
 
@@ -33,8 +33,7 @@ class Coverage:
     ) -> None:
         """Record one asserted step. A `test` line covers its own rule, and a scenario any rule."""
         self.fired |= {(finding.kind, finding.rule) for finding in findings}
-        own = self._by_declaration.get(id(owner))
-        for checked in [own] if own else self.rules:
+        for checked in self._own.get(owner, []) if isinstance(owner, model.Rule) else self.rules:
             for effect in effects if checked.leaves else ():
                 scope = Scope(effect, actor, world, bundle)
                 (self._gate if checked.rule.kind == "gate" else self._contract)(checked.lowered, scope)
@@ -66,15 +65,14 @@ class Coverage:
             self._seen[id(node)].add(value)
         return value
 
-    def summary(self, builtin: bool) -> tuple[dict[str, int], list[Diagnostic]]:
-        """The counts, and a note on each gap. `builtin` takes the built-in rules in too."""
-        rules = [one for one in self.rules if builtin or one.rule.tier != "builtin"]
-        idle = [one.rule for one in rules if (one.rule.kind, one.rule.id) not in self.fired]
+    def summary(self) -> tuple[dict[str, int], list[Diagnostic]]:
+        """The counts, and a note on each gap."""
+        idle = [one.rule for one in self.rules if (one.rule.kind, one.rule.id) not in self.fired]
         gaps = [
             Diagnostic("not-covered", f"no test makes `{one.id}` fire", one.name.span, None, "note")
             for one in idle
         ]
-        leaves = [leaf for one in rules for leaf in one.leaves]
+        leaves = [leaf for one in self.rules for leaf in one.leaves]
         for span, node in leaves:
             missing = " or ".join(
                 str(value).lower() for value in (True, False) if value not in self._seen[id(node)]
@@ -82,8 +80,8 @@ class Coverage:
             if missing:
                 gaps.append(Diagnostic("not-covered", f"no test makes this {missing}", span, None, "note"))
         counts = {
-            "rules": len(rules),
-            "rulesCovered": len(rules) - len(idle),
+            "rules": len(self.rules),
+            "rulesCovered": len(self.rules) - len(idle),
             "conditions": len(leaves),
             "conditionsCovered": len(leaves) - len(gaps) + len(idle),
         }

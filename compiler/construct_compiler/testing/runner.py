@@ -1,6 +1,6 @@
 """Runs `test` lines and scenarios through the evaluator that hooks use."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from construct_compiler.compile import Compilation
@@ -29,10 +29,11 @@ class Result:
 
 
 class Runner:
-    def __init__(self, compilation: Compilation) -> None:
+    def __init__(self, compilation: Compilation, covered: Iterable[Checked] = ()) -> None:
+        """`covered` are the rules whose conditions' coverage is wanted, which takes time."""
         self.policy = compilation.policy
         self.bundle = compilation.loaded()
-        self.coverage = Coverage(self.policy.checked)
+        self.coverage = Coverage(list(covered))
         merged = self.policy.merged
         self._trials = WrittenTrials(self.policy)
         self._replaced = {
@@ -41,11 +42,16 @@ class Runner:
             if len(found) > 1 and found[0].tier == "builtin"
         }
 
-    def run(self, builtin: bool = True) -> Iterator[Result]:
+    def run(self, builtin: bool = True, ids: Collection[str] = ()) -> Iterator[Result]:
+        """Every test, or those of the rules and scenarios in `ids`."""
+
+        def chosen(owner: model.Declaration) -> bool:
+            return (builtin or owner.tier != "builtin") and (not ids or owner.id in ids)
+
         for checked in self.policy.checked:
-            if builtin or checked.rule.tier != "builtin":
+            if chosen(checked.rule):
                 yield from (self._inline(checked, test) for test in checked.rule.tests)
-        yield from (self._scenario(one) for one in self.policy.scenarios if builtin or one.tier != "builtin")
+        yield from map(self._scenario, filter(chosen, self.policy.scenarios))
 
     def _inline(self, checked: Checked, test: model.Test) -> Result:
         """A `test` line speaks of its own rule alone, so that another rule can neither pass nor fail it."""

@@ -1,4 +1,5 @@
-import json
+"""`construct diff`"""
+
 import sys
 from datetime import date
 
@@ -7,12 +8,19 @@ import click
 from construct_compiler.analysis.difference import compare
 from construct_compiler.analysis.revisions import side_at, working_side
 from construct_compiler.analysis.wording import as_json, as_markdown, as_text
+from construct_compiler.cli.output import echo_json
 from construct_compiler.project import find_project
 
 
 @click.command()
 @click.argument("revision", default="HEAD", metavar="[REV]")
-@click.option("--format", "form", type=click.Choice(["text", "json", "markdown"]), default="text")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "markdown"]),
+    default="text",
+    help="The form of the answer.",
+)
 @click.option("--json", "form", flag_value="json", help="The same as --format json.")
 @click.option("--markdown", "form", flag_value="markdown", help="For a pull-request comment.")
 def command(revision: str, form: str | None) -> None:
@@ -25,7 +33,7 @@ def command(revision: str, form: str | None) -> None:
     new = working_side(project)
     difference = compare(side_at(project, revision), new, date.today().isoformat())
     if form == "json":
-        click.echo(json.dumps(as_json(difference, revision), indent=2))
+        echo_json(as_json(difference, revision))
     else:
         click.echo((as_markdown if form == "markdown" else as_text)(difference, revision))
     sys.exit(1 if difference.verdict in ("looser", "unknown") else 0)

@@ -1,13 +1,17 @@
-import json
+"""`construct explain`"""
+
+import shlex
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
+from construct_compiler.cli.output import echo_json, json_option
 from construct_compiler.explanation import explain
 from construct_compiler.project import find_project
 from construct_evaluator.effects import SUBJECTS
+from construct_evaluator.redaction import printable
 
 _COLOURS = {"deny": "red", "ask": "yellow", "warn": "yellow", "pass": "green"}
 
@@ -15,7 +19,7 @@ _COLOURS = {"deny": "red", "ask": "yellow", "warn": "yellow", "pass": "green"}
 @click.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
 @click.option("--as", "agent", metavar="ID", help="Act as this specialist.")
 @click.option("--with", "text", metavar="TEXT", help="A write's content, a prompt or a final message.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @click.argument("effect", type=click.Choice(list(SUBJECTS)), metavar="EFFECT")
 @click.argument("subject", nargs=-1, type=click.UNPROCESSED)
 def command(
@@ -30,26 +34,33 @@ def command(
     EFFECT is run, read, write, fetch, call, dispatch, commit, push, prompt, start or stop.
     Exits 1 if the action would be denied or asked about.
     """
-    if len(subject) > 1 and (effect != "run" or " " in subject[0] or subject[1] in ("--json", "--as")):
-        # The subject is one word here, so what follows it can only be this command's own options.
-        options = command.make_context("construct explain", [*subject[1:], effect, subject[0]]).params
-        agent, text, as_json = (
-            options["agent"] or agent,
-            options["text"] or text,
-            options["as_json"] or as_json,
-        )
-        subject = subject[:1]
-    if effect == "run" and len(subject) > 1:
-        import shlex
-
-        subject = (shlex.join(subject),)
-    report = explain(find_project(), effect, subject[0] if subject else None, text, agent, Path.cwd())
-    click.echo(json.dumps(report, indent=2) if as_json else _as_text(report))
+    words, options = _parted(effect, subject)
+    if options:
+        late = command.make_context("construct explain", [*options, effect]).params
+        agent, text, as_json = late["agent"] or agent, late["text"] or text, late["as_json"] or as_json
+    if words[1:] and (effect != "run" or " " in words[0]):
+        raise click.UsageError(f"`{effect}` takes one subject; put all of it in one pair of quotes")
+    one_subject = shlex.join(words) if words[1:] else words[0] if words else None
+    report = explain(find_project(), effect, one_subject, text, agent, Path.cwd())
+    if as_json:
+        echo_json(report)
+    else:
+        click.echo(_as_text(report))
     sys.exit(1 if report["verdict"] in ("deny", "ask") else 0)
 
 
+def _parted(effect: str, words: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The subject's words, and this command's own options after them. An unquoted command keeps its own."""
+    is_unquoted = effect == "run" and bool(words) and " " not in words[0]
+    for at, word in enumerate(words[:2] if is_unquoted else words):
+        if word.partition("=")[0] in ("--as", "--with", "--json"):
+            return words[:at], words[at:]
+    return words, ()
+
+
 def _as_text(report: dict[str, Any]) -> str:
-    lines = [click.style(report["verdict"], fg=_COLOURS[report["verdict"]], bold=True), "", "Effects"]
+    heading = click.style(report["verdict"], fg=_COLOURS[report["verdict"]], bold=True)
+    lines = ["", "Effects"]
     for effect in report["effects"]:
         notes = ", ".join(effect["notes"])
         lines.append(f"  {effect['kind']:<8} {effect['subject']}" + (f"  ({notes})" if notes else ""))
@@ -59,4 +70,4 @@ def _as_text(report: dict[str, Any]) -> str:
         lines += [f"  {verdict:<8} {rule['kind']} {rule['rule']}  {rule['source']}", f"    {rule['message']}"]
         lines += [f"    - {line}" for line in (rule["action"], *rule["details"]) if line]
         lines += [f"    {rule['hint']}"] if rule["hint"] else []
-    return "\n".join(lines)
+    return "\n".join([heading, *map(printable, lines)])

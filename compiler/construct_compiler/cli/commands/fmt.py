@@ -1,11 +1,13 @@
+"""`construct fmt`"""
+
 import difflib
-import json
 import os
 import sys
 from pathlib import Path
 
 import click
 
+from construct_compiler.cli.output import echo_json, json_option
 from construct_compiler.diagnostics import Diagnostic, Failure, read_source
 from construct_compiler.language.format import formatted
 from construct_compiler.ownership.disk import write_atomically
@@ -16,7 +18,7 @@ from construct_compiler.tiers import project_tier
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--check", is_flag=True, help="Write nothing; show the changes and exit 1 if there are any.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def command(paths: tuple[Path, ...], check: bool, as_json: bool) -> None:
     """Lay out `.cx` files in the one canonical form, keeping comments. By default, the project's policy."""
     files = [
@@ -41,8 +43,10 @@ def command(paths: tuple[Path, ...], check: bool, as_json: bool) -> None:
         elif not as_json:
             lines = source.text.splitlines(), text.splitlines()
             click.echo("\n".join(difflib.unified_diff(*lines, source.path, source.path, lineterm="")))
-    summary = f"{len(changed)} of {len(files)} files {'need formatting' if check else 'reformatted'}"
-    click.echo(json.dumps({"files": len(files), "changed": changed}) if as_json else summary)
+    if as_json:
+        echo_json({"files": len(files), "changed": changed})
+    else:
+        click.echo(f"{len(changed)} of {len(files)} files {'need formatting' if check else 'reformatted'}")
     if problems:
         raise Failure(*problems)
     sys.exit(1 if check and changed else 0)

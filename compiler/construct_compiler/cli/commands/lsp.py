@@ -1,3 +1,5 @@
+"""`construct lsp`"""
+
 import click
 
 from construct_compiler.editor.server import server

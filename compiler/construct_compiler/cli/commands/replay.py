@@ -1,14 +1,16 @@
-import json
+"""`construct replay`"""
+
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 import click
 
+from construct_compiler.cli.output import echo_json, json_option
 from construct_compiler.compile import compile_project
 from construct_compiler.project import find_project
-from construct_compiler.replay import Replayer
-from construct_compiler.report.audit_wording import summary
+from construct_compiler.replay.changes import Replay, replayed
 from construct_evaluator.redaction import printable
 from construct_evaluator.state.audit import AuditLog
 
@@ -17,7 +19,7 @@ _MAX_LINES = 200
 
 @click.command()
 @click.option("-n", "--limit", type=click.IntRange(1), help="Replay only the last N records.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def command(limit: int | None, as_json: bool) -> None:
     """Judge the audit log's events under the working policy, and list the decisions that would change.
 
@@ -26,30 +28,23 @@ def command(limit: int | None, as_json: bool) -> None:
     project = find_project()
     log = AuditLog(str(project.root))
     records = list(islice(log.records(newest_first=True), limit))[::-1] if limit else log.records()
-    replay = Replayer(compile_project(project).checked()).run(records)
-    changes = [
-        {
-            **{name: change["record"][name] for name in ("seq", "time", "host", "agent")},
-            "action": summary(change["record"]),
-            **{name: change[name] for name in ("before", "after", "rules")},
-        }
-        for change in replay.changes
-    ]
+    replay = replayed(compile_project(project).checked(), records)
     if as_json:
-        click.echo(
-            json.dumps(
-                {"events": replay.events, "changes": changes, "undetermined": replay.undetermined}, indent=2
-            )
-        )
+        echo_json(vars(replay))
     else:
-        lines = Counter(
-            f"{one['before']} -> {one['after']}  {one['agent'] or 'main'}: "
-            f"{one['action'][:100]}  ({', '.join(one['rules'])})"
-            for one in changes
-        )
-        for line, count in lines.most_common(_MAX_LINES):
-            click.echo(printable(f"{count:>5}x  {line}"))
-        for rule, count in replay.undetermined.items():
-            click.echo(f"{count:>5}x  `{rule}` cannot be replayed: it needs facts that the log does not keep")
-        click.echo(f"{len(changes):,} of {replay.events:,} recorded decisions would change.")
-    sys.exit(1 if changes else 0)
+        click.echo("\n".join(map(printable, _lines(replay))))
+    sys.exit(1 if replay.changes else 0)
+
+
+def _lines(replay: Replay) -> Iterator[str]:
+    alike = Counter(
+        f"{one['before']} -> {one['after']}  {one['agent'] or 'main'}: "
+        f"{one['action'][:100]}  ({', '.join(one['rules'])})"
+        for one in replay.changes
+    )
+    yield from (f"{count:>5}x  {line}" for line, count in alike.most_common(_MAX_LINES))
+    if len(alike) > _MAX_LINES:
+        yield f"and {len(alike) - _MAX_LINES:,} more; --json lists them all"
+    for rule, count in replay.undetermined.items():
+        yield f"{count:>5}x  `{rule}` cannot be replayed: it needs facts that the log does not keep"
+    yield f"{len(replay.changes):,} of {replay.events:,} recorded decisions would change."

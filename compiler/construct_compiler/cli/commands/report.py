@@ -1,3 +1,5 @@
+"""`construct report`"""
+
 import json
 from pathlib import Path
 

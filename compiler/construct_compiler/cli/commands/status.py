@@ -37,13 +37,14 @@ def _is_synced(compilation: Compilation) -> bool:
 
 def _rows(facts: dict[str, Any]) -> dict[str, list[str]]:
     counts = f"{len(facts['gates'])} gates, {facts['fences']} fences, {len(facts['contracts'])} contracts"
+    specialists = [one for one in facts["specialists"] if one != facts["persona"]]
     denials = [
         f"{one['count']:>4}  {one['verdict']:<4}  {one['rule']}" for one in facts["denials"][:_DENIALS_SHOWN]
     ]
     return {
         "Profile": [
-            f"{facts['profile']}: {', '.join(facts['packs']) or 'no packs'}; "
-            f"{len(facts['specialists'])} specialists"
+            f"{facts['profile']}: {', '.join(facts['packs']) or 'no packs'}; {len(specialists)} specialists"
+            + (" and a persona" if facts["persona"] else "")
         ],
         "Policy": [counts, *["not yet in force: run `construct sync`"] * (not facts["synced"])],
         "Observing": [gate["id"] for gate in facts["gates"] if "observing" in gate["notes"]],

@@ -1,12 +1,15 @@
-import json
+"""`construct test`"""
+
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
+from construct_compiler.cli.output import echo_json
 from construct_compiler.compile import compile_project
 from construct_compiler.diagnostics import Diagnostic, Failure, render, suggest
+from construct_compiler.language.policy import Checked, Policy
 from construct_compiler.project import find_project
 from construct_compiler.testing.junit import junit_xml
 from construct_compiler.testing.runner import Result, Runner
@@ -17,7 +20,13 @@ _COVERED = "Covered: {rulesCovered} of {rules} rules, {conditionsCovered} of {co
 @click.command()
 @click.argument("ids", nargs=-1)
 @click.option("--coverage", is_flag=True, help="Show the rules and conditions that no test exercises.")
-@click.option("--format", "form", type=click.Choice(["text", "json", "junit"]), default="text")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "junit"]),
+    default="text",
+    help="The form of the report.",
+)
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
 @click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML here.")
 def command(ids: tuple[str, ...], coverage: bool, form: str, as_json: bool, junit: Path | None) -> None:
@@ -25,46 +34,51 @@ def command(ids: tuple[str, ...], coverage: bool, form: str, as_json: bool, juni
 
     They run against the working policy, in a world of their own: no command is really run.
     """
-    runner = Runner(compile_project(find_project()).checked())
-    results = _chosen(list(runner.run()), ids)
-    has_own_rules = any(one.rule.tier != "builtin" for one in runner.policy.checked)
-    covered, gaps = runner.coverage.summary(builtin=not has_own_rules)
+    compilation = compile_project(find_project()).checked()
+    policy, form = compilation.policy, "json" if as_json else form
+    _check_tested(ids, policy)
+    runner = Runner(compilation, _to_cover(ids, policy) if coverage or form == "json" else ())
+    results = list(runner.run(ids=ids))
+    covered, gaps = runner.coverage.summary()
     if junit:
+        junit.parent.mkdir(parents=True, exist_ok=True)
         junit.write_text(junit_xml(results), encoding="utf-8")
-    if as_json or form == "json":
+    if form == "json":
         report = {**_counts(results), "tests": list(map(_as_json, results))}
-        click.echo(
-            json.dumps({**report, "coverage": {**covered, "gaps": [gap.as_json() for gap in gaps]}}, indent=2)
-        )
+        echo_json({**report, "coverage": {**covered, "gaps": [gap.as_json() for gap in gaps]}})
     elif form == "junit":
         click.echo(junit_xml(results))
     else:
-        for diagnostic in [one.failure for one in results if one.failure] + (gaps if coverage else []):
+        warnings = [one for one in policy.diagnostics if one.severity == "warning"]
+        for diagnostic in [*warnings, *(one.failure for one in results if one.failure), *gaps]:
             click.echo(render(diagnostic) + "\n")
         if coverage:
             click.echo(_COVERED.format(**covered))
-        own = sum(1 for one in results if one.owner.tier != "builtin")
-        counts = ", ".join(
-            f"{count} {name}" for name, count in _counts(results).items() if count or name != "skipped"
-        )
-        click.echo(f"{counts} ({own} of your own, {len(results) - own} built in)")
+        click.echo(_summary(results))
     sys.exit(1 if any(one.failure for one in results) else 0)
 
 
-def _chosen(results: list[Result], ids: tuple[str, ...]) -> list[Result]:
+def _check_tested(ids: tuple[str, ...], policy: Policy) -> None:
     """A run that tests nothing must not pass."""
-    tested = {one.owner.id for one in results}
-    missing = [
-        Diagnostic("no-tests", f"`{one}` has no tests", help=suggest(one, tested))
-        for one in ids
-        if one not in tested
-    ]
-    if missing or not results:
+    tested = {one.rule.id for one in policy.checked if one.rule.tests} | {one.id for one in policy.scenarios}
+    if not tested:
+        raise Failure(Diagnostic("no-tests", "the policy has no tests", help="add a `test` line to a rule"))
+    if missing := [one for one in ids if one not in tested]:
         raise Failure(
-            *missing
-            or [Diagnostic("no-tests", "the policy has no tests", help="add a `test` line to a rule")]
+            *(Diagnostic("no-tests", f"`{one}` has no tests", help=suggest(one, tested)) for one in missing)
         )
-    return [one for one in results if not ids or one.owner.id in ids]
+
+
+def _to_cover(ids: tuple[str, ...], policy: Policy) -> list[Checked]:
+    """The rules named, or else the project's own, or else all."""
+    named = [one for one in policy.checked if one.rule.id in ids]
+    return named or [one for one in policy.checked if one.rule.tier != "builtin"] or policy.checked
+
+
+def _summary(results: list[Result]) -> str:
+    own = sum(1 for one in results if one.owner.tier != "builtin")
+    counts = (f"{count} {name}" for name, count in _counts(results).items() if count or name != "skipped")
+    return f"{', '.join(counts)} ({own} of your own, {len(results) - own} built in)"
 
 
 def _status(result: Result) -> str:

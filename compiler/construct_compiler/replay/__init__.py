@@ -1,0 +1,1 @@
+"""Judges the audit log's recorded events again, under another policy."""
