@@ -1,7 +1,8 @@
-"""The MCP server, as a host speaks to it: its start, and a tool call once it runs. Both are wall time."""
+"""The MCP server, as a host speaks to it: its start, and a tool call. All but the first are wall time."""
 
 import json
 import subprocess
+import sys
 import time
 from statistics import median
 from typing import Any
@@ -19,6 +20,11 @@ _REPORT = "The export crashes with an error when the report is empty. "
 def run(bench: Bench) -> None:
     root = bench.repository("project")
     bench.run(Command([CONSTRUCT, "init"], root))
+    hello = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": _HELLO}).encode() + b"\n"
+    sdk = Command([sys.executable, "-c", "import mcp.server"])
+    bench.compare(
+        "start and stop", Command([CONSTRUCT, "mcp"], root, hello), sdk, "importing the MCP SDK", runs=5
+    )
     floor = median(bench.run(FLOOR).cpu_seconds for _ in range(9))
     with subprocess.Popen(
         [CONSTRUCT, "mcp"], cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE

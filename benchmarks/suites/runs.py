@@ -1,7 +1,8 @@
-"""A run's step against a bare DBOS step, and throughput by number of workers."""
+"""The commands about runs, a run's step against a bare DBOS step, and throughput by number of workers."""
 
 import os
 import subprocess
+import sys
 import time
 from contextlib import ExitStack
 from queue import SimpleQueue
@@ -20,6 +21,8 @@ from tests.runs.support import Model, eventually, packet, postgres_programs, pos
 
 _STEPS, _PAIRS = 100, 5
 _RUNS_PER_WORKER, _MODEL_SECONDS = 24, 0.5
+_ASKING = "flow asking { step ask { approve 'Go?' } }"
+_COMMAND_RUNS = 3
 _REPORT = "A finding. " * 100 + packet(status="DONE", verdict="APPROVED", reviewed=["README.md"], findings=[])
 
 
@@ -40,10 +43,11 @@ def run(bench: Bench) -> None:
         for name, size in (("long", _STEPS), ("short", 2))
     )
     (root / ".construct/org/policy").mkdir(parents=True, exist_ok=True)
-    (root / ".construct/org/policy/flows.cx").write_text("".join(flows))
+    (root / ".construct/org/policy/flows.cx").write_text("".join([*flows, _ASKING]))
     project, programs = Project(root), postgres_programs()
     with Model() as model, patch.dict(os.environ, model.env):
         os.environ.pop("CONSTRUCT_DATABASE_URL", None)
+        _commands(bench, project)
         _steps(bench, project, "SQLite")
         if programs is None:
             print("Postgres is not installed, so workers are not measured.")
@@ -58,6 +62,32 @@ def run(bench: Bench) -> None:
                 alone = alone or seconds
                 name = f"{count} worker(s), runs of two {_MODEL_SECONDS} s tasks: {1 / seconds:.1f} a second"
                 bench.report(name, "one worker's time per run", seconds / alone, seconds * 1000)
+
+
+def _commands(bench: Bench, project: Project) -> None:
+    """Each must load DBOS, so that is their floor."""
+    bench.run(Command([CONSTRUCT, "sync"], project.root))
+    floor = Command([sys.executable, "-c", "import dbos"])
+    with Runs(project) as runs:
+        asking = {"request": "Go", "flow": "asking", "workerBackend": "provider"}
+        parked = [runs.wait(runs.start(asking, "cli")["runId"]) for _ in range(20)]
+        waiting = runs.approvals()
+    for name, arguments in {
+        "orchestrate run, inline": ["orchestrate", "run", "Fix the login redirect"],
+        "orchestrate list": ["orchestrate", "list"],
+        "orchestrate status": ["orchestrate", "status", parked[0]["runId"]],
+        "approvals list, 20 waiting": ["approvals", "list"],
+    }.items():
+        bench.compare(
+            name, Command([CONSTRUCT, *arguments], project.root), floor, "importing DBOS", runs=_COMMAND_RUNS
+        )
+    argv = [CONSTRUCT, "approvals", "approve", ""]
+
+    def name_the_next() -> None:
+        argv[-1] = waiting.pop()["id"]
+
+    approve = Command(argv, project.root, prepare=name_the_next)
+    bench.compare("approvals approve", approve, floor, "importing DBOS", runs=_COMMAND_RUNS)
 
 
 def _steps(bench: Bench, project: Project, store: str) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -29,10 +29,6 @@ class LivePolicy:
         self.routing = self.records["routing"][self.profile["routing"]]
         self.specialists: dict[str, Document] = {one["id"]: one for one in bundle.section("specialists")}
 
-    @cached_property
-    def contracts(self) -> list[Document]:
-        return list(self.bundle.section("contracts"))
-
     def on_team(self, names: list[str]) -> list[str]:
         """A chain skips whoever the profile has left out."""
         return [name for name in names if name in self.specialists]
@@ -46,17 +42,20 @@ class LivePolicy:
 
 def live_policy(start: str | PathLike[str] | None = None) -> LivePolicy:
     """What the last sync compiled. Before a sync, the sources; outside a project, the built-in policy."""
-    if start is not None and not os.path.isdir(start):
+    folder = os.fspath(start) if start and os.path.isabs(start) else os.path.join(os.getcwd(), start or "")
+    # Most calls are from a synced project's root, and are spared the search.
+    if policy := _synced_at(folder):
+        return policy
+    if not os.path.isdir(folder):
         raise refusal("no-project", f"`{start}` is not a folder")
-    project = nearest_project(None if start is None else Path(start))
+    project = nearest_project(Path(folder))
     if project is None:
         return builtin_policy()
-    stamp = _stamp(f"{project.root}/{BUNDLE_PATH}")
-    if stamp is None:
-        from construct_compiler.compile import compile_project
+    if policy := _synced_at(str(project.root)):
+        return policy
+    from construct_compiler.compile import compile_project
 
-        return LivePolicy(compile_project(project).checked().loaded(), project, synced=False)
-    return _synced(project, stamp, _stamp(f"{project.root}/{USER_BUNDLE_PATH}"))
+    return LivePolicy(compile_project(project).checked().loaded(), project, synced=False)
 
 
 @lru_cache(maxsize=1)
@@ -64,9 +63,17 @@ def builtin_policy() -> LivePolicy:
     return LivePolicy(Bundle(json.loads(_BUILTIN_BUNDLE.read_bytes())), None)
 
 
+def _synced_at(folder: str) -> LivePolicy | None:
+    stamp = _stamp(f"{folder}/{BUNDLE_PATH}")
+    if stamp is None or not os.path.isfile(f"{folder}/{CONFIG_NAME}"):
+        return None
+    return _loaded(folder, stamp, _stamp(f"{folder}/{USER_BUNDLE_PATH}"))
+
+
 @lru_cache(maxsize=16)
-def _synced(project: Project, *stamps: object) -> LivePolicy:
+def _loaded(folder: str, *stamps: object) -> LivePolicy:
     """The stamps are part of the key, so a long-lived server sees each sync."""
+    project = Project(Path(os.path.realpath(folder)))
     try:
         return LivePolicy(load_bundle(str(project.root)), project)
     except BundleError as error:
@@ -76,6 +83,6 @@ def _synced(project: Project, *stamps: object) -> LivePolicy:
 def _stamp(path: str) -> tuple[int, ...] | None:
     try:
         status = os.stat(path)
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError, ValueError):
         return None
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -5,7 +5,7 @@ import pytest
 
 from construct_evaluator.bundle import BUNDLE_PATH
 from construct_runtime.merging.workspace import Workspace
-from tests.support.repo import Repo
+from tests.support.in_process import InProcessRepo
 from tests.support.template import committed_project
 
 POLICY = """
@@ -46,7 +46,7 @@ def template(tmp_path_factory):
 @pytest.fixture
 def project(template, tmp_path):
     """A synced, committed project with a fenced `scribe` and an unfenced `builder`."""
-    return Repo(shutil.copytree(template, tmp_path.resolve() / "my project", symlinks=True))
+    return InProcessRepo(shutil.copytree(template, tmp_path.resolve() / "my project", symlinks=True))
 
 
 @pytest.fixture

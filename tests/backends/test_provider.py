@@ -94,12 +94,12 @@ both = pytest.mark.parametrize("provider", ["anthropic", "openai"])
     ],
 )
 def test_each_provider_gets_its_own_request_and_key(ask, server, provider, path, limit, credential):
-    reply = ask(provider, said(provider), max_tokens=77)
+    reply = ask(provider, said(provider))
 
     assert (reply.output, reply.error, reply.executor) == ("Done.", None, f"provider:{provider}:maker/m")
     assert reply.usage == {"inputTokens": 10, "outputTokens": 3}
     [(asked, headers, body)] = server.requests
-    assert (asked, body["model"], body[limit]) == (path, "maker/m", 77)
+    assert (asked, body["model"], body[limit]) == (path, "maker/m", 8192 if provider == "ollama" else 16384)
     assert (headers["x-api-key"] or headers["authorization"].removeprefix("Bearer ")) == credential
     assert "Be brief." in json.dumps(body)
 

@@ -93,13 +93,18 @@ def test_a_host_that_drops_the_hook_gets_no_work_in(play):
     assert (reply["error"]["code"], reply["changed"], reply["output"]) == ("not-enforced", [], "")
 
 
-def test_the_projects_own_deny_rules_still_hold(project, play):
+def test_the_projects_own_deny_rules_hold_in_a_run_that_a_host_started(project, play):
     settings = json.loads(project.read(".claude/settings.json"))
     settings.setdefault("permissions", {}).setdefault("deny", []).append("Edit(/src/**)")
     project.write(".claude/settings.json", json.dumps(settings))
     project.commit()
 
-    _, reply = play("claude", "builder", [Write("src/new.py", "x"), Write("new.txt", "x"), Say("done")])
+    _, reply = play(
+        "claude",
+        "builder",
+        [Write("src/new.py", "x"), Write("new.txt", "x"), Say("done")],
+        env={"CLAUDECODE": "1"},
+    )
 
     assert reply["changed"] == ["new.txt"]
 

@@ -5,6 +5,7 @@ import pytest
 
 from construct_evaluator.bundle import BUNDLE_PATH
 from construct_runtime.merging.workspace import Workspace, starting_point
+from tests.support.in_process import InProcessRepo
 from tests.support.repo import Repo
 from tests.support.template import committed_project
 
@@ -26,7 +27,7 @@ def sealed(template):
 @pytest.fixture
 def governed(template, tmp_path):
     """A synced, committed project."""
-    return Repo(shutil.copytree(template, tmp_path.resolve() / "my project", symlinks=True))
+    return InProcessRepo(shutil.copytree(template, tmp_path.resolve() / "my project", symlinks=True))
 
 
 @pytest.fixture

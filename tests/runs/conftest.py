@@ -7,7 +7,7 @@ from construct_compiler.project import Project
 from construct_runtime.runs.service import Runs
 from tests.runs.support import Model, postgres_programs, postgres_server
 from tests.support.hosts.tools import unavailable
-from tests.support.repo import Repo
+from tests.support.in_process import InProcessRepo
 from tests.support.template import committed_project
 
 POLICY = """
@@ -65,7 +65,7 @@ def template(tmp_path_factory):
 @pytest.fixture
 def project(template, tmp_path):
     """A synced, committed project with the default profile and six specialists of its own."""
-    return Repo(shutil.copytree(template, tmp_path.resolve() / "repo", symlinks=True))
+    return InProcessRepo(shutil.copytree(template, tmp_path.resolve() / "repo", symlinks=True))
 
 
 @pytest.fixture

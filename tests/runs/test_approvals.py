@@ -105,8 +105,8 @@ def test_cancelling_stops_between_tasks_and_keeps_the_usage(runs, model):
     events = filter(None, runs.events(run_id))
     assert [task["status"] for task in next(events)["tasks"]] == ["running", "queued"]
     assert runs.cancel(run_id)["cancelRequested"]
-    # A run looks for a cancellation at most ten times a second.
-    time.sleep(0.2)
+    # A run looks for a cancellation at most twice a second.
+    time.sleep(0.6)
     release.set()
     assert [*events][-1] == {"type": "completed", "runId": run_id, "status": "cancelled", "error": None}
     assert (runs.status(run_id)["usage"]["outputTokens"], len(model.calls)) == (30, 1)

@@ -10,8 +10,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 
 from tests.runs.support import eventually, statuses
 from tests.runs.terminal import on_a_terminal
-from tests.runtime.commands import in_process
-from tests.support.repo import CONSTRUCT
+from tests.support.repo import CONSTRUCT, Repo
 
 PAIR = ["--flow", "pair", "--worker-backend", "provider"]
 
@@ -19,25 +18,25 @@ PAIR = ["--flow", "pair", "--worker-backend", "provider"]
 def test_a_failed_run_exits_1_in_the_envelope_and_shows_no_secret(project, model, monkeypatch):
     monkeypatch.setenv("SOME_API_KEY", "dummy0credential0value")
     model.scripts = {"helper": ["It is dummy0credential0value.\x1b[2J"], "checker": [500]}
-    response = json.loads(in_process(project, "orchestrate", "run", "Go", *PAIR, "--json", expect=1))
+    response = json.loads(project.construct("orchestrate", "run", "Go", *PAIR, "--json", expect=1).stdout)
     run = response["data"]
     assert (response["surface"], run["status"]) == ("cli", "completed-with-failures")
-    shown = in_process(project, "orchestrate", "status", run["runId"], "--outputs")
+    shown = project.construct("orchestrate", "status", run["runId"], "--outputs").stdout
     assert "It is [redacted]" in shown and "PROVIDER_UNAVAILABLE" in shown and "\x1b" not in shown
     assert f"resume {run['runId']}" in shown
     assert "dummy0" not in json.dumps(response)
     assert run["runId"] in project.construct("audit", "log").stdout
     project.construct("audit", "verify")
     project.construct("replay")
-    assert "no run `nope`" in in_process(project, "orchestrate", "cancel", "nope", expect=2)
+    assert "no run `nope`" in project.construct("orchestrate", "cancel", "nope", expect=2).stderr
 
 
 def test_a_list_shows_text_that_has_no_spaces_and_pruning_empties_it(project):
-    in_process(project, "orchestrate", "run", "修复登录" * 30, "--flow", "pair")
-    assert "修复登录" * 14 + "修..." in in_process(project, "orchestrate", "list")
-    assert "Deleted 0 " in in_process(project, "orchestrate", "prune")
-    assert "Deleted 1 " in in_process(project, "orchestrate", "prune", "--days", "0")
-    assert "no run yet" in in_process(project, "orchestrate", "list")
+    project.construct("orchestrate", "run", "修复登录" * 30, "--flow", "pair")
+    assert "修复登录" * 14 + "修..." in project.construct("orchestrate", "list").stdout
+    assert "Deleted 0 " in project.construct("orchestrate", "prune").stdout
+    assert "Deleted 1 " in project.construct("orchestrate", "prune", "--days", "0").stdout
+    assert "no run yet" in project.construct("orchestrate", "list").stdout
 
 
 def test_ctrl_c_leaves_a_run_to_resume_and_a_terminal_sees_progress(project, runs, model):
@@ -54,7 +53,7 @@ def test_ctrl_c_leaves_a_run_to_resume_and_a_terminal_sees_progress(project, run
     assert terminal.process.returncode == 130 and "Traceback" not in rest
     (listed,) = runs.recent()
     assert listed["status"] == "interrupted"
-    assert "Checked." in in_process(project, "orchestrate", "resume", listed["runId"])
+    assert "Checked." in project.construct("orchestrate", "resume", listed["runId"]).stdout
     assert len(model.prompts("helper")) == 1
 
 
@@ -80,7 +79,7 @@ def test_spans_reach_the_collector_without_the_request(project, monkeypatch):
         threading.Thread(target=collector.serve_forever, daemon=True).start()
         monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", f"http://127.0.0.1:{collector.server_port}")
         monkeypatch.setenv("no_proxy", "*")
-        done = project.construct("orchestrate", "run", "Confidential", "--flow", "pair", "--json")
+        done = Repo(project.root).construct("orchestrate", "run", "Confidential", "--flow", "pair", "--json")
         collector.shutdown()
     batches = (
         batch for body in bodies for batch in ExportTraceServiceRequest.FromString(body).resource_spans

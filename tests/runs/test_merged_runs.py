@@ -10,7 +10,6 @@ import pytest
 from construct_evaluator.state.audit import AuditLog
 from tests.backends.harness import run_construct, run_programs
 from tests.runs.support import packet, statuses
-from tests.runtime.commands import in_process
 from tests.support.hosts import Say, Write
 
 pytestmark = pytest.mark.hosts
@@ -27,7 +26,7 @@ def data(done):
 
 
 def answered(project, *arguments):
-    return json.loads(in_process(project, *arguments, "--json"))["data"]
+    return json.loads(project.construct(*arguments, "--json").stdout)["data"]
 
 
 def head(project):
@@ -76,7 +75,7 @@ def test_one_command_takes_a_request_to_a_merged_commit(project):
     run = answered(project, "approvals", "approve", second["approvalId"])
     assert (run["status"], head(project), mine.read_text()) == ("awaiting-checkout", moved, "mine\n")
     mine.unlink()
-    assert "Merged" in in_process(project, "orchestrate", "resume", run["runId"])
+    assert "Merged" in project.construct("orchestrate", "resume", run["runId"]).stdout
     assert head(project) == second["subject"]["commit"]
     assert (project.read("src/two.py"), project.read("src/app.py")) == ("two = 2\n", "one = 1  # mine\n")
     assert project.git("for-each-ref", "--format=%(refname)").stdout.split() == ["refs/heads/main"]

@@ -60,7 +60,8 @@ def test_three_workers_finish_200_runs_while_one_dies(database, project, model):
         eventually(lambda: len(caught) == 4)
         first.kill()
         dead.set()
-        eventually(lambda: {run["status"] for run in runs.recent(500)} == {"completed"}, 600)
+        eventually(lambda: len(answered) >= 400, 600)
+        eventually(lambda: {run["status"] for run in runs.recent(500)} == {"completed"})
         assert sorted(run["runId"] for run in runs.recent(500)) == sorted(started)
         assert Counter(one["status"] for one in runs.workers()["workers"]) == {"active": 2, "stale": 1}
         stack.close()

@@ -1,6 +1,10 @@
 import os
+import shutil
 
 import pytest
+
+from tests.support.in_process import InProcessRepo
+from tests.support.template import committed_project
 
 
 @pytest.fixture(autouse=True)
@@ -12,9 +16,19 @@ def plain_environment(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    return committed_project(tmp_path_factory, {}, "--hosts", "claude")
+
+
 @pytest.fixture
-def project(repo, monkeypatch):
+def repo(repo):
+    return InProcessRepo(repo.root)
+
+
+@pytest.fixture
+def project(template, tmp_path, monkeypatch):
     """A synced project with the default profile, as the working directory."""
-    repo.construct("init", "--hosts", "claude")
-    monkeypatch.chdir(repo.root)
-    return repo
+    root = shutil.copytree(template, tmp_path.resolve() / "project", symlinks=True)
+    monkeypatch.chdir(root)
+    return InProcessRepo(root)

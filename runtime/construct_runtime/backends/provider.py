@@ -29,7 +29,6 @@ class _Call:
     model: str
     system: str
     prompt: str
-    max_tokens: int
     timeout: float
 
 
@@ -40,23 +39,22 @@ def complete(
     system: str,
     prompt: str,
     *,
-    max_tokens: int = 8192,
     timeout: float = 600,
 ) -> Reply:
     """`provider` is the policy's record. `timeout` covers every attempt and the waits between them."""
     model = model.removeprefix(f"{provider_id}/")
     executor = f"provider:{provider_id}:{model}"
-    variables = provider.get("env") or []
+    variables = provider["env"]
     key = next(filter(None, (os.environ.get(name, "").strip() for name in variables)), "")
-    url = os.environ.get(provider.get("url_env") or "") or provider.get("url")
+    url = os.environ.get(provider["url_env"]) or provider["url"]
     if not url:
         message = f"Provider `{provider_id}` has no `url`, so it cannot be called. Choose another model."
         return Reply(executor, error=task_error("bad-request", message))
-    if not key and not provider.get("local"):
+    if not key and not provider["local"]:
         message = f"Set {' or '.join(variables) or 'a variable named by `env`'} to call `{provider_id}`."
         return Reply(executor, error=task_error("no-credential", message))
     # With no key at all, an SDK would send the one that it finds in its own variable.
-    call = _Call(provider, url, key or "unused", model, system, prompt, max_tokens, timeout)
+    call = _Call(provider, url, key or "unused", model, system, prompt, timeout)
     reply = replace(asyncio.run(_bounded(call)), executor=executor)
     if reply.error is None:
         return reply
@@ -67,7 +65,7 @@ def complete(
 
 async def _bounded(call: _Call) -> Reply:
     # The SDKs are slow to import, which must not count against the provider.
-    if call.provider.get("api") == "anthropic":
+    if call.provider["api"] == "anthropic":
         import anthropic
 
         sdk: Any = anthropic
@@ -78,7 +76,7 @@ async def _bounded(call: _Call) -> Reply:
         sdk, ask, read = openai, _ask_openai, _read_openai
     try:
         async with asyncio.timeout(call.timeout):
-            text = await ask(sdk, call)
+            body = await ask(sdk, call)
     except (TimeoutError, sdk.APITimeoutError):
         return _failed("timeout", f"no reply came within {call.timeout:g} s")
     except sdk.APIConnectionError as error:
@@ -88,7 +86,7 @@ async def _bounded(call: _Call) -> Reply:
     except UnicodeError:
         return _failed("bad-request", "the key or the prompt holds characters that cannot be sent")
     try:
-        return read(json.loads(text))
+        return read(json.loads(body.decode(errors="replace")))
     except (ValueError, LookupError, TypeError, AttributeError):
         return _failed("provider-unavailable", "the reply is not a completion")
 
@@ -106,25 +104,25 @@ def _trusted() -> Any:
     return httpx2.create_ssl_context()
 
 
-async def _ask_anthropic(sdk: Any, call: _Call) -> str:
+async def _ask_anthropic(sdk: Any, call: _Call) -> bytes:
     async with sdk.AsyncAnthropic(**_settings(sdk, call)) as client:
         response = await client.messages.with_raw_response.create(
             model=call.model,
-            max_tokens=call.max_tokens,
+            max_tokens=call.provider["max_tokens"],
             system=call.system,
             messages=[{"role": "user", "content": call.prompt}],
         )
-        return (await response.http_response.aread()).decode(errors="replace")  # type: ignore[no-any-return]
+        return bytes(await response.http_response.aread())
 
 
-async def _ask_openai(sdk: Any, call: _Call) -> str:
+async def _ask_openai(sdk: Any, call: _Call) -> bytes:
     async with sdk.AsyncOpenAI(**_settings(sdk, call)) as client:
         response = await client.chat.completions.with_raw_response.create(
             model=call.model,
             messages=[{"role": "system", "content": call.system}, {"role": "user", "content": call.prompt}],
-            **{call.provider.get("limit_field") or "max_tokens": call.max_tokens},
+            **{call.provider["limit_field"]: call.provider["max_tokens"]},
         )
-        return (await response.http_response.aread()).decode(errors="replace")  # type: ignore[no-any-return]
+        return bytes(await response.http_response.aread())
 
 
 def _read_anthropic(body: dict[str, Any]) -> Reply:

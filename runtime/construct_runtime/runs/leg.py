@@ -20,7 +20,7 @@ from construct_runtime.runs.store import Store, Stored
 from construct_runtime.runs.work import WAITING, Work
 
 _T = TypeVar("_T")
-_CANCEL_POLL_SECONDS = 0.1
+_CANCEL_POLL_SECONDS = 0.5
 
 
 class Abandoned(BaseException):
@@ -42,7 +42,8 @@ class Leg:
         self._performer = Performer(
             project.root, self._run_id, self._manifest, self._policy, self._should_stop
         )
-        self._cancelled, self._next_poll = False, 0.0
+        self._cancelled = "cancel" in self._run.labels
+        self._next_poll = time.monotonic() + _CANCEL_POLL_SECONDS
 
     def run(self) -> Document:
         interpreter = Interpreter(self._manifest, self._policy.bundle, self._perform, self._run.retries)

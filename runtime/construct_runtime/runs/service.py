@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
+from construct_compiler.config import Orchestration, load_config
 from construct_compiler.project import Project
 from construct_evaluator.bundle.packing import digest_of
 from construct_runtime.errors import refusal
@@ -26,7 +27,6 @@ from construct_runtime.runs.work import FAILED, OPEN, UNDER_WAY, WAITING, waitin
 from construct_runtime.wording import one_line
 
 if TYPE_CHECKING:
-    from construct_compiler.config import Orchestration
     from construct_runtime.runs.engine import Engine
 
 _STALLED = ("interrupted", "awaiting-checkout")
@@ -34,22 +34,15 @@ _FIRST_POLL, _SLOWEST_POLL = 0.01, 0.25
 _SUMMARY_WIDTH = 200
 
 
-def _database(project: Project) -> Database:
+def _database(project: Project, settings: Orchestration) -> Database:
     if url := os.environ.get(URL_VARIABLE, "").strip():
         from construct_runtime.runs.postgres import Postgres
 
         return Postgres(project, url)
-    # Checking the whole config would be a seventh of a command's time, and few name a store.
-    if b'"store"' in project.config.read_bytes() and _settings(project).store == "postgres":
+    if settings.store == "postgres":
         message = f"this project keeps its runs in Postgres, and {URL_VARIABLE} is not set"
         raise refusal("database-unreachable", message, "set it to the team's postgresql:// address")
     return SQLite(project)
-
-
-def _settings(project: Project) -> "Orchestration":
-    from construct_compiler.config import load_config
-
-    return load_config(project).orchestration
 
 
 class Runs(RunSource):
@@ -57,7 +50,8 @@ class Runs(RunSource):
 
     def __init__(self, project: Project, detach: bool = False) -> None:
         self.project, self._detach = project, detach
-        self._store = Store(_database(project))
+        self._settings = load_config(project).orchestration
+        self._store = Store(_database(project, self._settings))
         self._engine: Engine | None = None
         self._launching = threading.Lock()
 
@@ -75,7 +69,7 @@ class Runs(RunSource):
 
     def serve(self) -> str:
         """Make this process a worker, and give its id. Call it before any run is started here."""
-        return self._launched(_settings(self.project).concurrency).name
+        return self._launched(self._settings.concurrency).name
 
     def _launched(self, concurrency: int | None = None) -> "Engine":
         # Loaded here, as admission is, so that a command which only reads is spared both.
