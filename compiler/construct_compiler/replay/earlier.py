@@ -54,7 +54,13 @@ class EarlierBundles:
             yield (root / BUNDLE_PATH).read_bytes()
         with suppress(GitError):
             log = git(
-                str(root), "log", f"-{_COMMITS_SEARCHED}", "--format=%H", "--diff-filter=d", "--", BUNDLE_PATH
+                str(root),
+                "log",
+                f"-{_COMMITS_SEARCHED}",
+                "--format=%H",
+                "--diff-filter=AM",
+                "--",
+                BUNDLE_PATH,
             )
             for commit in log.decode().split():
                 yield git(str(root), "cat-file", "blob", f"{commit}:./{BUNDLE_PATH}")

@@ -9,11 +9,10 @@ from construct_compiler.analysis.meaning import rules_in
 from construct_compiler.compile import Compilation
 from construct_compiler.language.vocabulary import facts
 from construct_compiler.replay.earlier import RuleName
-from construct_evaluator.bundle import Bundle
+from construct_compiler.report.still_world import StillWorld
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.truth import Unknown
-from construct_evaluator.worlds.live import LiveWorld
 
 # A rule's kind and id, its verdict, and whether it only observes.
 Said = tuple[str, str, str, bool]
@@ -25,19 +24,6 @@ _RECOVERABLE = (
     *("agent", "layer", "effect", "recursive", "located", "domain", "generated", "statements", "operands"),
     *("matches", "like", "contains", "regex", "lower", "count", "has"),
 )
-
-
-class _StillWorld(LiveWorld):
-    """Lists each folder once, since nothing changes during a replay."""
-
-    def __init__(self, root: str, bundle: Bundle) -> None:
-        super().__init__(root, bundle)
-        self._listed: dict[str, list[tuple[str, bool]]] = {}
-
-    def entries(self, folder: str) -> list[tuple[str, bool]]:
-        if folder not in self._listed:
-            self._listed[folder] = super().entries(folder)
-        return self._listed[folder]
 
 
 class Judge:
@@ -52,7 +38,7 @@ class Judge:
         self._wary = rest.loaded([{**one, "unknown": "deny"} for one in self._bundle.section("gates")])
         lost = [*filter(_is_lost, facts()), *compilation.policy.filled.get("fact", {})]
         self._unlogged = dict.fromkeys(lost, _NOT_LOGGED)
-        self._world = cache(lambda root: _StillWorld(root, self._bundle))
+        self._world = cache(lambda root: StillWorld(root, self._bundle))
         self._remembered = lru_cache(_REMEMBERED_EFFECTS)(self._judged)
 
     def said(self, logged: dict[str, Any], root: str, agent: str, layer: str) -> tuple[list[Said], set[str]]:

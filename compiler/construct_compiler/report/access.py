@@ -11,6 +11,7 @@ from construct_compiler.compile import Compilation
 from construct_compiler.language.nodes import nodes_in
 from construct_compiler.language.vocabulary import facts
 from construct_compiler.report.files import Globs, Names
+from construct_compiler.report.still_world import StillWorld
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.paths import location
@@ -18,7 +19,6 @@ from construct_evaluator.rules.conditions import Scope, evaluate, holds
 from construct_evaluator.truth import Unknown
 from construct_evaluator.verdicts import Finding, strictest
 from construct_evaluator.world import below
-from construct_evaluator.worlds.live import LiveWorld
 
 Node = list[Any]
 Rule = dict[str, Any]
@@ -28,9 +28,8 @@ Cell = tuple[str, tuple[str, ...]]
 _ANY_TEXT = Unknown("the text of some edit")
 _ANYONE = Unknown("who acts")
 _CHANGE = {"extent": "file", "action": "change", "zone": "project"}
-_ANY_FILE = Effect(
-    "write", _CHANGE | dict.fromkeys(("path", "absolute", "name"), Unknown("which file it is"))
-)
+_NO_PLACE = dict.fromkeys(("path", "absolute", "name"), Unknown("which file it is"))
+_ANY_FILE = Effect("write", {**_CHANGE, **_NO_PLACE, "located": True})
 
 
 class Access:
@@ -38,15 +37,9 @@ class Access:
 
     def __init__(self, compilation: Compilation) -> None:
         self.bundle = compilation.loaded()
-        self.world = LiveWorld(str(compilation.project.root), self.bundle)
-        # An ordinary edit, to a file that the agent has read, in whose text no check finds a fault.
-        faults = {one.name: [] for one in facts().values() if one.evidence and "write" in one.effects[:1]}
-        self.world.given = {"content": _ANY_TEXT, "added": _ANY_TEXT, "was-read": True, **faults}
-        on_writes = (gate for gate in self.bundle.section("gates") if _writes(gate["on"]))
-        no_text = {"content": "", "added": ""}
-        self._gates = [
-            gate for gate in on_writes if self._holds(gate["when"], _ANY_FILE, no_text) is not False
-        ]
+        self.world = StillWorld(str(compilation.project.root), self.bundle)
+        self.world.given = _ordinary_edit()
+        self._gates = list(filter(self._may_close_a_file, self.bundle.section("gates")))
         self.bundle = compilation.loaded(self._gates)
 
         fences = self.bundle.section("fences")
@@ -55,17 +48,17 @@ class Access:
         named += compilation.roster if ["fact", "agent"] in nodes else []
         self.agents = [None, *dict.fromkeys(named)]
 
-        globbed, liked = list(_tests(nodes, "matches", "path")), list(_tests(nodes, "like", "name"))
-        lines = [
-            line for rule in (*self._gates, *fences) for line in _writes(rule.get("on") or rule["lines"])
-        ]
-        self._tests = globbed + liked
-        self._globs = Globs(
-            [*(one for line in lines for one in line["patterns"] or ()), *_patterns(globbed)], self.world
-        )
-        self._names = Names(_patterns(liked))
+        on_paths, on_names = list(_tests(nodes, "matches", "path")), list(_tests(nodes, "like", "name"))
+        globs = [glob for rule in self._gates + fences for listed in _writes(rule) for glob in listed or ()]
+        self._tests = on_paths + on_names
+        self._globs, self._names = Globs(globs + _patterns(on_paths), self.world), Names(_patterns(on_names))
         self._open: dict[Hashable, list[Node]] = {}
         self._cells: dict[Hashable, tuple[Cell, ...]] = {}
+
+    def _may_close_a_file(self, gate: Rule) -> bool:
+        """Not if it lets an edit that adds nothing through, whoever makes it and whatever the file."""
+        no_text = {"content": "", "added": ""}
+        return bool(_writes(gate)) and self._holds(gate["when"], _ANY_FILE, no_text) is not False
 
     def of(self, path: str) -> tuple[Cell, ...]:
         globs = self._globs.matching(path)
@@ -86,8 +79,7 @@ class Access:
         scope = Scope(self._change(path), Actor(), self.world, self.bundle)
         settled = {test[4]: evaluate(test, scope) for test in self._tests}
         for gate in self._gates:
-            patterns = [line["patterns"] for line in _writes(gate["on"])]
-            triggered = any(listed is None or not globs.isdisjoint(listed) for listed in patterns)
+            triggered = any(listed is None or not globs.isdisjoint(listed) for listed in _writes(gate))
             if triggered and isinstance(self._holds(gate["when"], _ANY_FILE, settled), Unknown):
                 yield gate["when"]
 
@@ -115,8 +107,15 @@ class Access:
         )
 
 
-def _writes(lines: list[Rule]) -> list[Rule]:
-    return [line for line in lines if line["effect"] == "write"]
+def _ordinary_edit() -> dict[str, Any]:
+    """Its facts: the agent has read the file, and no check finds a fault in the text."""
+    checks = (fact.name for fact in facts().values() if fact.evidence and fact.effects[0] == "write")
+    return {"content": _ANY_TEXT, "added": _ANY_TEXT, "was-read": True, **{name: [] for name in checks}}
+
+
+def _writes(rule: Rule) -> list[list[str] | None]:
+    """The patterns of each line of a gate or a fence that is about writing."""
+    return [line["patterns"] for line in rule.get("on") or rule["lines"] if line["effect"] == "write"]
 
 
 def _tests(nodes: list[Node], function: str, fact: str) -> Iterator[Node]:
