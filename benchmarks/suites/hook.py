@@ -2,9 +2,11 @@
 
 import json
 import os
+import random
 import shlex
 import shutil
 import subprocess
+from base64 import b64encode
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -63,6 +65,30 @@ def _large_calls(bench: Bench, root: Path) -> None:
         "an edit of a 1 MB file": tool_call(root, "Edit", file_path=f"{root}/src/large.py", **edit),
     }.items():
         bench.compare(f"claude: {name}", hook_command(root, "claude", payload), goal=LARGE_GOAL)
+    for kind, other in _large_texts().items():
+        payload = tool_call(root, "Write", file_path=f"{root}/src/new.txt", content=other)
+        bench.compare(f"claude: a 1 MB write of {kind}", hook_command(root, "claude", payload))
+
+
+def _large_texts() -> dict[str, str]:
+    """Long words, marks and characters outside ASCII each cost the secret scan more."""
+    chance = random.Random(1)
+    source = "".join(file.read_text() for file in sorted(Path(random.__file__).parent.glob("[a-f]*.py")))
+    packages = {
+        f"node_modules/part-{n}": {
+            "version": f"1.2.{n}",
+            "resolved": f"https://packages.example/part-{n}/-/part-{n}-1.2.{n}.tgz",
+            "integrity": "sha512-" + b64encode(chance.randbytes(64)).decode(),
+        }
+        for n in range(5000)
+    }
+    texts = {
+        "library code": source * 2,
+        "code without spaces": "".join(source.split()) * 3,
+        "a lock file": json.dumps(packages, indent=2),
+        "Chinese text": "".join(chr(chance.randrange(0x4E00, 0x9000)) for _ in range(400_000)),
+    }
+    return {kind: text.encode()[:1_000_000].decode(errors="ignore") for kind, text in texts.items()}
 
 
 def _cold_calls(bench: Bench, root: Path) -> None:
@@ -171,7 +197,9 @@ def hook_command(root: Path, host: str, payload: dict[str, Any]) -> Command:
     line = installed_line(host, root, payload["hook_event_name"])
     assert line is not None
     shell = "bash" if host in BASH_HOSTS else "/bin/sh"
-    return Command([shell, "-c", line], root, json.dumps({"session_id": "bench", **payload}).encode())
+    return Command(
+        [shell, "-c", line], root, json.dumps({"session_id": "bench", **payload}, ensure_ascii=False).encode()
+    )
 
 
 def _time(bench: Bench, name: str, root: Path, host: str, payload: dict[str, Any]) -> None:

@@ -21,12 +21,12 @@ _compiler: "Any" = {}
 
 def code_of(name: str) -> "Any":
     """The code in a file of the package. Raises FileNotFoundError."""
-    path, cache = f"{_PACKAGE}/{name}.pysrc", f"{_STATE}/code.{sys.implementation.cache_tag}/{name}.pyc"
+    path, cache = f"{_PACKAGE}/{name}.pysrc", f"{_STATE}/code.{sys.implementation.cache_tag}/{name}.code"
     status = os.stat(path)
     stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
     try:
         with open(cache, "rb", 0) as file:
-            cached_stamp, code = marshal.loads(file.readall())
+            cached_stamp, _, code = marshal.loads(file.readall())
         if cached_stamp == stamp:
             return code
     except (OSError, EOFError, ValueError, TypeError):

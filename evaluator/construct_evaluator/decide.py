@@ -10,7 +10,6 @@ from construct_evaluator.effects import FILE_EFFECTS, Actor, Effect
 from construct_evaluator.index.search import candidate_gates
 from construct_evaluator.redaction import Redactor
 from construct_evaluator.rules.conditions import Scope
-from construct_evaluator.rules.gates import check_gate
 from construct_evaluator.verdicts import VERDICTS, Decision, Finding
 
 TYPE_CHECKING = False
@@ -69,10 +68,13 @@ def _judged(scope: Scope, waived: Mapping[str, str] | None, enough: int | None) 
 
     # A main agent may have a name too; then the host's reader says which kind of stop this is.
     specialist_stops = effect.kind == "stop" and effect.facts.get("subagent", bool(agent))
+    # Each kind of rule is loaded only when one is met, and most commands meet none.
     objections = [0] * len(VERDICTS)
     for ceiling, gate in () if specialist_stops else candidate_gates(effect, scope.world, bundle):
         if enough and sum(objections[ceiling:]) >= enough:
             break
+        from construct_evaluator.rules.gates import check_gate
+
         known = len(findings)
         ask(gate, check_gate)
         if len(findings) > known:

@@ -37,7 +37,6 @@ class Event:
     status    At AFTER, the exit status: 0 for success, None when the host does not report it.
     running   At AFTER, whether the command goes on in the background. It then has no status.
     can_ask   Whether the host can put a question to a person at this moment.
-    retry     At a stop, whether the host says that a hook has already sent this agent back.
     """
 
     __slots__ = (
@@ -52,7 +51,6 @@ class Event:
         "effects",
         "host",
         "moment",
-        "retry",
         "running",
         "session",
         "status",
@@ -70,13 +68,8 @@ class Event:
         agent: str = "",
         agent_id: str = "",
         tool: str = "",
-        action: str | Callable[[], str] = "",
         call_id: str = "",
-        delivery: str = "",
-        status: int | None = None,
-        running: bool = False,
         can_ask: bool = False,
-        retry: bool = False,
     ) -> None:
         self.host = host
         self.moment = moment
@@ -86,14 +79,13 @@ class Event:
         self.agent = agent
         self.agent_id = agent_id
         self.tool = tool
-        self._action = action
+        self._action: str | Callable[[], str] = ""
         self.command = ""
         self.call_id = call_id
-        self.delivery = delivery
-        self.status = status
-        self.running = running
+        self.delivery = ""
+        self.status: int | None = None
+        self.running = False
         self.can_ask = can_ask
-        self.retry = retry
 
     def dispatched(self) -> list[str]:
         """The specialists that the call starts, as far as it names them."""

@@ -28,7 +28,6 @@ fields:
   call_id: [tool_use_id, tool_call_id]
   server: mcp_server_name
   message: summary
-  retry: loop_count
 delivery: [generation_id, loop_count]
 
 tools:

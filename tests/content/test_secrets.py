@@ -9,7 +9,8 @@ from pydantic import ValidationError
 
 from construct_compiler.tables.load import builtin_table
 from construct_compiler.tables.secrets import Entry
-from construct_evaluator.content.secrets import ALPHABETS, find, redact, triggers
+from construct_evaluator.content.secret_search import ALPHABETS
+from construct_evaluator.content.secrets import find, redact, triggers
 
 TABLE = builtin_table("secrets")
 PLAIN = {name: entry for name, entry in TABLE.items() if "length" in entry and "pattern" not in entry}
@@ -99,6 +100,16 @@ def test_is_no_leak(text):
     assert formats(text) == []
 
 
+@pytest.mark.parametrize("prefix", ["acme", "a_b-", "_acme", "acme_live.", "longer.name_", "é_key_", "k y:"])
+def test_a_prefix_of_any_shape_is_found_among_other_long_words(prefix):
+    crowd = " ".join(made_up(30, "any", seed) for seed in range(50))
+    for length in (4, 14, 30):
+        table = {"acme": {"title": "Acme key", "prefixes": [prefix], "length": [length]}}
+        key = prefix + "a1B2" + made_up(length - 4)
+        for text in (key, f"{crowd} x.y_z={key}", f"{key}.more-of_the.same+word {crowd}"):
+            assert key in [text[secret.start : secret.end] for secret in find(text, table)]
+
+
 def test_a_result_gives_the_place_and_not_the_value():
     (secret,) = find(f"a\n\n  b = {TOKEN}\n", TABLE)
     assert (secret.line, secret.column, secret.title, secret.certain) == (3, 7, "GitHub token", True)
@@ -143,7 +154,7 @@ def test_a_megabyte_of_near_misses_hides_nothing(unit):
 
 
 def test_ordinary_code_does_not_import_re():
-    code = "token = read_token()\nurl = 'https://acme.io/task-list'\n@cache\ndef f(password: str): ...\n"
+    code = "token = read_token()\nurl = 'https://acme.io/@scope/task-list'\ndef f(password: str): ...\n"
     script = (
         f"import sys; sys.path = {sys.path!r}\nfrom construct_evaluator.content.secrets import find\n"
         f"print(find({code!r}, {TABLE!r}), 're' in sys.modules)"

@@ -11,7 +11,7 @@ from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.index.search import candidate_gates
 from construct_evaluator.paths import file_effect
-from construct_evaluator.rules import files as places
+from construct_evaluator.rules import files
 from construct_evaluator.truth import Unknown
 from construct_evaluator.worlds.memory import MemoryWorld
 from tests.support.policy import document_of
@@ -44,7 +44,19 @@ PATTERN_WORDS = [
     "--env=p*",
 ]
 OPTIONS = ["-r", "-f", "--force", "--env=prod", Unknown("$OPTION")]
-CONDITIONS = [None, None, ["const", False], ["==", ["fact", "agent"], ["const", ""]]]
+DELETES = ["==", ["fact", "action"], ["const", "delete"]]
+CONDITIONS = [
+    *[None] * 4,
+    ["const", False],
+    ["==", ["fact", "agent"], ["const", ""]],
+    ["and", DELETES, ["in", ["fact", "zone"], ["const", ["outside", "temp"]]]],
+    ["or", DELETES, ["fact", "downloaded"]],
+    ["not", DELETES],
+    ["fact", "downloaded"],
+    ["fact", "whole"],
+    ["!=", ["fact", "program"], ["const", ""]],
+    ["any", "word", ["fact", "operands"], ["==", ["var", "word"], ["const", "main"]]],
+]
 
 
 def some(chance, choices, least, most):
@@ -68,7 +80,9 @@ def random_gate(chance, number):
         "on": [
             {
                 "effect": kind,
-                "patterns": [pattern(chance, kind) for _ in range(chance.choice([0, 1, 1, 1, 2]))],
+                "patterns": [pattern(chance, kind) for _ in range(chance.choice([0, 1, 1, 1, 2]))]
+                if chance.random() < 0.95
+                else None,
             }
             for kind in kinds
         ],
@@ -92,6 +106,7 @@ def random_effect(chance, world):
         program, *operands = some(chance, [*WORDS, Unknown("$X")], 1, 4)
         skippable = [index for index in range(len(operands)) if chance.random() < 0.3]
         facts = {"program": program, "operands": operands, "maybe_values": skippable}
+        facts |= chance.choice([{}, {"downloaded": True}, {"downloaded": Unknown("$X")}])
         return Effect("run", {**facts, "options": some(chance, OPTIONS, 0, 2)})
     if kind == "other":
         urls = ["https://a.example.com/x", "http://EXAMPLE.com/a", "https://example.com/ab", Unknown("$URL")]
@@ -100,6 +115,8 @@ def random_effect(chance, world):
     facts = {"extent": chance.choice(["file", "tree", "some"]), "action": chance.choice(["create", "delete"])}
     if facts["extent"] != "file" and chance.random() < 0.3:
         facts["names"] = some(chance, ["*.py", "x_*", "gen", "*"], 1, 2)
+    if facts["extent"] == "some" and chance.random() < 0.3:
+        facts["skips"] = ["/gen/*"]
     if chance.random() < 0.1:
         facts["typed"] = random_path(chance)
     return file_effect(kind, Unknown("$F") if chance.random() < 0.05 else random_path(chance), world, **facts)
@@ -119,7 +136,7 @@ def test_the_index_changes_no_finding_and_stopping_early_changes_no_verdict(seed
         bundle = Bundle({**empty, "gates": gates})
         world = MemoryWorld({f"{random_path(chance)}/{chance.choice(NAMES)}": "" for _ in range(15)})
         world.ignore_case = chance.random() < 0.3
-        monkeypatch.setattr(places, "MAX_FOLDER_ENTRIES", chance.choice([3, 12, 1000, 1000]))
+        monkeypatch.setattr(files, "MAX_FOLDER_ENTRIES", chance.choice([3, 12, 1000, 1000]))
         for _ in range(40):
             effects = [random_effect(chance, world)]
             with monkeypatch.context() as patch:
@@ -139,6 +156,17 @@ def bundle_of(*triggers):
 
 def deletion(folder, world):
     return file_effect("write", f"/repo/{folder}", world, action="delete", extent="tree")
+
+
+def test_a_gate_with_no_pattern_is_not_asked_of_an_effect_that_lacks_its_fact():
+    bundle, world = bundle_of('write when action == "delete"'), MemoryWorld()
+    create = file_effect("write", "/repo/a", world)
+    assert [len(list(candidate_gates(one, world, bundle))) for one in (create, deletion("a", world))] == [
+        0,
+        1,
+    ]
+    world.given["action"] = "delete"
+    assert decide(bundle, [create], world, Actor()).verdict == "deny"
 
 
 def test_a_call_meets_few_of_many_gates():

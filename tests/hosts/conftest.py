@@ -1,9 +1,9 @@
-import os
 import shutil
 
 import pytest
 
-from tests.support.repo import Repo
+from tests.hosts import calls
+from tests.support.in_process import InProcessRepo as Repo
 
 POLICY = """
 gate vendored-code {
@@ -36,9 +36,25 @@ def _synced(tmp_path_factory):
         repo.write(f".construct/org/specialists/{name}.md", text)
     repo.write("src/app.py", "print('hello')\n")
     repo.write("docs/index.md", "# Docs\n")
-    environment = {"PATH": os.environ["PATH"], "HOME": str(folder)}
-    repo.construct("init", "--hosts", "all", "--profile", "minimal", env=environment)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(folder))
+        patch.delenv("CLAUDE_PROJECT_DIR", raising=False)
+        repo.construct("init", "--hosts", "all", "--profile", "minimal")
+        _compile_evaluator(repo)
     return repo.root
+
+
+def _compile_evaluator(repo):
+    """Each copy of the project is then spared it."""
+    command = calls.shell("cursor", repo.root, "cd src && sed -i s/a/b/ ../vendor/x.c")
+    for data in (
+        command,
+        calls.write("cursor", repo.root, "a.md"),
+        calls.payload("cursor", repo.root, "stop"),
+    ):
+        calls.fire("cursor", repo.root, data)
+    for name in ("audit", "sessions", "deliveries"):
+        shutil.rmtree(repo.root / ".construct/state" / name)
 
 
 @pytest.fixture

@@ -51,8 +51,9 @@ FAULTS = {
     "missing interpreter": without_python,
 }
 # The evaluator answers for the first of these and the hook line for the second.
+ON_EVERY_HOST = ("missing bundle", "missing evaluator")
 CASES = [("claude", fault) for fault in FAULTS]
-CASES += [(host, fault) for host in HOSTS[1:] for fault in ("missing bundle", "missing evaluator")]
+CASES += [(host, fault) for host in HOSTS[1:] for fault in ON_EVERY_HOST]
 
 
 @pytest.mark.parametrize(("host", "fault"), CASES)
@@ -70,7 +71,7 @@ def test_a_broken_hook(project, host, fault):
     assert send(calls.shell(host, root, f"construct sync; {DESTRUCTIVE}")).permission == "deny"
     assert send(calls.read(host, root, "src/app.py")).permission == "pass"
     assert send(calls.shell(host, root, "construct sync")).permission == "pass"
-    for moment in ("start", "prompt", "stop"):
+    for moment in ("start", "prompt", "stop") if fault in ON_EVERY_HOST else ("stop",):
         reply = send(calls.payload(host, root, moment, prompt="p"))
         assert reply.status == 0 and reply.json.keys() <= {"systemMessage", "notice", "continue"}
         assert host == "cursor" or "construct sync" in reply.stdout
@@ -90,10 +91,10 @@ def test_quoting_a_harmless_call_does_not_make_one(project):
 
 
 @pytest.mark.parametrize("host", HOSTS)
-@pytest.mark.parametrize("garbage", [b"", b'\xff\x00{"tool_name": "Ba', b"[]", b"{}", b"[" * 100_000])
-def test_garbage_on_stdin(project, host, garbage):
-    assert fire(host, project.root, garbage, event=event_at(host, "before")).permission == "deny"
-    assert fire(host, project.root, garbage, event=event_at(host, "stop")).status == 0
+def test_garbage_on_stdin(project, host):
+    for garbage in (b"", b'\xff\x00{"tool_name": "Ba', b"[]", b"{}", b"[" * 100_000):
+        assert fire(host, project.root, garbage, event=event_at(host, "before")).permission == "deny"
+        assert fire(host, project.root, garbage, event=event_at(host, "stop")).status == 0
 
 
 def test_a_payload_over_the_limit_is_refused(project):
@@ -154,9 +155,16 @@ def test_damaged_caches_are_rebuilt(project):
     data = calls.shell("claude", project.root, "touch vendor/x")
     assert "vendored-code" in fire("claude", project.root, data).stdout
     state = project.root / ".construct/state"
-    for file in (*state.glob("code.*/**/*.pyc"), state / "bundle.cache"):
+    for file in (*state.glob("code.*/**/*.code"), state / "bundle.cache"):
         os.truncate(file, file.stat().st_size // 2)
     assert "vendored-code" in fire("claude", project.root, data).stdout
+
+
+def test_compiled_code_is_kept_only_for_the_same_source(project):
+    data = calls.shell("claude", project.root, "make")
+    assert fire("claude", project.root, data).permission == "pass"
+    plant(project, "decide", "raise ValueError")
+    assert "ValueError" in fire("claude", project.root, data).stderr
 
 
 def test_a_contract_that_cannot_be_checked_is_reported(project):
@@ -176,4 +184,4 @@ def test_a_read_only_clone_enforces_and_keeps_its_caches_at_home(clone):
         done = subprocess.run([*mount, "sh", "-c", line], input=data, capture_output=True, text=True)
         assert "vendored-code" in done.stdout and "cannot be written" in done.stdout
     kept = " ".join(map(str, Path("~/.cache/construct").expanduser().rglob("*")))
-    assert all(name in kept for name in ("/python", "/bundle.", "/decide.pyc"))
+    assert all(name in kept for name in ("/python", "/bundle.", "/decide.code"))

@@ -63,10 +63,12 @@ def test_a_stop_is_blocked_where_the_host_looks(project, host, path):
     assert "unfinished marker" in found
 
 
-@pytest.mark.parametrize("host", HOSTS)
-def test_a_prompt_is_refused(project, host):
-    answer = fire(host, project.root, calls.payload(host, project.root, "prompt", prompt="launch codes")).json
-    assert answer["continue"] is False if host in ("cursor", "vscode") else answer["decision"] == "block"
+def test_a_prompt_is_refused(project):
+    for host in HOSTS:
+        answer = fire(
+            host, project.root, calls.payload(host, project.root, "prompt", prompt="launch codes")
+        ).json
+        assert answer["continue"] is False if host in ("cursor", "vscode") else answer["decision"] == "block"
 
 
 @pytest.mark.parametrize("host", ["copilot", "vscode", "cursor"])
@@ -152,6 +154,12 @@ def test_claudes_local_hooks_stand_aside_on_a_branch_without_construct(project):
     (project.root / "construct.config.json").unlink()
     reply = fire("claude", project.root, calls.write("claude", project.root, "vendor/x.c"))
     assert (reply.status, reply.stdout) == (0, "")
+
+
+def test_file_names_are_utf_8_in_any_locale(project):
+    """The project's own folder has an accent, so a path that is read in another encoding lies outside it."""
+    for locale in ("C", "POSIX", "en_US.ISO-8859-1"):
+        assert denies_vendor("claude", project.root, env={"LC_ALL": locale, "PYTHONUTF8": "0"})
 
 
 def test_it_works_in_a_crlf_checkout(project):

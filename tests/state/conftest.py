@@ -8,7 +8,8 @@ from itertools import count
 import pytest
 
 from construct_evaluator.hook import REFUSED
-from tests.support.repo import CHECKOUT, Repo
+from tests.support.in_process import InProcessRepo as Repo
+from tests.support.repo import CHECKOUT
 
 POLICY = """
 profile ours extends minimal { }
@@ -165,6 +166,7 @@ def project(synced, policy, tmp_path, tmp_path_factory):
         repo.construct("sync")
         repo.git("config", "core.hooksPath", "no-hooks")  # These tests are of the tool-call layer alone.
         repo.commit()
+        repo.git("repack", "-adq")  # Fewer files for each test to copy.
         synced[policy] = repo.root
     return Repo(shutil.copytree(synced[policy], tmp_path.resolve() / "repo"))
 

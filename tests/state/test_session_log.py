@@ -157,3 +157,24 @@ def test_a_contract_does_not_quote_a_secret(agent):
     secret = "ghp_" + "q7Zp3M5rW2tLx6Bd9kV4nC8hJ1sF0gYeA5uT"
     answer = agent().dispatch("cx-qa").stop(f'```json\n{{"files": ["{secret}"]}}\n```')
     assert answer.verdict == "deny" and "[redacted]" in answer.text and secret not in answer.text
+
+
+def test_a_secret_used_as_a_name_is_neither_said_nor_kept(project, agent):
+    main = agent("copilot")
+    writer = agent(session="two").dispatch("cx-writer")
+    answers = [
+        main.propose(f"touch vendor/{TOKEN}"),
+        main.send("PreToolUse", **main.call("Write", path=f"src/{TOKEN}.py", file_text="x")),
+        writer.write(f"src/{TOKEN}.py"),
+        writer.propose(f"./put docs/a.md > docs/{TOKEN}"),
+        writer.send("PreToolUse", **writer.call(f"mcp__db__{TOKEN}")),
+        agent(cwd=TOKEN).propose("ls"),
+    ]
+    assert "write vendor/[redacted]" in answers[0].text and "write src/[redacted].py" in answers[2].text
+    assert TOKEN not in state_text(project) + "".join(answer.text for answer in answers)
+    stray = writer.shell("./put docs/b.md", meanwhile=lambda: project.write(f"src/{TOKEN}", ""))
+    assert "write src/[redacted]" in stray.text and TOKEN not in writer.stop().text
+
+
+def test_a_files_name_cannot_steer_the_terminal(agent):
+    assert "write vendor/a\\x1b[2J\\nb" in agent().write("vendor/a\x1b[2J\nb").text

@@ -23,7 +23,6 @@ _FIELDS = {
     "call_id": "tool_use_id",
     "prompt": "prompt",
     "message": "last_assistant_message",
-    "retry": "stop_hook_active",
 }
 
 

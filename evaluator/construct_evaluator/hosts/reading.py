@@ -34,7 +34,6 @@ def read_event(payload: Payload, bundle: Bundle, world: World, named_agent: str 
         agent_id=agent_id,
         call_id=payload.text("call_id"),
         can_ask="ask" in payload.table["answers"].get(moment, ()),
-        retry=bool(pick(payload.data, payload.fields["retry"])),
     )
     if moment in (BEFORE, AFTER):
         _read_call(event, payload, bundle, world)

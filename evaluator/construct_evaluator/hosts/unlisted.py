@@ -31,7 +31,7 @@ _NEW = ["new_string", "newString", "new_str", "new_text", "newText"]
 _CHANGING = ("write", "edit", "create", "replace", "insert", "append", "patch", "move", "rename", "save")
 _DELETING = ("delete", "remove")
 # A tool with one of these in its name works on a part of its file.
-_PARTS = ("line", "symbol", "insert", "append")
+_PARTS = ("_line", "symbol", "insert", "append")
 _READING = ("read", "view", "open")
 
 

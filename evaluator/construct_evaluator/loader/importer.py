@@ -71,4 +71,4 @@ def _take_over_imports(code_of: Callable[[str], CodeType]) -> None:
                 load(f"{name}.{member}")
         return module if fromlist else sys.modules[_PACKAGE]
 
-    builtins.__import__ = our_import  # type: ignore[assignment]
+    builtins.__import__ = our_import

@@ -176,12 +176,12 @@ def _member(effect: Effect, absolute: str, world: World, extent: str) -> Effect:
 def _files_inside(effect: Effect, world: World, globs: list[str] | None) -> Iterator[str | Unknown]:
     """The files on disk that an effect on a folder means, from that folder; skips what `globs` rule out."""
     top = effect.facts["absolute"].rstrip("/")
-    names = effect.facts.get("names") or ()
-    skips = effect.facts.get("skips") or ()
+    names, skips = effect.facts.get("names") or (), effect.facts.get("skips") or ()
     budget = MAX_FOLDER_ENTRIES
-    pending = [("", not names)]
+    # Each folder, whether all in it is meant, and whether a glob matches at any depth below it.
+    pending = [("", not names, False)]
     while pending:
-        prefix, meant = pending.pop()
+        prefix, meant, bottomless = pending.pop()
         entries = world.entries(f"{top}/{prefix}".rstrip("/") or "/")
         budget -= len(entries)
         if budget < 0:
@@ -194,13 +194,13 @@ def _files_inside(effect: Effect, world: World, globs: list[str] | None) -> Iter
             if not is_folder:
                 if chosen:
                     yield prefix + name
-            elif globs is None or _worth_entering(globs, prefix + name, world):
-                pending.append((f"{prefix}{name}/", chosen))
+            elif globs is None or (bottomless and name not in REBUILT):
+                pending.append((f"{prefix}{name}/", chosen, True))
+            elif left := _left_in_folder(globs, prefix + name, world):
+                pending.append((f"{prefix}{name}/", chosen, any(rest[:1] == ["**"] for rest in left)))
 
 
-def _worth_entering(globs: list[str], folder: str, world: World) -> bool:
+def _left_in_folder(globs: list[str], folder: str, world: World) -> list[list[str]]:
     name = folder.rpartition("/")[2]
-    if name in REBUILT:
-        globs = [glob for glob in globs if name in glob]
-    at_any_depth = any(glob.startswith("**/") for glob in globs)
-    return at_any_depth or bool(remainders(globs, folder, world.ignore_case))
+    reaching = [glob for glob in globs if name in glob] if name in REBUILT else globs
+    return remainders(reaching, folder, world.ignore_case)
