@@ -76,7 +76,14 @@ def adopt(project: Project, files: Iterable[str], entries: Iterable[tuple[str, K
         for original in as_next(disk, found, known):
             if disk.resolve(original.stored_at) != original.stored_at:
                 raise Failure(Diagnostic("unsafe-link", f"`{ADOPTED}` must be a real folder, not a symlink"))
-            write_atomically(disk.absolute(original.stored_at), original.dump())
+            store(disk, original)
+
+
+def store(disk: Disk, original: Original) -> None:
+    if original.private:
+        # It may come from a file that only its owner can read.
+        os.makedirs(disk.absolute(PRIVATE_ADOPTED), mode=0o700, exist_ok=True)
+    write_atomically(disk.absolute(original.stored_at), original.dump())
 
 
 def as_next(disk: Disk, originals: list[Original], known: Originals) -> list[Original]:

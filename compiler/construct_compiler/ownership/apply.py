@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from construct_compiler.diagnostics import Diagnostic, Failure
 from construct_compiler.hosts.places import host_places
-from construct_compiler.ownership.adoption import Originals, as_next
+from construct_compiler.ownership.adoption import Originals, as_next, store
 from construct_compiler.ownership.changes import Change
 from construct_compiler.ownership.claims import APPLIED, PENDING, Claims
 from construct_compiler.ownership.disk import (
@@ -44,8 +44,8 @@ def apply_plan(plan: Plan, disk: Disk, claims: Claims, originals: Originals) -> 
         noted = join(plan.records, {path: claims.of(path) for path in touched & claims.records.keys()})
         write_own(disk, PENDING, dump_manifest(join(noted, claims.pending)))
         backups = _back_up(disk, [change for change in plan.changes if change.backup])
-    kept = as_next(disk, plan.displaced, originals)
-    _carry_out(disk, [Change(original.stored_at, Content(original.dump()), "") for original in kept])
+    for original in as_next(disk, plan.displaced, originals):
+        store(disk, original)
     _carry_out(disk, sorted(plan.changes, key=_turn))
     write_own(disk, APPLIED, dump_manifest(plan.records))
     remove_quietly(disk.absolute(PENDING))
