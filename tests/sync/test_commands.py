@@ -290,3 +290,17 @@ def test_the_sync_after_init_does_not_compile(session, repo):
     repo.construct("init", "--profile", "minimal")
     disk = Disk(repo.root)
     assert valid_stamp(disk, hash_inputs(disk))
+
+
+def test_an_error_of_the_system_is_given_as_json(repo):
+    repo.write("file", "")
+    failure = json.loads(repo.construct("init", "file/folder", "--json", expect=2).stdout)
+    assert [one["code"] for one in failure["diagnostics"]] == ["system"]
+
+
+def test_a_replaced_entry_of_a_private_file_stays_private(repo, user):
+    user.write(".claude.json", '{"mcpServers": {"notes": {"command": "old", "env": {"KEY": "hunter2"}}}}')
+    (user.root / ".claude.json").chmod(0o600)
+    repo.construct("install", "--footprint=user", "--yes", "--force")
+    copies = [file for file in user.root.glob(".construct/state/**/*.json") if "hunter2" in file.read_text()]
+    assert [file.parent.stat().st_mode & 0o077 for file in copies] == [0, 0]

@@ -122,28 +122,36 @@ def main() -> None:
     try:
         cli(prog_name="construct")
     except Exception as error:
-        click.echo(_explain(error), err=True)
+        _report(error)
         sys.exit(2)
 
 
-def _explain(error: Exception) -> str:
-    from construct_compiler.diagnostics import Failure, render
+def _report(error: Exception) -> None:
+    from construct_compiler.cli.output import echo_json
+    from construct_compiler.diagnostics import Diagnostic, Failure, render
     from construct_evaluator.bundle import BundleError
 
     if isinstance(error, Failure):
-        if "--json" in sys.argv:
-            import json
+        diagnostics = error.diagnostics
+    elif isinstance(error, BundleError):
+        diagnostics = (Diagnostic("bad-bundle", str(error), help="run `construct sync`"),)
+    elif isinstance(error, OSError) and error.strerror:
+        diagnostics = (
+            Diagnostic("system", error.strerror + (f": {error.filename}" if error.filename else "")),
+        )
+    else:
+        advice = f"report it, with {_log_crash(error)}"
+        diagnostics = (Diagnostic("internal", f"Construct crashed with {type(error).__name__}", help=advice),)
+    if "--json" in sys.argv:
+        echo_json({"diagnostics": [one.as_json() for one in diagnostics]})
+    click.echo("\n\n".join(map(render, diagnostics)), err=True)
 
-            click.echo(json.dumps({"diagnostics": [one.as_json() for one in error.diagnostics]}, indent=2))
-        return "\n\n".join(map(render, error.diagnostics))
-    if isinstance(error, BundleError):
-        return f"error[bad-bundle]: {error}\n  help: run `construct sync`"
-    if isinstance(error, OSError) and error.strerror:
-        return f"error[system]: {error.strerror}" + (f": {error.filename}" if error.filename else "")
+
+def _log_crash(error: Exception) -> str:
     import tempfile
     import traceback
 
     descriptor, log = tempfile.mkstemp(prefix="construct-crash-", suffix=".log")
     with os.fdopen(descriptor, "w", encoding="utf-8") as file:
         traceback.print_exception(error, file=file)
-    return f"error[internal]: Construct crashed with {type(error).__name__}\n  help: report it, with {log}"
+    return log
