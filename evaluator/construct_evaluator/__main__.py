@@ -20,9 +20,9 @@ def main(argv: list[str]) -> int:
         return 0 if argv in (["-h"], ["--help"]) else 2
     if argv[0] != "hook":
         gc.enable()  # Only a hook is short enough to do without.
-    __import__(_COMMANDS[argv[0]])
+    command = __import__(_COMMANDS[argv[0]], fromlist=["main"])
     try:
-        return int(sys.modules[_COMMANDS[argv[0]]].main(argv[1:]))
+        return int(command.main(argv[1:]))
     except SystemExit as request:
         return request.code if isinstance(request.code, int) else 2
 

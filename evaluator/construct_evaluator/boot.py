@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 _PACKAGE = os.path.dirname(os.path.abspath(__file__))
-_STATE = _PACKAGE + "/../../state"
-if not os.access(_PACKAGE + "/../..", os.W_OK):
+_TOP = os.path.dirname(os.path.dirname(_PACKAGE))
+_STATE = _TOP + "/state"
+if not os.access(_TOP, os.W_OK):
     _STATE = os.path.expanduser(f"~/.cache/construct/{os.stat(_PACKAGE).st_ino}")
 _compiler: "Any" = {}
 
@@ -25,8 +26,10 @@ def code_of(name: str) -> "Any":
     status = os.stat(path)
     stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
     try:
-        with open(cache, "rb", 0) as file:
-            cached_stamp, _, code = marshal.loads(file.readall())
+        file = os.open(cache, os.O_RDONLY)  # `open` takes twice the system calls.
+        content = os.read(file, os.fstat(file).st_size)
+        os.close(file)
+        cached_stamp, _, code = marshal.loads(content)
         if cached_stamp == stamp:
             return code
     except (OSError, EOFError, ValueError, TypeError):

@@ -62,6 +62,7 @@ def test_the_evaluator_is_python_39_on_the_standard_library():
     for file in (CHECKOUT / "evaluator").rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_text(), feature_version=(3, 9))):
             names = [one.name for one in node.names] if isinstance(node, ast.Import) else []
+            assert "construct_evaluator" not in str(names), f"{file}: the loader takes only `from` imports"
             names += [node.module] if isinstance(node, ast.ImportFrom) else []
             for name in names:
-                assert name.split(".")[0] in {*sys.stdlib_module_names, "construct_evaluator", "_sha2"}, file
+                assert name.split(".")[0] in {*sys.stdlib_module_names, "construct_evaluator"}, file

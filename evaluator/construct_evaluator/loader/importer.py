@@ -33,16 +33,15 @@ def run(code_of: Callable[[str], CodeType]) -> None:
 
 
 def _take_over_imports(code_of: Callable[[str], CodeType]) -> None:
+    """For `from ... import` alone. A package is loaded only when it is named, since most hold no code."""
     usual_import = builtins.__import__
 
     def load(name: str) -> ModuleType:
-        parent_name, _, last = name.rpartition(".")
-        parent = (sys.modules.get(parent_name) or load(parent_name)) if parent_name else None
         if name in sys.modules:
-            return sys.modules[name]  # Its package has just imported it.
+            return sys.modules[name]
         stem = name.replace(".", "/")[len(_PACKAGE) + 1 :]
         try:
-            code, package = code_of(stem), parent_name
+            code, package = code_of(stem), name.rpartition(".")[0]
         except FileNotFoundError:
             code, package = code_of(f"{stem}/__init__"), name
         module = sys.modules[name] = type(sys)(name)
@@ -52,8 +51,6 @@ def _take_over_imports(code_of: Callable[[str], CodeType]) -> None:
         except BaseException:
             del sys.modules[name]
             raise
-        if parent:
-            setattr(parent, last, module)
         return module
 
     def our_import(
@@ -65,10 +62,10 @@ def _take_over_imports(code_of: Callable[[str], CodeType]) -> None:
     ) -> ModuleType:
         if not name.startswith(_PACKAGE):
             return usual_import(name, globals, locals, fromlist or (), level)
-        module = sys.modules.get(name) or load(name)
+        module = load(name)
         for member in fromlist or ():
             if not hasattr(module, member):
-                load(f"{name}.{member}")
-        return module if fromlist else sys.modules[_PACKAGE]
+                setattr(module, member, load(f"{name}.{member}"))
+        return module
 
     builtins.__import__ = our_import
