@@ -1,6 +1,7 @@
 """Fuzz one parser with atheris (`pip install atheris`), or look for text that takes superlinear time."""
 
 import argparse
+import gc
 import random
 import re
 import resource
@@ -68,9 +69,12 @@ def fuzz(name: str, seconds: int, folder: Path) -> None:
 
 
 def _seconds(check: Callable[[str], None], text: str) -> float:
+    gc.disable()  # A full collection takes as long as a large text does.
     start = time.process_time()
     check(text)
-    return time.process_time() - start
+    seconds = time.process_time() - start
+    gc.enable()
+    return seconds
 
 
 def superlinear(name: str) -> int:

@@ -51,18 +51,20 @@ def run(bench: Bench) -> None:
     _fill_log(bench, root, 20_000)
     (root / POLICY).write_text(BASE.replace(', "third_party/**"', ""))
     timed("diff, one glob dropped", "diff")
-    timed("replay, 20,000 records", "replay", runs=1)
+    timed("replay, 20,000 records", "replay")
     _single_rule_changes(bench, root)
+    _fill_log(bench, root, 20_000, bundle="0" * 64)
+    timed("replay, 20,000 records whose bundle is not in git", "replay", "-n", "20000", runs=1)
     asyncio.run(_typing(bench, root))
     for index in range(50_000):
         folder, suffix = ("src", "tests", "docs")[index % 3], ("ts", "py", "md", "json")[index % 4]
         file = root / f"packages/p{index % 100}/{folder}/f{index}.{suffix}"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.touch()
-    timed("report, 50,000 files", "report", runs=1)
+    timed("report, 50,000 files", "report")
 
 
-def _fill_log(bench: Bench, root: Path, records: int) -> None:
+def _fill_log(bench: Bench, root: Path, records: int, **fields: str) -> None:
     line = installed_line("claude", root, event_at("claude", "before"))
     bench.run(
         Command(
@@ -76,7 +78,7 @@ def _fill_log(bench: Bench, root: Path, records: int) -> None:
         {key: value for key, value in next(log.records()).items() if key not in ("hash", "prev")}
     )
     for index in range(records):
-        log.append(json.loads(record.replace("NAME", f"file{index}")))
+        log.append(json.loads(record.replace("NAME", f"file{index}")) | fields)
 
 
 def _changes(kind: str, rule: Rule) -> Iterator[Rule | None]:

@@ -56,6 +56,7 @@ LOOSER = [
         gate('on run "make" when contains(command, "production")'),
     ),
     (gate('on fetch "*.example.com"'), gate('on fetch "api.example.com"')),
+    (gate('on call "db"'), gate('on call "db" unless like(tool, "*/exec*")')),
     (gate('on call "db"'), gate('on call "db/drop*"')),
     (gate('on push "release/*" when forced or deleted'), gate('on push "release/*" when forced')),
     (gate("on commit when count(files) > 3"), gate("on commit when count(files) > 5")),

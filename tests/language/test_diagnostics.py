@@ -160,3 +160,8 @@ def test_any_text_gives_diagnostics_that_point_into_it(opening, words):
     for diagnostic in diagnostics_of(text):
         assert 0 <= diagnostic.span.start <= diagnostic.span.end <= len(text)
         assert render(diagnostic).startswith(("error[", "warning["))
+
+
+def test_only_the_first_of_very_many_unknown_names_are_looked_up():
+    found = diagnostics_of("".join(f"let name{n} = [nme{n}]\n" for n in range(250)))
+    assert (len(found), sum("did you mean" in one.help for one in found)) == (250, 200)

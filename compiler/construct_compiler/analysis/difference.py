@@ -211,10 +211,13 @@ class _Direction:
         )
 
     def _simplified(self, witness: Witness) -> Witness:
-        """Without each pin, and the actor, unless the loosening needs it."""
+        """Without each pin, each earlier deed and the actor, unless the loosening needs it."""
         for name in list(witness.trial.given):
             rest = {key: value for key, value in witness.trial.given.items() if key != name}
             witness = self._witness(replace(witness.trial, given=rest)) or witness
+        for deed in witness.trial.history:
+            others = tuple(one for one in witness.trial.history if one is not deed)
+            witness = self._witness(replace(witness.trial, history=others)) or witness
         return (witness.trial.agent and self._witness(replace(witness.trial, agent=None))) or witness
 
     def _judge(self, trial: Trial) -> Judgement:

@@ -71,4 +71,5 @@ def _checks(flow: dict[str, Any]) -> Iterator[Any]:
     """Each thing that holds a run back, with the condition of its step."""
     for step in (flow, *flow["step"].values()):
         for key in filter(step.get, _CHECKING_KEYS):
-            yield key, key == "approve" or step[key], step.get("by"), step.get("when")
+            values = step[key] if key == "run" else [key == "approve" or step[key]]
+            yield from ((key, value, step.get("by"), step.get("when")) for value in values)

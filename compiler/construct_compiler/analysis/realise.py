@@ -94,9 +94,12 @@ class Realiser:
         elif event.kind == "stop" and is_so(self.model, event.named_main):
             yield Deed("stop", None, fact("text") or None, facts={"subagent": False})
         else:
-            url = f"{fact('url scheme', 'https')}://{fact('domain', 'example.com')}{fact('url path', '/')}"
-            tool = fact("respelt tool") or fact("tool", f"{fact('server', 'x')}/x")
-            subjects = {"fetch": [url, f"{url}{fact('url')}", fact("url")], "call": [tool]}
+            place = fact("domain", "example.com") + fact("url path", "/")
+            url = f"{fact('url scheme', 'https')}://{place}"
+            matched = fact("respelt tool", f"{fact('server', 'x')}/x")
+            tool = fact("tool", matched)
+            tools = [matched, tool, f"{matched.partition('/')[0]}/{tool.rpartition('/')[2]}"]
+            subjects = {"fetch": [url, f"{url}{fact('url')}", fact("url"), f"http://{place}"], "call": tools}
             subjects |= {"dispatch": [fact("target", "x")], "push": [fact("branch")]}
             for subject in dict.fromkeys(subjects.get(event.kind, [""])):
                 yield Deed(event.kind, subject or None, fact("text") or None)
@@ -126,7 +129,15 @@ def _history(values: dict[Hashable, Any]) -> Iterator[Deed]:
         return [Deed("write", path) for path in dict.fromkeys(paths)] if isinstance(paths, list) else []
 
     yield from writes(("fact", "changed-files"))
-    for key, succeeded in _of_kind(values, "succeeded"):
-        if succeeded is True and key[1]:
-            yield Deed("run", example(expand_braces(key[1][0])[0]).removesuffix(" $"))
-            yield from writes(("written after", key[1]))
+    asked = _of_kind(values, "succeeded")
+    passing = [key[1] for key, succeeded in asked if succeeded is True and key[1]]
+    for commands in passing:
+        yield Deed("run", _command_like(commands[0]))
+        yield from writes(("written after", commands))
+    # Only the last run of a set of commands counts, so one that fails undoes another's pass.
+    failing = {one for key, succeeded in asked if succeeded is False for one in key[1]}.difference(*passing)
+    yield from (Deed("run", _command_like(one), exits=1) for one in sorted(failing)[: len(passing)])
+
+
+def _command_like(pattern: str) -> str:
+    return example(expand_braces(pattern)[0]).removesuffix(" $")

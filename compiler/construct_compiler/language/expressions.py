@@ -9,8 +9,10 @@ from construct_compiler.language import model
 from construct_compiler.language.context import Context, Lowered
 from construct_compiler.language.literals import check_argument, check_compared
 from construct_compiler.language.model import Expr, Shape
+from construct_compiler.language.suggestions import close_name
 from construct_compiler.language.vocabulary import ANY, BOOL, Fact, facts, family, in_words, shape_of
 
+_LITERALS = ("true", "false", "null")
 # With nothing to look for, these would always be false.
 _NEED_PATTERNS = ("matches", "like", "contains", "has", "passed", "ran")
 
@@ -76,7 +78,7 @@ def _reference(expr: model.Reference, context: Context) -> Lowered:
         )
     visible = [one.name for one in facts().values() if one.params is None and _available(one, context)]
     visible += context.variables
-    advice = suggest(name, [*visible, *context.outside, *context.lets.declared, "true", "false", "null"])
+    advice = close_name(name, context.diagnostics, visible, context.outside, context.lets.declared, _LITERALS)
     advice = advice or f"put text in double quotes, or name one of {', '.join(sorted(visible))}"
     return context.fail("unknown-fact", f"there is no fact or `let` named `{name}`", expr.span, advice)
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from construct_compiler.diagnostics import Diagnostic, Span, suggest
+from construct_compiler.diagnostics import Diagnostic, Span
 from construct_compiler.language.model import Constant, Expr, Let, ListOf, Reference
+from construct_compiler.language.suggestions import close_name
 
 MAX_LIST_ITEMS = 100_000
 _MAX_DEPTH = 50
@@ -32,7 +33,8 @@ class Lets:
         """None if the name has no value, which has then been reported."""
         if name not in self.declared:
             if name not in self.broken:
-                advice = suggest(name, self.declared) or "declare it with `let`, or put text in double quotes"
+                advice = close_name(name, self.diagnostics, self.declared)
+                advice = advice or "declare it with `let`, or put text in double quotes"
                 self.diagnostics.append(Diagnostic("unknown-name", f"`{name}` is not declared", span, advice))
             return None
         if name in self._open or len(self._open) > _MAX_DEPTH:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, TypeVar
 
 from construct_compiler.diagnostics import Diagnostic, Span, suggest
@@ -13,6 +14,7 @@ from construct_compiler.language.model import Filled
 from construct_compiler.language.records import RecordReader
 from construct_compiler.language.rules import RuleChecker
 from construct_compiler.language.sources import builtin_packs
+from construct_compiler.language.suggestions import close_name
 from construct_compiler.language.vocabulary import facts
 from construct_compiler.records import model_of
 
@@ -164,7 +166,8 @@ def _read_records(policy: Policy, context: Context, specialists: Specialists) ->
 
 def _check_name(kind: str, name: model.Word, known: Iterable[str], policy: Policy) -> None:
     if name.text not in known and name.text not in policy.merged.broken:
-        advice = suggest(name.text, known) or f"there are {', '.join(list(known)[:20]) or 'none'}"
+        advice = close_name(name.text, policy.diagnostics, known)
+        advice = advice or f"there are {', '.join(islice(known, 20)) or 'none'}"
         code = "unknown-specialist" if kind == "specialist" else "unknown-name"
         policy.diagnostics.append(Diagnostic(code, f"there is no {kind} `{name.text}`", name.span, advice))
 

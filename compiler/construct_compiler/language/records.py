@@ -1,9 +1,9 @@
 """Reads each record, over the one that it extends."""
 
-from construct_compiler.diagnostics import suggest
 from construct_compiler.language.context import Context
 from construct_compiler.language.merge import Merged
 from construct_compiler.language.model import Filled, Record
+from construct_compiler.language.suggestions import close_name
 from construct_compiler.records import model_of
 
 _MAX_EXTENDS = 50
@@ -58,7 +58,8 @@ class RecordReader:
             known = [
                 other for kind, other in self.merged.versions if kind == record.kind and other != record.id
             ]
-            advice = suggest(name, known) or f"there are {', '.join(known) or 'none'}"
+            advice = close_name(name, self.context.diagnostics, known)
+            advice = advice or f"there are {', '.join(known[:20]) or 'none'}"
             self.context.fail("unknown-name", f"there is no {record.kind} `{name}` to extend", span, advice)
         return parent
 
