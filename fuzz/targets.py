@@ -17,7 +17,7 @@ from construct_compiler.language.parser import parse
 from construct_compiler.language.policy import Specialists, resolve
 from construct_compiler.language.scanning import NOT_CODE
 from construct_compiler.tables.load import builtin_table
-from construct_evaluator.hosts.patches import patch_effects
+from construct_evaluator.patches import patch_effects
 from construct_evaluator.shell.lower import lower_command
 from construct_evaluator.worlds.memory import MemoryWorld
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from construct_evaluator.hosts.patches import patch_effects
+from construct_evaluator.patches import patch_effects
 from construct_evaluator.worlds.memory import MemoryWorld
 
 CODE = "def a():\n    return 1\n\ndef b():\n    return 1\n"

@@ -107,7 +107,7 @@ def _move(call: Call) -> list[Effect]:
 
 
 def _patch(call: Call) -> list[Effect]:
-    from construct_evaluator.hosts.patches import patch_effects
+    from construct_evaluator.patches import patch_effects
 
     effects = patch_effects(call.required("patch"), call.cwd, call.world)
     # A host may understand a form that is not known here, and then the files are unknown too.
