@@ -12,6 +12,7 @@ from benchmarks.measure import CONSTRUCT, TOOLS, Bench, Command
 
 _PEERS = TOOLS / "lint-peers"
 _PACKAGES = ("agnix==0.59.3", "skillsaw==0.22.0")
+_PARAGRAPH = "Read the module first, then say what it does and what could go wrong in it.\n\n"
 
 
 def run(bench: Bench) -> None:
@@ -33,8 +34,7 @@ def run(bench: Bench) -> None:
     project = bench.repository("lint-project")
     bench.run(Command([CONSTRUCT, "init", "--hosts", "all"], project))
     source = project / ".construct/org/specialists/writer.md"
-    source.parent.mkdir(parents=True, exist_ok=True)
-    source.write_text("---\nname: writer\ndescription: Writes the guides.\n---\nWrite the guides.\n")
+    _write(source, "---\nname: writer\ndescription: Writes the guides.\n---\nWrite the guides.\n")
     in_project = replace(ours, argv=[CONSTRUCT, "lint", source], cwd=project, prepare=partial(_edit, source))
 
     bench.compare("Cold lint of the public collections", cold, skillsaw, "skillsaw", 0.1, runs=3)
@@ -44,6 +44,14 @@ def run(bench: Bench) -> None:
     bench.compare("The same with no cache", replace(cold, argv=staged.argv), goal=20)
     bench.compare("One staged file in a project with every host", in_project, goal=20)
     bench.compare("Cold lint of ten copies", replace(cold, cwd=large), cold, "one copy", 12, runs=1)
+    for name, other in (
+        ("50,000 files, 20 of them for agents", _monorepo),
+        ("five agents of 900 kB", _long_agents),
+    ):
+        folder = other(bench)
+        bench.compare(
+            f"Cold lint of {name}", replace(cold, cwd=folder), replace(agnix, cwd=folder), "agnix", runs=3
+        )
 
 
 def _install_peers() -> None:
@@ -58,6 +66,39 @@ def _corpus(bench: Bench, copies: int) -> Path:
         shutil.copytree(Path(os.environ["CONSTRUCT_TEST_DATA"], "collections"), root / f"copy-{copy}")
     bench.run(Command(["git", "add", "-A"], root))
     return root
+
+
+def _monorepo(bench: Bench) -> Path:
+    root = bench.repository("monorepo")
+    for package in range(200):
+        _write(root / f"packages/p{package}/README.md", f"# Package {package}\n" + _PARAGRAPH * 20)
+        for file in range(250):
+            _write(root / f"packages/p{package}/src/m{file // 10}/f{file}.ts", "export {}\n")
+    for number in range(10):
+        _write(root / f".claude/agents/a{number}.md", _agent(number, _PARAGRAPH * 20))
+        _write(
+            root / f".cursor/rules/r{number}.mdc", f"---\nglobs: packages/p{number}/**/*.ts\n---\nBe brief.\n"
+        )
+    bench.run(Command(["git", "add", "-A"], root))
+    return root
+
+
+def _long_agents(bench: Bench) -> Path:
+    root = bench.repository("long-agents")
+    files = sorted(Path(os.environ["CONSTRUCT_TEST_DATA"], "collections").rglob("*.md"))
+    text = "".join(file.read_text() for file in files)
+    for number in range(5):
+        _write(root / f".claude/agents/a{number}.md", _agent(number, text[number * 900_000 :][:900_000]))
+    return root
+
+
+def _agent(number: int, prompt: str) -> str:
+    return f"---\nname: a{number}\ndescription: Does job {number}.\ntools: Read, Grep\n---\n{prompt}"
+
+
+def _write(file: Path, text: str) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text)
 
 
 def _edit(file: Path) -> None:

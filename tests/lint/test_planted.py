@@ -1,6 +1,6 @@
 import pytest
 
-from tests.lint.planted import CLEAN, PLANTED, a, agent
+from tests.lint.planted import CLEAN, PLANTED, a, agent, raw
 
 
 def test_the_clean_project_has_no_finding(lint):
@@ -12,6 +12,12 @@ def test_a_planted_defect_is_caught_and_nothing_else_is(lint, code, files):
     found = lint(CLEAN | files)
     assert {one["code"] for one in found} == {code}
     assert any(one["path"] in files and one["severity"] != "note" for one in found)
+
+
+def test_a_no_break_space_after_a_key_is_named_and_repaired(lint):
+    (found,) = lint(raw("---\nname: helper\ndescription:\xa0Sorts reports.\n---\nSort them.\n"))
+    assert found["message"].startswith("`description:` is not followed by a plain space")
+    assert lint({}, "--fix") == []
 
 
 def test_a_retired_name_that_still_works_is_a_note(lint):

@@ -17,6 +17,8 @@ def check(file: File) -> Iterator[Finding]:
     key, at = next((part for part in parts if not parses_in_host(file, _entry(file, *part))), parts[0])
     if not key:
         cause, advice = "this text belongs to no key", "remove it, or indent it under its key"
+    elif _entry(file, key, at).partition(":")[2][:1] not in " \t\n":
+        cause, advice = f"`{key}:` is not followed by a plain space", "type one there"
     elif "\n" in file.text[slice(*at)]:
         cause = f"`{key}` runs on over lines that are not valid YAML"
         advice = (

@@ -53,11 +53,11 @@ _NEEDS = {
         "invoke ": _TYPED,
         "commit ": rf"[\w ]{{1,30}}with {_TYPED}|(?:the|your) (?:changes?|fix(?:es)?|work|result)\b|and push",
         "download ": r"[\w ]{1,40}(?:with|using) `?(?:curl|wget)",
-        "use ": rf"{_TYPED}[^`\n]+` to ",
+        "use ": rf"(?:{_TYPED}[^`\n]+`|curl|wget) to ",
     },
     ("Edit", "Write", "Bash"): {
         **dict.fromkeys(("write ", "save ", "append "), f"{_TO_A_FILE}|{_A_FILE}"),
-        **dict.fromkeys(("output ", "store ", "export "), _TO_A_FILE),
+        **dict.fromkeys(("output ", "store "), _TO_A_FILE),
         "record ": f"{_TO_A_FILE}(?= *(?:`|[.,;\\n]|$))",
         "add ": rf"an? (?:[\w-]+ ){{1,2}}to {_FILE}",
         **dict.fromkeys(("create ", "generate "), _A_FILE),
@@ -68,7 +68,7 @@ _NEEDS = {
         "refactor ": _IN_PLACE,
         "fix ": rf"{_IN_PLACE}|(?:every|each|any|all|the) \w+ (?:that )?you find",
         "make ": r"(?:the |any |all )(?:\w+ )?(?:edits|changes (?:to|in) the (?:files?|code))\b",
-        "implement ": r"(?:the|each|your) (?:fix|fixes|changes?)\b",
+        "implement ": r"(?:the|each|your) (?:requested )?(?:fix|fixes|changes?|feature)\b",
         "apply ": r"(?:the |each |your )(?:fix|fixes|patch|edits?|changes?)\b",
     },
     ("WebSearch", "WebFetch", "Bash"): {
@@ -76,7 +76,7 @@ _NEEDS = {
         "look ": r"up [\w ]{1,40} (?:online|on the web)",
         **dict.fromkeys(("use ", "do ", "perform "), r"(?:an? )?(?:web|internet|online) search"),
         "browse ": r"the web|to <?https?://",
-        "fetch ": r"(?:the|each) (?:url|page)|(?:[\w ]{1,40} (?:from|at) )?<?https?://",
+        "fetch ": rf"(?:the|each) (?:url|page)|(?:[\w ]{{1,40}} (?:from|at) )?<?https?://|{_BY_TYPING}",
     },
 }
 # Around a tool's name, as in "use the Bash tool" and "pull the page with WebFetch".

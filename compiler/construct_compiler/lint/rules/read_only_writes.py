@@ -13,10 +13,12 @@ SEVERITY = "warning"
 KINDS = ("specialist",)
 
 # The patterns read folded text: small letters, and `?` for a dash or a curly quote.
-_WHOLE = r"(?:the|this|any|your|every|all) (?:repo|repository|project|code ?base|files?|workspace)"
+_WHOLE = (
+    r"(?:the|this|any|your|every|all) (?:repo|repository|project|code ?base|files?|workspace|working tree)"
+)
 # What may follow a claim without narrowing it, as "outside docs/" would.
 _END = (
-    rf"(?: (?:in|to) {_WHOLE})?"
+    rf"(?: (?:in|to) {_WHOLE}| in any way| at all| on disk)?"
     r"(?= *(?:[.;!\n)*?\"]|- |, (?!unless|except|until|without)|$)| yourself| itself| or "
     r"| and (?:never|do|only|report)| under any)"
 )
@@ -38,7 +40,7 @@ _ITS_WORK = (
 _WEAK = "(?P<weak>)"
 _WRITES_ELSE = (
     r"\b(?<!never )(?<!not )(?<!n.t )(?<!or )"
-    r"(?:writ(?:e|er|ing)|create|generate|update|add|save|implement)s?\b"
+    r"(?:writ(?:e|er|ing)|create|generate|update|add|save|implement|fix|repair|refactor)s?\b"
 )
 
 _HEDGE = re.compile(r"only|never|not? |n.t |without")
@@ -57,6 +59,7 @@ class _Claim(NamedTuple):
     after: str
 
 
+_UNTOUCHED = r"(?:untouched|unchanged|unmodified|(?:exactly )?as you found (?:it|them))"
 _ITSELF = r"(?:.*[:,] \**|.*\b(?:and|but) )?(?:(?:you|this agent)(?:.re)? )?"
 _PROHIBITION = _Claim(
     _ITSELF + r"(?:(?:do|does|must|may|should|will|are|is|can|strictly|under) ?\**)*",
@@ -72,15 +75,16 @@ _IN_PROMPT = {
     **dict.fromkeys(("make no", "makes no"), _Claim(_ITSELF, f" {_CHANGES}{_END}")),
     "no ": _Claim("", rf"(?=file |code |edits){_CHANGES}{_WEAK}{_END}"),
     "without": _Claim(r"(?!.*\b(?:not|never)\b).*", f"{_CHANGING}{_ANYTHING}{_WEAK}{_END}"),
-    "leave ": _Claim(_ITSELF, rf"{_WHOLE} (?:untouched|unchanged|unmodified|(?:exactly )?as you found)"),
+    **dict.fromkeys(("leave ", "keep "), _Claim(_ITSELF, rf"{_WHOLE} {_UNTOUCHED}{_END}")),
     "you only read": _Claim("", rf"(?: files| code)?(?:[.,;]| and ){_WEAK}"),
     "only": _Claim(
         r"(?:.*\b(?:you(?: are|.re| (?:operate|work|run|stay) in| have| must (?:be|stay|remain))"
-        r"|(?:this|the) agent is|this is|your (?:role|job|access) is)(?: an?)?(?: [\w-]+,?){0,2} "
+        r"|(?:this (?:sub)?|the )agent is|this is|your (?:role|job|access) is)(?: an?)?(?: [\w-]+,?){0,2} "
         rf"|(?:as an?|(?:operate|work|stay|remain)(?: in)?|treat {_WHOLE} as|\w+:\**) |)"
         r"(?:strictly )?\**read[- ]",
         r"(?<=read[- ]only)(?! \w+[^si]s\b)(?!\**:\** [`\w./]*[`/])"
-        rf"(?=\** *(?:[.;:!,\n?-]|$|access(?! to (?!{_WHOLE}))|(?:[\w-]+ )?(?:{_ITS_WORK})))",
+        r"(?=\** *(?:[.;:!,\n?-]|$|at all|(?<=[se] read.only )and "
+        rf"|access(?! to (?!{_WHOLE}))|(?:[\w-]+ )?(?:{_ITS_WORK})))",
     ),
 }
 _CONDITION = (
