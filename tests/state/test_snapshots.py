@@ -97,6 +97,21 @@ def test_among_very_many_dirty_files_the_newest_are_known_by_content(work, monke
     assert changes(work, "touch z; echo x > b") == ["b"]
 
 
+def test_a_change_is_seen_though_the_file_systems_clock_has_not_moved(work, monkeypatch):
+    monkeypatch.setattr(snapshots, "_signature", lambda status: str(status.st_size))
+    monkeypatch.setattr(snapshots, "_COARSEST_CLOCK_SECONDS", 3600)
+    assert changes(work, "echo old > untracked.py") == ["untracked.py"]
+
+
+def test_a_file_untouched_since_a_known_snapshot_is_not_read_again(work, monkeypatch):
+    monkeypatch.setattr(snapshots, "_COARSEST_CLOCK_SECONDS", 0)
+    known = WorkTree(str(work.root)).snapshot()
+    work.write("untracked.py", "longer than before\n")
+    monkeypatch.setattr(snapshots, "_object_id", lambda *_: "read again")
+    files = WorkTree(str(work.root), known).snapshot()["files"]
+    assert (files["dirty.py"], files["untracked.py"][1]) == (known["files"]["dirty.py"], "100644 read again")
+
+
 def test_the_index_is_left_alone(work):
     os.utime(work.root / "clean.py", (1, 1))
     index = (work.root / ".git/index").read_bytes()
@@ -124,7 +139,7 @@ def test_agrees_with_comparing_every_file(repo, seed):
             repo.commit()
         else:
             repo.git(*chance.choice(git_steps).split(), expect=None)
-        tree, now = WorkTree(str(repo.root)), repo.files()
+        tree, now = WorkTree(str(repo.root), chance.choice(taken)[0] if taken else None), repo.files()
         for snapshot, then in chance.sample(taken, min(len(taken), 3)):
             expected = sorted(path for path in {*now, *then} if now.get(path) != then.get(path))
             assert tree.changed_since(snapshot) == expected

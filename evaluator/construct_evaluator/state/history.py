@@ -69,7 +69,7 @@ class History:
         if self._tree is None:
             from construct_evaluator.state.snapshots import WorkTree
 
-            self._tree = WorkTree(self.world.root)
+            self._tree = WorkTree(self.world.root, (self.start() or {}).get("snapshot"))
         return self._tree
 
     def call_key(self) -> str:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import os
 import stat
+import time
 
 from construct_evaluator.checkouts import find_checkout
 from construct_evaluator.processes import ProcessError, run
@@ -32,6 +33,9 @@ MAX_HASHED_BYTES = 32 * 1024 * 1024
 # What merely running tests leaves behind is nobody's work, even where no one has ignored it.
 _BY_PRODUCTS = (f"/{STATE}/", "/__pycache__/", "/.pytest_cache/", "/.coverage/", "/node_modules/.cache/")
 _UNHASHED = "?"
+# A file that was written just now can be written again with no change to its time stamps.
+_TOO_RECENT = "recent"
+_COARSEST_CLOCK_SECONDS = 2
 _SHA256_DIGITS = 64
 # `hashlib` loads OpenSSL, which takes as long as Python's own code needs for this many bytes.
 _WORTH_OPENSSL = 1024 * 1024
@@ -43,16 +47,29 @@ _UNTRACKED = "? "
 
 
 class WorkTree:
-    """The files under `folder`, as they are now. One `git status` serves every comparison."""
+    """The files under `folder`, as they are now. One `git status` serves every comparison.
 
-    __slots__ = ("_bytes_left", "_committed", "_entries", "_files_left", "_head", "_prefix", "folder")
+    A file that is untouched since the `known` snapshot is not read again.
+    """
 
-    def __init__(self, folder: str) -> None:
+    __slots__ = (
+        "_bytes_left",
+        "_committed",
+        "_entries",
+        "_files_left",
+        "_head",
+        "_known",
+        "_prefix",
+        "folder",
+    )
+
+    def __init__(self, folder: str, known: Snapshot | None = None) -> None:
         checkout = find_checkout(folder)
         if checkout is None:
             raise SnapshotError("the project is not in a git repository")
         self.folder = folder
         self._prefix = (folder[len(checkout.top) :] + "/").lstrip("/")
+        self._known = known["files"] if known else {}
         self._head = ""
         self._committed: dict[str, str] = {}  # dirty path -> its fingerprint at HEAD
         self._entries: dict[str, list[str]] = {}
@@ -100,10 +117,9 @@ class WorkTree:
         return {**self._committed, **self._committed_since(earlier["head"])}
 
     def _differs(self, path: str, entry: list[str]) -> bool:
-        signature, fingerprint = entry
-        if signature == _signature(self._stat(path)) and not fingerprint.startswith("tree"):
+        if _is_untouched(entry, self._stat(path)):
             return False
-        return fingerprint == _UNHASHED or fingerprint != self._entry(path)[1]
+        return entry[1] == _UNHASHED or entry[1] != self._entry(path)[1]
 
     def _differs_from_commit(self, path: str, fingerprint: str) -> bool:
         if path not in self._committed:
@@ -139,13 +155,20 @@ class WorkTree:
 
     def _entry(self, path: str) -> list[str]:
         if path not in self._entries:
-            status = self._stat(path)
-            try:
-                fingerprint = self._hash(f"{self.folder}/{path}", status) if status else ""
-            except (OSError, SnapshotError):
-                fingerprint = _UNHASHED
-            self._entries[path] = [_signature(status), fingerprint]
+            self._entries[path] = self._read_entry(path)
         return self._entries[path]
+
+    def _read_entry(self, path: str) -> list[str]:
+        status, known = self._stat(path), self._known.get(path)
+        if known and known[1] != _UNHASHED and _is_untouched(known, status):
+            return known
+        try:
+            fingerprint = self._hash(f"{self.folder}/{path}", status) if status else ""
+        except (OSError, SnapshotError):
+            fingerprint = _UNHASHED
+        if status and fingerprint != _UNHASHED and time.time() - status.st_ctime < _COARSEST_CLOCK_SECONDS:
+            return [_TOO_RECENT, fingerprint]
+        return [_signature(status), fingerprint]
 
     def _hash(self, file: str, status: os.stat_result) -> str:
         """The file's mode and object id as git would record them, so that it compares with a commit."""
@@ -188,6 +211,12 @@ def _signature(status: os.stat_result | None) -> str:
     if status is None:
         return ""
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+def _is_untouched(entry: list[str], status: os.stat_result | None) -> bool:
+    """A nested repository's folder says nothing of the files in it."""
+    signature, fingerprint = entry
+    return signature == _signature(status) and not fingerprint.startswith("tree")
 
 
 def _fingerprint(mode: str, blob: str) -> str:
