@@ -32,7 +32,9 @@ def _is_the_real_denial(reader, block):
 
 
 def _is_a_lint_rules_test(reader, block):
-    assert block.text in [example for _, example in ENTRIES.values()]
+    """tests/lint runs the one example of each rule's entry."""
+    [entry] = [entry for entry in ENTRIES.values() if f"```diff\n{block.text}```" in entry]
+    assert entry.count("\n```diff\n") == 1
 
 
 def _is_saved_for_the_next_example(reader, block):

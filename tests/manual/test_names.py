@@ -17,6 +17,8 @@ FOREIGN_OPTIONS = {
     "--body",
     "--body-file",
     "--dangerously-bypass-hook-trust",
+    "--exclude-dir",
+    "--hidden",
     "--name",
     "--no-verify",
     "--rec",
