@@ -168,10 +168,11 @@ def test_a_secret_used_as_a_name_is_neither_said_nor_kept(project, agent):
         writer.write(f"src/{TOKEN}.py"),
         writer.propose(f"./put docs/a.md > docs/{TOKEN}"),
         writer.send("PreToolUse", **writer.call(f"mcp__db__{TOKEN}")),
+        agent().send("PreToolUse", **main.call("Agent", subagent_type=TOKEN, prompt="Do it.")),
         agent(cwd=TOKEN).propose("ls"),
     ]
     assert "write vendor/[redacted]" in answers[0].text and "write src/[redacted].py" in answers[2].text
-    assert TOKEN not in state_text(project) + "".join(answer.text for answer in answers)
+    assert TOKEN.lower() not in (state_text(project) + "".join(answer.text for answer in answers)).lower()
     stray = writer.shell("./put docs/b.md", meanwhile=lambda: project.write(f"src/{TOKEN}", ""))
     assert "write src/[redacted]" in stray.text and TOKEN not in writer.stop().text
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from construct_evaluator import jsonio
 from construct_evaluator.events import AGENT_START
+from construct_evaluator.redaction import Redactor
 from construct_evaluator.state.store import add_line, journal_text, key_of, load, session_path
 
 TYPE_CHECKING = False
@@ -107,7 +108,8 @@ class History:
         if lines:
             add_line(self.folder + "/files", b"\n".join(lines), _JOURNAL_BYTES)
         for target in self.event.dispatched():
-            add_line(self.folder + "/dispatched", jsonio.dumps(target.lower()).encode(), _JOURNAL_BYTES)
+            name = Redactor(self.bundle).redact(target).lower()
+            add_line(self.folder + "/dispatched", jsonio.dumps(name).encode(), _JOURNAL_BYTES)
 
     def was_read(self, path: str) -> bool:
         journal = journal_text(self.folder + "/files")
