@@ -133,6 +133,7 @@ function showHosts() {
 }
 
 function showDenials() {
+  if (!data.records) return $("#records").append("This clone's audit log is still empty.");
   $("#records").append(`${data.denials.length ? "By rule, in" : "None in"} the last ${counted(data.records, "record")} of this clone's audit log.`);
   $("#denials").append(...data.denials.map((denial) => make("details", {},
     make("summary", {}, make("code", {}, denial.rule), make("i", { class: denial.verdict, style: `width:${(100 * denial.count) / data.denials[0].count}%` }),

@@ -55,5 +55,6 @@ def _rows(facts: dict[str, Any]) -> dict[str, list[str]]:
         "Hosts": [f"{host['title']}: fences {host['Fences']}" for host in facts["hosts"]],
         "Git": [facts["gitProblem"]] if facts["gitProblem"] else [],
         "Waiting": [f"{facts['approvals']} to approve: see `construct approve`"] * bool(facts["approvals"]),
-        "Denials": denials or [f"none in the last {facts['records']:,} records"],
+        "Denials": denials
+        or [f"none in the last {facts['records']:,} records" if facts["records"] else "none"],
     }
