@@ -49,6 +49,12 @@ def test_a_long_ordinary_script_is_within_the_limits():
     assert sum(effect.kind == "write" for effect in lower(script)) == 1000
 
 
+def test_a_long_script_with_many_branches_is_followed_to_its_end():
+    script = "".join(f"if test -f {n}; then v{n % 20}={n}; echo a; else echo b; fi\n" for n in range(500))
+    script += "if a; then git switch main; for ((;;)); do :; done; fi; git push -f; git reset --hard"
+    assert {finding.rule for finding in judge(script).findings} == {"protected-branch", "discard-changes"}
+
+
 def test_a_simple_command_loads_no_slow_module_and_none_of_the_rare_ones():
     probe = (
         "import sys; sys.path[:0] = sys.argv[1:]\n"

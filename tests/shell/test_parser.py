@@ -71,14 +71,14 @@ def test_agrees_with_bash(text):
 
 def test_agrees_with_bash_on_commands_that_people_wrote(public_data):
     commands = (public_data / "nl2bash/commands.txt").read_text(encoding="utf-8").split("\n")[:-1]
-    check = 'while IFS= read -r line; do bash -n -c "$line" 2>/dev/null; echo $?; done'
-    text = "\n".join(commands) + "\n"
-    statuses = subprocess.run(
-        ["bash", "-c", check], input=text, capture_output=True, text=True
-    ).stdout.split()
-    differing = [
-        each for each, status in zip(commands, statuses, strict=True) if parses(each) != (status == "0")
-    ]
+    # A heredoc or a final backslash would swallow the next command.
+    alone = {each for each in commands if "<<" in each or each.endswith("\\") or not parses(each)}
+    together = [each for each in commands if each not in alone]
+    differing = [each for each in alone if parses(each) != bash_accepts(each)]
+    for start in range(0, len(together), 25):
+        batch = together[start : start + 25]
+        if not bash_accepts("\n".join(batch)):
+            differing += [each for each in batch if not bash_accepts(each)]
     assert len(differing) <= len(commands) / 1000, differing
     assert sum(len(lower(command)) for command in commands) > len(commands)
 

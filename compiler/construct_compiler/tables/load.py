@@ -13,6 +13,7 @@ from construct_compiler import resources
 from construct_compiler.diagnostics import Diagnostic, Failure, Source, file_span, read_source, suggest
 from construct_compiler.resources import read_builtin
 from construct_compiler.tiers import Tier
+from construct_evaluator.shell.arguments import UNLISTED, find_entry
 
 _SUFFIXES = (".yaml", ".yml")
 
@@ -42,13 +43,28 @@ def load_tables(tiers: Iterable[Tier]) -> tuple[dict[str, dict[str, Any]], list[
                 problems.append(Diagnostic("unknown-table", message, file_span(tier.shown(file)), advice))
                 continue
             try:
-                tables[name] |= _checked_entries(name, read_source(file, tier.shown(file)))
+                entries = _checked_entries(name, read_source(file, tier.shown(file)), tables[name])
             except Failure as failure:
                 problems += failure.diagnostics
+                continue
+            tables[name] |= entries
+            if name == "commands":
+                tables[name] |= parents_needed(entries, tables[name])
     return tables, problems
 
 
-def _checked_entries(table: str, source: Source) -> dict[str, Any]:
+def parents_needed(names: Iterable[str], commands: dict[str, Any]) -> dict[str, Any]:
+    """An entry such as `cargo xtask` is reached only if `cargo` has one that looks for subcommands."""
+    parents = {}
+    for words in map(str.split, names):
+        for parent in (" ".join(words[:count]) for count in range(1, len(words))):
+            found = find_entry(commands, [parent])
+            if not (found and found[0].get("subcommands")):
+                parents[parent] = commands.get(parent, UNLISTED) | {"subcommands": True}
+    return parents
+
+
+def _checked_entries(table: str, source: Source, earlier: dict[str, Any]) -> dict[str, Any]:
     try:
         root = yaml.compose(source.text, yaml.CSafeLoader)
         entries = yaml.load(source.text, yaml.CSafeLoader) or {}
@@ -62,10 +78,11 @@ def _checked_entries(table: str, source: Source) -> dict[str, Any]:
         message = "a table is a mapping of names to entries"
         raise Failure(Diagnostic("bad-table", message, source.line_span(1)))
     lines = {str(key.value): key.start_mark.line + 1 for key, _ in (root.value if root and entries else ())}
+    names = {*earlier, *lines}
     problems = [
         Diagnostic("bad-table", f"in `{key}`, {fault}", source.line_span(lines.get(str(key), 1)))
         for key, entry in entries.items()
-        for fault in _faults(table, entry)
+        for fault in _faults(table, entry) or _unknown_base(entry, names)
     ]
     if problems:
         raise Failure(*problems)
@@ -82,3 +99,10 @@ def _faults(table: str, entry: Any) -> list[str]:
     except ValidationError as error:
         return [f"`{'.'.join(map(str, one['loc']))}`: {one['msg'].lower()}" for one in error.errors()]
     return []
+
+
+def _unknown_base(entry: Any, names: set[str]) -> list[str]:
+    base = entry.get("like") if isinstance(entry, dict) else None
+    if not base or base in names:
+        return []
+    return [f"`like`: there is no entry `{base}`" + (f"; {hint}" if (hint := suggest(base, names)) else "")]

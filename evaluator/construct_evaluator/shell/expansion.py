@@ -33,7 +33,7 @@ def expand_words(line: Line, words: list[Word], state: State) -> list[str]:
                 expanded.append(f"{name}={items}")
         else:
             expanded += _expand_word(line, word, state)
-    line.spend(len(expanded) / 50)
+    line.spend(0, words=len(expanded))
     return expanded
 
 
@@ -100,10 +100,23 @@ def _fields(line: Line, word: Word, state: State) -> list[Field]:
 
 def expand_text(line: Line, word: Word, state: State) -> str:
     """Expand to one string, with no splitting and no globs."""
-    values = [
-        part.text if isinstance(part, Text) else _value(line, part, state) for part in _with_home(word, state)
-    ]
-    return "".join([value if isinstance(value, str) else " ".join(value) for value in values])
+    pieces = []
+    variables: dict[str, str] = {}  # A long heredoc names the same few again and again.
+    repeated = 0
+    for part in _with_home(word, state):
+        if isinstance(part, Text):
+            text = part.text
+        elif isinstance(part, Parameter) and not part.operation and part.name in variables:
+            text = variables[part.name]
+            repeated += len(text)
+        else:
+            value = _value(line, part, state)
+            text = value if isinstance(value, str) else " ".join(value)
+            if isinstance(part, Parameter) and not part.operation:
+                variables[part.name] = text
+        pieces.append(text)
+    line.spend(0, repeated)
+    return "".join(pieces)
 
 
 def expand_assignment(line: Line, word: Word, state: State) -> dict[str, Value]:

@@ -101,6 +101,8 @@ def emit(line: Line, kind: str, path: str, cwd: str, follow: bool = True, **fact
         effect = vague_effect(line, kind, full, facts)
     else:
         effect = file_effect(kind, full, line.world, follow, **facts)
+        if follow:
+            line.resolved[full] = effect.facts["absolute"]
     if facts.get("action") == "delete" and effect.facts["zone"] == "temp" and _strays(line):
         effect.facts["zone"] = "temp" if effect.facts["extent"] == "file" else "outside"
     line.effects.append(effect)

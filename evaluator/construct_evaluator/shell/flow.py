@@ -131,7 +131,7 @@ def _unsettled(before: State, after: State) -> State:
     changed = {
         name: hole(name, VARIABLE)
         for name, value in before.variables.items()
-        if name[0] != "-" and after.variables.get(name) != value and MARK not in after.text(name)
+        if name[:1] != "-" and after.variables.get(name) != value and MARK not in after.text(name)
     }
     kept = {name: value for name, value in after.variables.items() if name in before.variables}
     return before.at(after.cwd).assign({**kept, **changed})

@@ -30,7 +30,7 @@ def holes_in(text: str) -> list[str]:
 
 
 def is_downloaded(text: str) -> bool:
-    return MARK in text and any(each[:1] == DOWNLOAD for each in holes_in(text))
+    return MARK in text and any(each[:1] == DOWNLOAD for each in set(holes_in(text)))
 
 
 def shown(text: str) -> str:
@@ -38,7 +38,8 @@ def shown(text: str) -> str:
     if MARK not in text:
         return text
     pieces = text.split(MARK)
-    pieces[1::2] = [_spelt(each[:1], each[1:]) for each in pieces[1::2]]
+    spellings = {each: _spelt(each[:1], each[1:]) for each in set(pieces[1::2])}
+    pieces[1::2] = map(spellings.__getitem__, pieces[1::2])
     return "".join(pieces)
 
 

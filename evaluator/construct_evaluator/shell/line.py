@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 MAX_STATES = 8
 MAX_STEPS = 20_000
 CHARACTERS_PER_STEP = 4000
+WORDS_PER_STEP = 10
 # No system call takes a longer path.
 LONGEST_PATH = 4096
 _MAY_BE_ABSOLUTE = ("/", MARK + VARIABLE, MARK + OUTPUT, MARK + DOWNLOAD)
@@ -97,11 +98,19 @@ def merged(states: list[State]) -> list[State]:
     return distinct
 
 
+def one_for_each_folder(states: list[State]) -> list[State]:
+    by_folder: dict[str, State] = {}
+    for state in states:
+        by_folder[state.cwd] = _joined(by_folder[state.cwd], state) if state.cwd in by_folder else state
+    return list(by_folder.values())
+
+
 def _joined(one: State, other: State) -> State:
     variables = {**one.variables, **other.variables}
     for name in variables:
         if one.variables.get(name) != other.variables.get(name):
-            variables[name] = "" if name[0] == "-" else hole(name, VARIABLE)
+            is_option = name.startswith("-") and name not in ("-branch", "-folders")
+            variables[name] = "" if is_option else hole(name, VARIABLE)
     cwd = one.cwd if one.cwd == other.cwd else hole("PWD", VARIABLE)
     return State(cwd, variables, one.exported | other.exported, one.succeeded & other.succeeded)
 
@@ -148,11 +157,12 @@ class Line:
         self.functions: dict[str, Script] = {}
         self.uncalled: dict[str, State] = {}
         self.calling: dict[str, int] = {}
+        # Absolute paths with their symlinks resolved, which is slow.
+        self.resolved: dict[str, str] = {}
         # Changes to the disk that later commands of the line will meet, by absolute path.
         self.kinds: dict[str, str | None] = {}
         self.texts: dict[str, str] = {}
         self.links: dict[str, str] = {}
-        self._real: dict[str, str] = {}
         self.latest: dict[str, list[Effect]] = {}
         # What each FILES hole stands for.
         self.selections: dict[str, Selection] = {}
@@ -177,16 +187,16 @@ class Line:
         """`listed` is false for a script, whose name says nothing about what it does."""
         raise NotImplementedError
 
-    def spend(self, steps: float = 1, characters: int = 0) -> None:
+    def spend(self, steps: float = 1, characters: int = 0, words: int = 0) -> None:
         """Count work, so that loops and doubling variables cannot make the analysis run long."""
-        self.steps += steps + characters / CHARACTERS_PER_STEP
+        self.steps += steps + characters / CHARACTERS_PER_STEP + words / WORDS_PER_STEP
         if self.steps > MAX_STEPS:
             raise LimitError(f"following it takes more than {MAX_STEPS:,} steps")
 
     def real(self, path: str) -> str:
-        if path not in self._real:
-            self._real[path] = self.world.real(path)
-        return self._real[path]
+        if path not in self.resolved:
+            self.resolved[path] = self.world.real(path)
+        return self.resolved[path]
 
     def kind(self, path: str) -> str | None:
         if MARK in path or self.on_another_machine or len(path) > LONGEST_PATH:

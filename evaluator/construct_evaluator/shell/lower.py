@@ -9,7 +9,7 @@ from __future__ import annotations
 from construct_evaluator.effects import Effect
 from construct_evaluator.shell.dispatch import run_call
 from construct_evaluator.shell.holes import MARK, hole
-from construct_evaluator.shell.line import Line, State, assumed_temp, merged
+from construct_evaluator.shell.line import Line, State, assumed_temp, merged, one_for_each_folder
 from construct_evaluator.shell.parser import parse
 from construct_evaluator.shell.syntax import LimitError, ShellError, Simple, check_depth, plain
 
@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from construct_evaluator.shell.syntax import Chain, Command, Pipeline, Script
     from construct_evaluator.truth import Unknown
     from construct_evaluator.world import World
+
+# Past this much work, branches no longer keep their variables apart, or a long script would be refused.
+_STEPS_IN_DETAIL = 500
 
 
 def lower_command(text: str, cwd: str | Unknown, world: World, table: Mapping[str, Any]) -> list[Effect]:
@@ -70,6 +73,8 @@ class _Interpreter(Line):
         outcome: Outcome = (states, [])
         for chain in script:
             reached = merged(outcome[0] + outcome[1])
+            if self.steps > _STEPS_IN_DETAIL:
+                reached = one_for_each_folder(reached)
             if not reached:
                 self._run_aside(chain, states)
             elif chain[0].background:
@@ -175,7 +180,7 @@ class _Interpreter(Line):
             from construct_evaluator.shell.expansion import expand_words
 
             return expand_words(self, command.words, state)
-        self.spend(len(words) / 50)
+        self.spend(0, words=len(words))
         return words
 
     def _run_expanded(self, command: Command, words: list[str], state: State) -> Outcome:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from construct_evaluator.shell.syntax import Command, Redirect, Script, Word
 
 SEPARATORS = " \t\n;&|<>()"
-_NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+_STARTS_NAME = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -36,7 +36,7 @@ def _marking(characters: str) -> bytes:
 _ENDS_BARE = _marking(SEPARATORS + "\\'\"$`")
 _ENDS_QUOTED = _marking('\\"$`')
 _ENDS_HEREDOC = _marking("\\$`")
-_ENDS_NAME = _marking(_NAME).translate(b"\1" + bytes(255))
+_ENDS_NAME = _marking("".join(_STARTS_NAME) + "0123456789").translate(b"\1" + bytes(255))
 
 
 class Scanner:
@@ -206,12 +206,15 @@ class Scanner:
                 parts.append(Text(text[self.at : end], True))
             character = text[end : end + 1]
             self.at = end
-            if character == closer:
+            if character == "$":
+                self.at += 1
+                self._dollar(parts, True)
+            elif character == closer:
                 self.at += len(closer)
                 break
-            if not character:
+            elif not character:
                 raise self.error('a `"` is not closed')
-            if character == "\\" and text[end + 1 : end + 2] not in "$`\\\n" + closer:
+            elif character == "\\" and text[end + 1 : end + 2] not in "$`\\\n" + closer:
                 parts.append(Text(character, True))
                 self.at += 1
             else:
@@ -234,7 +237,9 @@ class Scanner:
 
     def _dollar(self, parts: Word, quoted: bool) -> None:
         character = self.text[self.at : self.at + 1]
-        if character == "(":
+        if character in _STARTS_NAME:
+            parts.append(Parameter(self._identifier(), [], quoted))
+        elif character == "(":
             self.at += 1
             sum_ = self.arithmetic()
             parts.append(
@@ -258,13 +263,16 @@ class Scanner:
             parts.append(Parameter(name, [], quoted) if name else Text("$", True))
 
     def _name(self, braced: bool) -> str:
-        text, start = self.text, self.at
-        first = text[start : start + 1]
+        first = self.text[self.at : self.at + 1]
         if first and (first in "@*#?-$!" or (first.isdecimal() and not braced)):
             self.at += 1
             return first
+        return self._identifier()
+
+    def _identifier(self) -> str:
+        start = self.at
         self.at = self._mask(_ENDS_NAME).find(1, start)
-        return text[start : self.at]
+        return self.text[start : self.at]
 
     def arithmetic(self) -> Word | None:
         """After one `(`: the expression of `((…))`, or None if these are nested subshells."""
