@@ -44,14 +44,11 @@ def run(bench: Bench) -> None:
     bench.compare("The same with no cache", replace(cold, argv=staged.argv), goal=20)
     bench.compare("One staged file in a project with every host", in_project, goal=20)
     bench.compare("Cold lint of ten copies", replace(cold, cwd=large), cold, "one copy", 12, runs=1)
-    for name, other in (
-        ("50,000 files, 20 of them for agents", _monorepo),
-        ("five agents of 900 kB", _long_agents),
-    ):
-        folder = other(bench)
-        bench.compare(
-            f"Cold lint of {name}", replace(cold, cwd=folder), replace(agnix, cwd=folder), "agnix", runs=3
-        )
+    monorepo = _monorepo(bench)
+    pair = replace(cold, cwd=monorepo), replace(agnix, cwd=monorepo)
+    bench.compare("Cold lint of 50,000 files, 20 of them for agents", *pair, "agnix", runs=3)
+    # agnix reports nothing on these, where we find faults in every prompt, so it is no measure.
+    bench.compare("Cold lint of five agents of 900 kB", replace(cold, cwd=_long_agents(bench)), runs=3)
 
 
 def _install_peers() -> None:
