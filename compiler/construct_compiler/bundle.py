@@ -90,12 +90,16 @@ def _host_protocols() -> dict[str, Any]:
 
 def _nodes(rule: dict[str, Any], checks: tuple[str, ...]) -> Iterator[list[Any]]:
     """Every node of a rule's conditions."""
-    pending = [part.get("when") for part in (rule, *(one for kind in checks for one in rule.get(kind, ())))]
+    pending = [rule.get("when"), *(check["when"] for kind in checks for check in rule.get(kind, ()))]
     while pending:
         node = pending.pop()
-        if isinstance(node, list):
-            yield node
-            pending += [*node[2], *node[3].values()] if node[0] == "call" else node[1:] * (node[0] != "const")
+        if not isinstance(node, list):
+            continue
+        yield node
+        if node[0] == "call":
+            pending += [*node[2], *node[3].values()]
+        elif node[0] != "const":
+            pending += node[1:]
 
 
 def _history(rules: list[dict[str, Any]], checks: tuple[str, ...]) -> dict[str, list[str]]:
@@ -105,8 +109,9 @@ def _history(rules: list[dict[str, Any]], checks: tuple[str, ...]) -> dict[str, 
     for node in nodes:
         if node[0] == "call" and facts()[node[1]].rest == "commands":
             for argument in node[2]:
+                # A command that is known only when the rule is asked may be any.
                 value = argument[1] if argument[0] == "const" else "*"
-                commands.update(value if isinstance(value, list) else [value] if value else [])
+                commands.update(filter(None, value if isinstance(value, list) else [value]))
     return {
         "uses": sorted({node[1] for node in nodes if node[0] in ("fact", "call")}),
         "passed": sorted(commands),

@@ -58,37 +58,43 @@ def decide(
 
 
 def _judged(scope: Scope, waived: Mapping[str, str] | None, enough: int | None) -> list[Finding]:
+    """The code for a kind of rule is loaded only when one is met, and most commands meet none."""
     effect, agent, bundle = scope.effect, scope.actor.agent, scope.bundle
-    findings: list[Finding] = []
-
-    def ask(rule: dict[str, Any], check: Check) -> None:
-        if "off_until" not in rule or scope.world.today() > rule["off_until"]:
-            for finding in check(rule, scope):
-                findings.append(_excused(finding, rule, waived))
-
     # A main agent may have a name too; then the host's reader says which kind of stop this is.
-    specialist_stops = effect.kind == "stop" and effect.facts.get("subagent", bool(agent))
-    # Each kind of rule is loaded only when one is met, and most commands meet none.
+    if effect.kind == "stop" and effect.facts.get("subagent", bool(agent)):
+        findings, producer = [], agent
+    else:
+        findings = _by_gates(scope, waived, enough)
+        producer = effect.subject if effect.kind == "dispatch" else None
+    for fence in bundle.fences(agent) if agent else ():
+        from construct_evaluator.rules.fences import check_fence
+
+        findings += _ask(fence, check_fence, scope, waived)
+    for contract in bundle.contracts(producer) if isinstance(producer, str) else ():
+        from construct_evaluator.rules.contracts import check_contract
+
+        findings += _ask(contract, check_contract, scope, waived)
+    return findings
+
+
+def _by_gates(scope: Scope, waived: Mapping[str, str] | None, enough: int | None) -> list[Finding]:
+    findings: list[Finding] = []
     objections = [0] * len(VERDICTS)
-    for ceiling, gate in () if specialist_stops else candidate_gates(effect, scope.world, bundle):
+    for ceiling, gate in candidate_gates(scope.effect, scope.world, scope.bundle):
         if enough and sum(objections[ceiling:]) >= enough:
             break
         from construct_evaluator.rules.gates import check_gate
 
-        known = len(findings)
-        ask(gate, check_gate)
-        if len(findings) > known:
-            objections[VERDICTS.index(findings[-1].verdict)] += 1
-    for fence in bundle.fences(agent) if agent else ():
-        from construct_evaluator.rules.fences import check_fence
-
-        ask(fence, check_fence)
-    producer = agent if specialist_stops else effect.subject if effect.kind == "dispatch" else None
-    for contract in bundle.contracts(producer) if isinstance(producer, str) else ():
-        from construct_evaluator.rules.contracts import check_contract
-
-        ask(contract, check_contract)
+        if found := _ask(gate, check_gate, scope, waived):
+            findings += found
+            objections[VERDICTS.index(found[-1].verdict)] += 1
     return findings
+
+
+def _ask(rule: dict[str, Any], check: Check, scope: Scope, waived: Mapping[str, str] | None) -> list[Finding]:
+    if "off_until" in rule and scope.world.today() <= rule["off_until"]:
+        return []
+    return [_excused(finding, rule, waived) for finding in check(rule, scope)]
 
 
 def _through_links(scope: Scope) -> Iterable[Effect]:

@@ -74,11 +74,10 @@ def _by_command(search: Search) -> None:
         for way in ways:
             if isinstance(word, Unknown):
                 search.doubtful.update(reached[way].get("below", ()))
-            elif "below" in reached[way] and (*way, word) not in reached:
-                reached[(*way, word)] = search.node([*way, word])
+            elif "below" in reached[way]:
                 longer.append((*way, word))
-            elif (*way, word) in reached:
-                longer.append((*way, word))
+                reached[longer[-1]] = search.node(longer[-1])
+        # A word that may be an option's value may also be passed over.
         ways = list({*longer, *ways}) if index in facts.get("maybe_values", ()) else longer
         ways = [way for way in ways if "below" in reached[way]]
         if not ways:
