@@ -163,8 +163,8 @@ class _Direction:
 
         for kind in filter(FILE_EFFECTS.__contains__, rule.effects()):
             yield from Search(rule, kind, [], judge, self.today, _WITNESSES_PER_RULE).run().found
-        for one in filter(None, (rule, twin)):
-            yield from file_examples(one.document)
+        examples = (trial for one in filter(None, (rule, twin)) for trial in file_examples(one.document))
+        yield from {(str(trial.deed), trial.agent): trial for trial in examples}.values()
 
     def _examine_contract(
         self, rule: Rule, twin: Rule | None, tests: list[Trial]
@@ -202,7 +202,10 @@ class _Direction:
         return found
 
     def _witness(self, trial: Trial) -> Witness | None:
-        before, after = trial.judged(self.strict.bundle), trial.judged(self.loose.bundle).verdict
+        after = trial.judged(self.loose.bundle).verdict
+        if after == VERDICTS[-1]:
+            return None
+        before = trial.judged(self.strict.bundle)
         if VERDICTS.index(before.verdict) <= VERDICTS.index(after):
             return None
         rules = dict.fromkeys(one.rule for one in before.findings if one.verdict == before.verdict)

@@ -122,6 +122,9 @@ class Event:
         if kind == "run":
             # The first operand follows an option that the command table does not list, and may be its value.
             self.first_may_be_value = self.doubt()
+            # A wrapper, or `cd` and its like, which a fence need not allow.
+            self.runs_nothing = z3.FreshBool()
+            self.oddities.append(self.runs_nothing)
             self.program = Text(self.doubt(), ("tool",), lambda: z3.Plus(regular.name_char()))
             self.operands = self.items(
                 lambda: Seen(Text(self.doubt(), ("x",))), slots + _LEADING_OPERANDS, NO

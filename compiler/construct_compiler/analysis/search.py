@@ -76,8 +76,8 @@ class Question:
                 self.solver.add(impossible.lesson)
         raise TooHard
 
-    def plain(self) -> list[Formula]:
-        return [z3.Not(one) for one in (*self.event.oddities, *self.event.doubts)]
+    def plain(self, but: Formula = None) -> list[Formula]:
+        return [z3.Not(one) for one in (*self.event.oddities, *self.event.doubts) if one is not but]
 
 
 @dataclass
@@ -167,6 +167,8 @@ class Search:
         elif event.kind == "run":
             yield lambda: [*self._question.plain(), event.operands.count <= 2]
         yield self._question.plain
+        if event.kind == "run" and not self.known_only:
+            yield lambda: self._question.plain(but=event.first_may_be_value)
         yield lambda: [z3.Not(doubt) for doubt in event.doubts if self.known_only]
 
     def _matched_patterns(self, model: Any) -> list[Formula]:

@@ -65,7 +65,7 @@ def _fence(fence: dict[str, Any], encoder: Encoder) -> Outcomes:
         if event.kind in FILE_EFFECTS:
             inside.append(z3.And(event.place.in_zone("temp"), z3.Not(event.place.unknown)))
         elif event.kind == "run":
-            inside.append(event.value(("inexact", "runs nothing itself"), "bool").yes)
+            inside.append(event.runs_nothing)
         yield "deny", z3.And(applies, z3.Not(z3.Or(inside)))
 
 

@@ -27,8 +27,8 @@ class Replay:
 
 def replayed(compilation: Compilation, records: Iterable[Record]) -> Replay:
     replay, working = Replay(), compilation.loaded().hash
-    own = {one.rule.id for one in compilation.policy.checked if one.rule.tier != "builtin"}
-    earlier, judge_without = EarlierBundles(compilation), cache(partial(Judge, compilation))
+    own = frozenset(one.rule.id for one in compilation.policy.checked if one.rule.tier != "builtin")
+    earlier, judge = EarlierBundles(compilation), cache(partial(Judge, compilation))
     for record in records:
         if record.get("moment") not in _JUDGED_MOMENTS or not record.get("effects") or is_probe(record):
             continue
@@ -37,7 +37,8 @@ def replayed(compilation: Compilation, records: Iterable[Record]) -> Replay:
             continue
         unchanged = earlier.unchanged_since(record["bundle"])
         before = _recorded(record)
-        after, unsure = _judged_again(record, judge_without(unchanged))
+        spoke = [one[1] for one in before if one[0] == "gate" and one[:2] not in unchanged]
+        after, unsure = _judged_again(record, judge(unchanged, own.union(spoke)))
         after += [one for one in before if one[:2] in unchanged or one[1] in unsure or _stands(one, record)]
         if unsure:
             replay.undetermined.update(unsure & own)

@@ -2,7 +2,7 @@
 
 import marshal
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from construct_compiler.analysis.meaning import rules_in
@@ -10,6 +10,7 @@ from construct_compiler.compile import Compilation
 from construct_compiler.language.vocabulary import facts
 from construct_compiler.replay.earlier import RuleName
 from construct_compiler.report.still_world import StillWorld
+from construct_evaluator.bundle import Bundle
 from construct_evaluator.decide import decide
 from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.truth import Unknown
@@ -27,23 +28,34 @@ _RECOVERABLE = (
 
 
 class Judge:
-    """Asks every rule of the working policy but those that are `left_out`. `kinds` are their effects."""
+    """Asks every rule of the working policy but those that are `left_out`.
 
-    def __init__(self, compilation: Compilation, left_out: frozenset[RuleName]) -> None:
+    The `watched` gates let no unknown pass at first, so it shows whether they want what was not logged.
+    """
+
+    def __init__(
+        self, compilation: Compilation, left_out: frozenset[RuleName], watched: frozenset[str]
+    ) -> None:
         team, own = _without(compilation.bundle, left_out), compilation.user_bundle
-        rest = replace(compilation, bundle=team)
-        self.kinds = {kind for one in (team, own) if one for rule in rules_in(one) for kind in rule.effects()}
-        self._bundle = rest.loaded()
-        # Here no gate lets an unknown pass, so it shows which ones wanted what was not logged.
-        self._wary = rest.loaded([{**one, "unknown": "deny"} for one in self._bundle.section("gates")])
+        documents = [team, own] if own else [team]
+        self._kinds = {kind for one in documents for rule in rules_in(one) for kind in rule.effects()}
+        self._rest, self._watched = replace(compilation, bundle=team), watched
+        gates = [gate for one in documents for gate in one["gates"]]
+        self._wary = self._rest.loaded(
+            [{**one, "unknown": "deny"} if one["id"] in watched else one for one in gates]
+        )
         lost = [*filter(_is_lost, facts()), *compilation.policy.filled.get("fact", {})]
         self._unlogged = dict.fromkeys(lost, _NOT_LOGGED)
-        self._world = cache(lambda root: StillWorld(root, self._bundle))
+        self._world = cache(lambda root: StillWorld(root, self._wary))
         self._remembered = lru_cache(_REMEMBERED_EFFECTS)(self._judged)
+
+    @cached_property
+    def _bundle(self) -> Bundle:
+        return self._rest.loaded()
 
     def said(self, logged: dict[str, Any], root: str, agent: str, layer: str) -> tuple[list[Said], set[str]]:
         """What the rules say, and those that cannot tell for want of facts."""
-        if logged["kind"] not in self.kinds or not isinstance(logged["facts"], dict):
+        if logged["kind"] not in self._kinds or not isinstance(logged["facts"], dict):
             return [], set()
         return self._remembered(marshal.dumps(logged, 2), root, agent, layer)
 
@@ -57,17 +69,18 @@ class Judge:
         for name in effects[0].facts.keys() & self._unlogged.keys():
             del world.given[name]
         actor = Actor(agent or None, layer)
-        wary = decide(self._wary, effects, world, actor).findings
+        findings = decide(self._wary, effects, world, actor).findings
         unsure = {
             one.rule
-            for one in wary
+            for one in findings
             if one.kind == "contract" or any(_NOT_LOGGED.what in line for line in one.details)
         }
-        if all(one.rule in unsure for one in wary):
-            return [], unsure
+        # A watched gate that has some other doubt must answer it in its own way.
+        if any(one.details and one.rule in self._watched and one.rule not in unsure for one in findings):
+            findings = decide(self._bundle, effects, world, actor).findings
         return [
             (one.kind, one.rule, one.withheld or one.verdict, bool(one.withheld))
-            for one in decide(self._bundle, effects, world, actor).findings
+            for one in findings
             if one.rule not in unsure and one.kind != "check"
         ], unsure
 
