@@ -13,25 +13,12 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import CONSTRUCT, TOOLS, Bench, Command
+from construct_compiler.resources import precomputed_folder
 
 _PEERS = TOOLS / "peers"
 _PACKAGES = ("rulesync@17.0.0", "@intellectronica/ruler@0.3.44")
 _RULES = 10
-_WORDS = (
-    "review",
-    "the",
-    "change",
-    "and",
-    "report",
-    "each",
-    "risk",
-    "with",
-    "its",
-    "file",
-    "before",
-    "tests",
-    "run",
-)
+_SENTENCE = "review the change and report each risk with its file before tests run"
 _SOURCES = {".git", ".rulesync", ".ruler", "rulesync.jsonc", "construct.config.json", ".construct"}
 
 
@@ -40,6 +27,8 @@ def run(bench: Bench) -> None:
     small, large = _construct(bench, 12), _construct(bench, 500)
     rulesync_small, rulesync_large = _rulesync(bench, 12), _rulesync(bench, 500)
     bench.compare("Fresh sync, 12 agents", _fresh(small), _fresh(rulesync_small), "rulesync", 0.5, runs=5)
+    first = replace(small, prepare=partial(_as_newly_installed, small))
+    bench.compare("The same, first after an install", first, _fresh(rulesync_small), "rulesync", 1, runs=3)
     bench.compare("Fresh sync, 500 agents", _fresh(large), _fresh(rulesync_large), "rulesync", 0.5, runs=3)
     for command in (large, rulesync_large):
         _check_agents_were_written(command, 500)
@@ -98,7 +87,7 @@ def _write_corpus(agents_folder: Path, rules_folder: Path, agents: int, keys: st
     chance = random.Random(1)
 
     def prose(lines: int) -> str:
-        return "".join(f"- {' '.join(chance.choices(_WORDS, k=12))}\n" for _ in range(lines))
+        return "".join(f"- {' '.join(chance.choices(_SENTENCE.split(), k=12))}\n" for _ in range(lines))
 
     for folder in (agents_folder, rules_folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -115,6 +104,13 @@ def _write_corpus(agents_folder: Path, rules_folder: Path, agents: int, keys: st
 def _fresh(command: Command) -> Command:
     assert command.cwd
     return replace(command, prepare=partial(_remove_outputs, command.cwd))
+
+
+def _as_newly_installed(command: Command) -> None:
+    assert command.cwd
+    _remove_outputs(command.cwd)
+    for kept in precomputed_folder().glob("*.pickle"):
+        kept.unlink()
 
 
 def _after_an_edit(command: Command, folder: str) -> Command:

@@ -1,6 +1,6 @@
 """The built-in data: where it is, and what was worked out from it.
 
-Results are kept as Python keeps bytecode: beside the code, if that can be written.
+Results are kept as Python keeps bytecode, beside the code, or in the user's cache if that is read-only.
 """
 
 import hashlib
@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 _Value = TypeVar("_Value")
-_FOLDER = Path(__file__).parent / "__pycache__"
 _PACKAGES = Path(__file__).resolve().parent.parent
 # Beside the packages in a wheel, and at the top of a checkout.
 DATA = _PACKAGES / "construct_data" if (_PACKAGES / "construct_data").is_dir() else _PACKAGES.parent
@@ -21,6 +20,15 @@ POLICY = DATA / "policy"
 RULES = DATA / "rules"
 SPECIALISTS = DATA / "specialists"
 TARGETS = DATA / "targets"
+
+
+def user_cache(name: str) -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "construct", name)
+
+
+def precomputed_folder() -> Path:
+    package = Path(__file__).parent
+    return package / "__pycache__" if os.access(package, os.W_OK) else user_cache("built-in")
 
 
 def read_builtin(file: Path) -> Any:
@@ -37,7 +45,7 @@ def read_builtin(file: Path) -> Any:
 
 def precomputed(name: str, inputs: bytes, compute: Callable[[], _Value]) -> _Value:
     """`inputs` is everything that the value depends on. A user's own files never come through here."""
-    file = _FOLDER / f"{hashlib.sha256(name.encode()).hexdigest()[:16]}.pickle"
+    file = precomputed_folder() / f"{hashlib.sha256(name.encode()).hexdigest()[:16]}.pickle"
     key = hashlib.sha256(inputs).digest()
     with suppress(OSError, pickle.UnpicklingError, EOFError):
         kept = file.read_bytes()
@@ -45,7 +53,7 @@ def precomputed(name: str, inputs: bytes, compute: Callable[[], _Value]) -> _Val
             return pickle.loads(kept[len(key) :])  # type: ignore[no-any-return]
     value = compute()
     with suppress(OSError):
-        _FOLDER.mkdir(exist_ok=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
         temporary = file.with_suffix(f".{os.getpid()}")
         temporary.write_bytes(key + pickle.dumps(value))
         temporary.replace(file)

@@ -19,8 +19,7 @@ _KEPT_SECONDS = 30 * 24 * 3600
 
 class Cache:
     def __init__(self, top: str, enabled: bool = True) -> None:
-        folder = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-        self._path = f"{folder}/construct/lint/{zlib.crc32(os.fsencode(top)):08x}"
+        self._path = f"{resources.user_cache('lint')}/{zlib.crc32(os.fsencode(top)):08x}"
         self._enabled = enabled
         self._version = _code_version() if enabled else 0
         self._rows: dict[tuple[str, ...], Any] = self._load() if enabled else {}
