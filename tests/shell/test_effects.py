@@ -190,6 +190,8 @@ def test_find_gives_a_folder_and_names():
         ("find . '(' -path ./gen -o -name vendor ')' -prune -o -print", ["/gen/*", "*/vendor/*"]),
         ("find . -name vendor -mtime 1 -prune -o -print", None),
         ("find . -name a -not -path './x/*' -o -name b", None),
+        ("find . -depth -name vendor -prune -o -print", None),
+        ("all=$(find .); echo $all | grep -v vendor; echo $all", None),
         ("find src -not -path './vendor/*'", None),
         ("grep -rl x --exclude-dir=vendor . | grep -v gen", ["*/vendor/*", "*gen*"]),
         ("rg -l x -g '!vendor/**'", ["*/vendor/*", "*/.*"]),
@@ -200,6 +202,11 @@ def test_find_gives_a_folder_and_names():
 def test_a_list_of_files_says_what_it_leaves_out(listing, skips):
     [facts] = facts_of(f"{listing} | xargs sed -i s/a/b/", "write")
     assert facts.get("skips") == skips
+
+
+def test_a_recursive_command_reaches_what_its_list_leaves_out():
+    [facts] = facts_of("find . -name vendor -not -path './vendor/*' -exec rm -r {} +", "write")
+    assert "skips" not in facts
 
 
 def test_only_what_outlives_the_line_is_in_the_background():

@@ -147,5 +147,4 @@ def _passed_on(call: Call, paths: list[str]) -> str | None:
     found = holes_in(text)
     if not found or not all(each in call.line.selections for each in found):
         return None
-    _function("searching", "narrow")(call, found)
-    return text
+    return str(_function("searching", "narrowed")(call, text))

@@ -81,7 +81,7 @@ class _Search:
             elif word == "-prune" and self.words[-1:] in (["-o"], ["-or"]):
                 self.words.pop()
                 pruning = _union([*self.earlier, self.branch])
-                if not pruning.has_other_tests:
+                if not pruning.has_other_tests and "-depth" not in self.call.words:
                     self.skips += [glob + "/*" for glob in pruning.picks]
                 self.earlier, self.branch, self.pruned = [], _Branch(), True
             elif word == "-delete" or word in _RUNS or word in _SAVES:

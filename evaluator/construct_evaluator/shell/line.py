@@ -216,11 +216,14 @@ class Line:
             return self.stdin
         return self.texts.get(self.file_key(path, cwd)) if self.texts else None
 
+    def label(self, selection: Selection) -> str:
+        label = f"{FILES}{len(self.selections)}"
+        self.selections[label] = selection
+        return label
+
     def select(self, folder: str, selection: Selection) -> str:
         """A word that stands for files under a folder."""
-        label = str(len(self.selections))
-        self.selections[FILES + label] = selection
-        return f"{folder.rstrip('/')}/{hole(label, FILES)}"
+        return f"{folder.rstrip('/')}/{MARK}{self.label(selection)}{MARK}"
 
     def caught(self, start: int, *kinds: str) -> Outcome:
         """Take the jumps of these kinds, or of any kind, that were made since there were `start`."""

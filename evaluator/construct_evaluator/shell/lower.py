@@ -73,7 +73,7 @@ class _Interpreter(Line):
         outcome: Outcome = (states, [])
         for chain in script:
             reached = merged(outcome[0] + outcome[1])
-            if self.steps > _STEPS_IN_DETAIL:
+            if len(reached) > 1 and self.steps > _STEPS_IN_DETAIL:
                 reached = one_for_each_folder(reached)
             if not reached:
                 self._run_aside(chain, states)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.globs import expand_braces
+from construct_evaluator.shell.holes import MARK
 from construct_evaluator.shell.launching import run_for_each
 from construct_evaluator.shell.line import Selection
 
@@ -28,16 +29,19 @@ def names_matching(expression: str) -> list[str]:
     return names if all(name.strip("*") for name in names) else []
 
 
-def narrow(call: Call, labels: list[str]) -> None:
-    """A filter passes on only some of the files listed. `grep` may say which."""
+def narrowed(call: Call, listed: str) -> str:
+    """What a filter passes on of a list of files. `grep` may say which."""
     is_search = call.entry.get("operands", [])[:1] == ["text"] and call.operands
     expression = call.operands[0] if is_search else ""
     picked = names_matching(expression) if expression and not call.has("-v") else []
-    left_out = expression.replace("\\.", ".") if call.has("-v") else ""
-    skips = [f"*{left_out}*"] if left_out and set(left_out).isdisjoint("*?[") else []
-    for label in labels:
-        earlier = call.line.selections[label]
-        call.line.selections[label] = Selection(earlier.names or picked, skips=earlier.skips + skips)
+    left_out = expression.replace("\\.", ".") if call.has("-v") and not call.has("-w", "-x") else ""
+    is_plain = left_out[:1] not in ("", "/") and set(left_out).isdisjoint("*?[")
+    pieces = listed.split(MARK)
+    for index in range(1, len(pieces), 2):
+        earlier = call.line.selections[pieces[index]]
+        skips = earlier.skips + [f"*{left_out}*"] * is_plain
+        pieces[index] = call.line.label(Selection(earlier.names or picked, skips=skips))
+    return MARK.join(pieces)
 
 
 def _under(call: Call, paths: list[str], names: list[str], left_out: list[str]) -> list[str]:

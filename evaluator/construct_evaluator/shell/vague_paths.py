@@ -44,12 +44,13 @@ def vague_effect(line: Line, kind: str, path: str, facts: dict[str, Any]) -> Eff
         facts.setdefault("action", "create")
     folder = "".join(glob[:first]).rpartition("/")[0] or "/"
     facts.pop("content", None)
+    # What is left out is still reached through a folder above it. A delete of any name stays in doubt.
+    reaches_all = facts.get("extent") == "tree" or (facts.get("action") == "delete" and not chosen.names)
+    if chosen.skips and not reaches_all:
+        facts["skips"] = chosen.skips
     facts["extent"] = "tree" if chosen.certain else "some"
     if chosen.names:
         facts["names"] = chosen.names
-    # A delete of files of any name stays in doubt, whatever it leaves out.
-    if chosen.skips and (chosen.names or facts.get("action") != "delete"):
-        facts["skips"] = chosen.skips
     effect = file_effect(kind, folder, world, **facts)
     if len(chosen.names) == 1:
         effect.facts["name"] = chosen.names[0]
