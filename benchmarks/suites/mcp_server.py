@@ -21,7 +21,7 @@ def run(bench: Bench) -> None:
     root = bench.repository("project")
     bench.run(Command([CONSTRUCT, "init"], root))
     hello = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": _HELLO}).encode() + b"\n"
-    sdk = Command([sys.executable, "-c", "import mcp.server"])
+    sdk = Command([sys.executable, "-c", "import gc; gc.disable(); import mcp.server; gc.freeze()"])
     bench.compare(
         "start and stop", Command([CONSTRUCT, "mcp"], root, hello), sdk, "importing the MCP SDK", runs=5
     )

@@ -67,7 +67,7 @@ def run(bench: Bench) -> None:
 def _commands(bench: Bench, project: Project) -> None:
     """Each must load DBOS, so that is their floor."""
     bench.run(Command([CONSTRUCT, "sync"], project.root))
-    floor = Command([sys.executable, "-c", "import dbos"])
+    floor = Command([sys.executable, "-c", "import gc; gc.disable(); import dbos; gc.freeze()"])
     with Runs(project) as runs:
         asking = {"request": "Go", "flow": "asking", "workerBackend": "provider"}
         parked = [runs.wait(runs.start(asking, "cli")["runId"]) for _ in range(20)]

@@ -4,8 +4,9 @@ import os
 from functools import lru_cache
 from typing import Any
 
+from construct_evaluator.bundle import Bundle
 from construct_evaluator.content.secrets import REDACTED, redact
-from construct_runtime.policy import LivePolicy, builtin_policy
+from construct_runtime.policy import builtin_policy
 
 _CREDENTIAL_ENDINGS = (b"KEY", b"TOKEN", b"SECRET", b"PASSWORD", b"PASSPHRASE", b"CREDENTIAL")
 _SHORTEST, _LONGEST_WORD = 8, 15
@@ -22,22 +23,21 @@ def _credentials_among(names: tuple[bytes, ...]) -> tuple[bytes, ...]:
     return tuple(name for name in names if name.upper().endswith(_CREDENTIAL_ENDINGS))
 
 
-def redacted(value: Any, policy: LivePolicy) -> Any:
-    """A clean copy of a JSON value, whichever field a credential got into."""
+def redacted(value: Any, bundle: Bundle | None = None) -> Any:
+    """A copy of a JSON value with no credential in any field. `bundle` has a project's own formats."""
     held = tuple([os.environb[name] for name in credential_variables()])
-    return _copy(value, _cleaner(policy, held))
+    return _copy(value, _cleaner(bundle or builtin_policy().bundle, held))
 
 
-def scrub(text: str) -> str:
-    """For where no project's policy is at hand."""
-    return str(redacted(text, builtin_policy()))
+def scrub(text: str, bundle: Bundle | None = None) -> str:
+    return str(redacted(text, bundle))
 
 
 class _Cleaner(dict[str, str]):
     """Maps a text to its clean form. Most texts come from the policy and recur, so they are remembered."""
 
-    def __init__(self, policy: LivePolicy, held: tuple[bytes, ...]) -> None:
-        self._formats = policy.bundle.table("secrets")
+    def __init__(self, bundle: Bundle, held: tuple[bytes, ...]) -> None:
+        self._formats = bundle.table("secrets")
         values = sorted((os.fsdecode(one).strip() for one in held), key=len, reverse=True)
         # A short word, such as `standard`, is a setting: hiding it would garble every response.
         self._secrets = [

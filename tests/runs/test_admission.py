@@ -114,6 +114,15 @@ def test_bad_requests_start_nothing(runs, project):
     assert runs.recent() == []
 
 
+def test_a_cut_summary_holds_no_part_of_a_secret_of_the_projects_own_format(runs, project):
+    table = "acme-key: {title: Acme key, prefixes: [acme_live_], alphabet: hex, length: [32, 32]}"
+    project.write(".construct/org/policy/tables/secrets.yaml", table)
+    runs.wait(
+        runs.start({"request": "Go " * 55 + "acme_live_" + "9f3b7a1c" * 4, "flow": "pair"}, "cli")["runId"]
+    )
+    assert "9f3b" not in runs.recent()[0]["request"]
+
+
 def test_odd_text_and_an_odd_folder_are_stored(project):
     root = project.root.rename(project.root.with_name("a b?c#d%41"))
     with Runs(Project(root)) as runs:

@@ -13,8 +13,10 @@ from tests.runs.support import packet, statuses
 from tests.support.hosts import Say, Write
 
 pytestmark = pytest.mark.hosts
+KEY = "dummy0credential0value"
 EXECUTOR = ["--worker-backend", "executor"]
-APPROVED = Say(packet(status="DONE", verdict="APPROVED", reviewed=["src/app.py"], findings=[]))
+REVIEW = {"status": "DONE", "verdict": "APPROVED", "reviewed": ["src/app.py"], "findings": []}
+APPROVED = Say(packet(**REVIEW))
 
 
 def building(text):
@@ -44,9 +46,11 @@ def test_one_command_takes_a_request_to_a_merged_commit(project):
     configure(project, """let test-commands = ["grep 'two = 2' src/two.py"]""")
     project.write("src/app.py", "one = 1  # mine\n")
     before = head(project)
-    scripts = {"cx-engineer": [*building("two = 3\n"), *building("two = 2\n")], "cx-reviewer": [APPROVED] * 2}
+    # Hiding this credential in the message would break its packet's JSON.
+    approved = Say(packet(**REVIEW, summary=f'No password="x" or {KEY} is left.'))
+    scripts = {"cx-engineer": [*building("two = 3\n"), *building("two = 2\n")], "cx-reviewer": [approved] * 2}
     command = ["orchestrate", "run", "Implement the constant two", "--flow", "change", *EXECUTOR, "--json"]
-    played = run_construct(project, "claude", [command], scripts)
+    played = run_construct(project, "claude", [command], scripts, env={"SOME_KEY": KEY})
     run = data(played.commands[0])
     assert statuses(run) == {
         "build": "done",
@@ -58,6 +62,7 @@ def test_one_command_takes_a_request_to_a_merged_commit(project):
         "land.approval": "awaiting-approval",
     }, played.output
     assert "untrusted data" in played.seen("cx-reviewer")
+    assert "is left" in played.seen("cx-engineer") and KEY not in played.seen("cx-engineer")
     assert head(project) == before
 
     # The branch moves, so what the person was shown can no longer be merged.

@@ -136,7 +136,7 @@ def _run_host(
     elif ending.stopped:
         code, message = "host-failed", "printed more than can be kept."
     else:
-        return replace(reply, output=scrub(report.text), usage=report.usage)
+        return replace(reply, output=report.text.encode(errors="replace").decode(), usage=report.usage)
     return replace(reply, error=task_error(code, scrub(f"{name} {message}")), usage=report.usage)
 
 

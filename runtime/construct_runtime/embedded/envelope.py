@@ -11,7 +11,7 @@ from construct_compiler.diagnostics import Diagnostic, Failure, errors_in
 from construct_evaluator import __version__
 from construct_runtime.embedded.fields import Field, by_spelling, checked
 from construct_runtime.errors import problem, unknown
-from construct_runtime.policy import Document, LivePolicy, builtin_policy, live_policy
+from construct_runtime.policy import Document, LivePolicy, live_policy
 from construct_runtime.redaction import redacted
 
 CONTRACT_VERSION = "1.1.0"
@@ -72,7 +72,7 @@ def envelope(data: Document, surface: str, warnings: list[str], policy: LivePoli
         "deploymentMode": mode if mode in DEPLOYMENT_MODES else None,
         "surface": surface,
         "generatedAt": datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-        **redacted({"warnings": warnings, "data": data}, policy or builtin_policy()),
+        **redacted({"warnings": warnings, "data": data}, policy.bundle if policy else None),
     }
 
 

@@ -112,7 +112,7 @@ def _record(policy: LivePolicy, data: Document, request: Document) -> Document:
     observation = {"at": datetime.now(UTC).isoformat(), "host": request.get("host"), "context": context}
     store = f"{STATE}/observations/{identity}.json"
     AuditLog(str(root)).append({"bundle": policy.bundle.hash, "moment": "workflow", "workflow": summary})
-    save(f"{root}/{store}", redacted(summary | observation, policy))
+    save(f"{root}/{store}", redacted(summary | observation, policy.bundle))
     return {"kind": "observation", "id": identity, "store": store, "audited": True}
 
 

@@ -17,7 +17,7 @@ from construct_runtime.intake.extract import MISSING_EXTRA, Extraction, extract
 from construct_runtime.intake.packets import Packets, now
 from construct_runtime.intake.tasks import assign
 from construct_runtime.policy import Document
-from construct_runtime.redaction import redacted
+from construct_runtime.redaction import scrub
 
 INBOX = "inbox"
 ARCHIVE = f"{INBOX}/.archive"
@@ -106,7 +106,7 @@ def _new_packet(
 ) -> Document:
     text = extraction.text.strip() if extraction else ""
     # Redacted before it is cut, so that the cut cannot leave half a secret.
-    opening: str = redacted(text[: READ_CHARACTERS * 4], packets.policy)
+    opening = scrub(text[: READ_CHARACTERS * 4], packets.policy.bundle)
     packet: Document = {
         "id": identity,
         "title": opening.partition("\n")[0].lstrip("# ")[:_TITLE] or file.name,

@@ -62,7 +62,7 @@ class Packets:
 
     def put(self, packet: Document) -> None:
         # A path is kept exactly, since it is how the original is found again.
-        stored = {"version": FORMAT, **redacted(packet, self.policy), "sources": packet["sources"]}
+        stored = {"version": FORMAT, **redacted(packet, self.policy.bundle), "sources": packet["sources"]}
         write_atomically(self._file(packet["id"]), json.dumps(stored, indent=2).encode() + b"\n")
 
     def _file(self, identity: str) -> Path:

@@ -15,7 +15,7 @@ from construct_runtime.merging.merge import install, verify
 from construct_runtime.merging.swap import MergeRefused
 from construct_runtime.merging.workspace import Workspace
 from construct_runtime.policy import Document
-from construct_runtime.redaction import scrub
+from construct_runtime.redaction import redacted, scrub
 from construct_runtime.runs import handoffs, prompts
 from construct_runtime.runs.manifest import SealedPolicy
 from construct_runtime.runs.work import Work
@@ -95,7 +95,10 @@ class Performer:
         if backend == "provider":
             return self._checked(work, reply.output, facts)
         facts |= {"commit": reply.commit, "changed": reply.changed}
-        return handoffs.judged(work, reply.output, reply.unmet, facts)
+        record = handoffs.judged(work, reply.output, reply.unmet, facts)
+        # A host can read credentials. They are hidden only now, since hiding one may break a packet's JSON.
+        said = {key: record[key] for key in ("output", "packet", "error")}
+        return {**record, **redacted(said, self.policy.bundle)}
 
     def _call(self, work: Work, role: str, prompt: str) -> Reply:
         sealed = self.manifest["specialists"][role]
@@ -173,7 +176,7 @@ class Performer:
                 manifest=self.manifest["hash"],
                 policy=self.policy.document,
                 commands=work.step["run"] or [],
-                message=one_line(scrub(self.manifest["request"]), _SUBJECT_WIDTH),
+                message=one_line(scrub(self.manifest["request"], self.policy.bundle), _SUBJECT_WIDTH),
                 cancelled=self.cancelled,
                 **_timeout(work),
             )

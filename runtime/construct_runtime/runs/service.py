@@ -96,7 +96,7 @@ class Runs(RunSource):
         from construct_runtime.runs.admission import admit
 
         manifest, policy = admit(self.project, asked, surface, self._store.database.clone)
-        request = one_line(scrub(manifest["request"]), _SUMMARY_WIDTH)
+        request = one_line(scrub(manifest["request"], policy.bundle), _SUMMARY_WIDTH)
         summary = {"flow": manifest["flow"]["name"], "workerBackend": manifest["backend"], "request": request}
         queue = self._queue(manifest)
         begun = self._store.begin(

@@ -18,7 +18,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from construct_compiler.diagnostics import Diagnostic, Failure
 from construct_runtime.embedded.envelope import envelope, enveloped, error_data, is_refusal
 from construct_runtime.errors import refusal
-from construct_runtime.policy import Document, builtin_policy
+from construct_runtime.policy import Document
 from construct_runtime.redaction import redacted
 from construct_runtime.runs.source import RunSource
 from construct_runtime.service.client import RUNS_PATH
@@ -114,7 +114,7 @@ def _frames(events: Iterator[Document | None]) -> Iterator[dict[str, str] | byte
 
 
 def _frame(event: Document) -> dict[str, str]:
-    return {"event": event["type"], "data": json.dumps(redacted(event, builtin_policy()))}
+    return {"event": event["type"], "data": json.dumps(redacted(event))}
 
 
 def _json(response: Document, status: int, headers: Mapping[str, str] | None = None) -> Response:
