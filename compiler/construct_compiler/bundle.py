@@ -7,6 +7,7 @@ from typing import Any
 from construct_compiler import resources
 from construct_compiler.corpus.model import Corpus
 from construct_compiler.corpus.tools import Limits
+from construct_compiler.language.nodes import nodes_in
 from construct_compiler.language.policy import Policy
 from construct_compiler.language.vocabulary import facts
 from construct_compiler.resources import read_builtin
@@ -90,16 +91,8 @@ def _host_protocols() -> dict[str, Any]:
 
 def _nodes(rule: dict[str, Any], checks: tuple[str, ...]) -> Iterator[list[Any]]:
     """Every node of a rule's conditions."""
-    pending = [rule.get("when"), *(check["when"] for kind in checks for check in rule.get(kind, ()))]
-    while pending:
-        node = pending.pop()
-        if not isinstance(node, list):
-            continue
-        yield node
-        if node[0] == "call":
-            pending += [*node[2], *node[3].values()]
-        elif node[0] != "const":
-            pending += node[1:]
+    conditions = [rule.get("when"), *(check["when"] for kind in checks for check in rule.get(kind, ()))]
+    return (node for condition in conditions for node in nodes_in(condition))
 
 
 def _history(rules: list[dict[str, Any]], checks: tuple[str, ...]) -> dict[str, list[str]]:
