@@ -124,6 +124,11 @@ superseded:
   effects: [write]
   type: bool
   doc: A later command of the same line writes the file again.
+swept:
+  effects: [write]
+  type: bool
+  computed: true
+  doc: An edit of many files, as by `grep -l | xargs sed -i`, may reach this one.
 unchanged:
   effects: [write]
   type: bool

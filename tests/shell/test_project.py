@@ -77,6 +77,7 @@ def stopped_by(repo, home):
     (repo.root / "docs/to-src").symlink_to("../src")
     repo.git("checkout", "-b", "feature/x")
     repo.construct("init", "--hosts", "claude")
+    repo.write(".construct/state/audit/000000000001.jsonl", "")
     repo.write(".husky/pre-commit", "npm test\n")
     root = str(repo.root.resolve())
     bundle = load_bundle(root)

@@ -48,6 +48,11 @@ def keyless(scope: Scope) -> bool:
     return text is not None and "PRIVATE KEY" not in text
 
 
+def swept(scope: Scope) -> bool:
+    facts = scope.effect.facts
+    return "edit" in facts and facts["extent"] == "file" and not isinstance(facts["absolute"], Unknown)
+
+
 def unchanged(scope: Scope) -> bool:
     return _edit_changes(scope) is False
 
@@ -58,11 +63,11 @@ def rewritten(scope: Scope) -> bool:
 
 def _edit_changes(scope: Scope) -> bool | None:
     """Whether an edit of many files changes this one. None if that cannot be worked out."""
-    facts = scope.effect.facts
-    if "edit" not in facts or facts["extent"] != "file" or isinstance(facts["absolute"], Unknown):
+    if not swept(scope):
         return None
     from construct_evaluator.shell.editing import edited
 
+    facts = scope.effect.facts
     before = scope.world.text(facts["absolute"])
     after = None if before is None else edited(before, *facts["edit"])
     return None if after is None else after != before

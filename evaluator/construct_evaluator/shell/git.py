@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _READS_CONFIG = ("--get", "--get-all", "--get-regexp", "-l")
 _ELSEWHERE = ("--git-dir", "--work-tree")
+_NEVER_TRACKED = "*/.construct/state/*"
 _EXCLUDES = (":!", ":^", ":(exclude)")
 _CHANGES_CONFIG = ("--unset", "--unset-all", "--remove-section", "--rename-section")
 
@@ -192,7 +193,8 @@ def git_files(call: Call) -> None:
     listed = [path for path in paths if not path.startswith(_EXCLUDES)] or ["."]
     # An exclusion starts at the working folder, so it is only applied to a list of that.
     call.printed = "".join(
-        pathspec(call, path, skips * (path == "." or path[:1] == "*")) + "\n" for path in listed
+        pathspec(call, path, [_NEVER_TRACKED, *skips * (path == "." or path[:1] == "*")]) + "\n"
+        for path in listed
     )
 
 

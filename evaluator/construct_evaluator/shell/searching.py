@@ -49,10 +49,16 @@ def _under(call: Call, paths: list[str], names: list[str], left_out: list[str]) 
     skips = [f"*/{name.removeprefix('**/').removesuffix('/**').strip('/')}/*" for name in left_out]
     if call.entry.get("skips_hidden") and not call.has("--hidden", "--unrestricted"):
         skips.append("*/.*/*" if names else "*/.*")  # A glob may ask for a hidden file.
-    return [
-        path if call.kind(path) == "file" else call.line.select(path, Selection(names, skips=skips))
-        for path in paths or ["."]
-    ]
+    return [_found_in(call, path, Selection(names, skips=skips)) for path in paths or ["."]]
+
+
+def _found_in(call: Call, path: str, wanted: Selection) -> str:
+    folder, _, last = path.rpartition("/")
+    # As in `find . -name '*.py' | xargs grep -l x`, which can list only what it was given.
+    if earlier := call.line.selections.get(last.strip(MARK)) if MARK in last else None:
+        narrower = Selection(earlier.names or wanted.names, skips=earlier.skips + wanted.skips)
+        return call.line.select(folder, narrower)
+    return path if call.kind(path) == "file" else call.line.select(path, wanted)
 
 
 def fd(call: Call) -> None:
