@@ -8,25 +8,22 @@ from construct_compiler.diagnostics import Diagnostic, render
 from construct_compiler.lint.registry import summary
 from construct_compiler.lint.report import Report
 from construct_evaluator import __version__
+from construct_evaluator.plurals import counted
 
 _GITHUB_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _GITHUB_PROPERTY = _GITHUB_DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def _totals(report: Report) -> str:
     counts = Counter(diagnostic.severity for diagnostic in report.diagnostics)
-    found = [_counted(counts[level], level) for level in ("error", "warning", "note") if counts[level]]
+    found = [counted(counts[level], level) for level in ("error", "warning", "note") if counts[level]]
     fixable = sum(diagnostic in report.fixes for diagnostic in report.diagnostics)
     extras = {
         "fixed": report.fixed,
         "in the baseline": report.baselined,
         "can be repaired with --fix": fixable,
     }
-    line = f"{_counted(report.files, 'file')} checked: {', '.join(found) or 'no problems'}"
+    line = f"{counted(report.files, 'file')} checked: {', '.join(found) or 'no problems'}"
     return "; ".join([line, *(f"{number} {what}" for what, number in extras.items() if number)])
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.git.waivers import REASON_PLACEHOLDER, TRAILER, waivers_in
+from construct_evaluator.plurals import counted
 from construct_evaluator.redaction import Redactor, printable
 from construct_evaluator.verdicts import Decision, strictest
 
@@ -57,10 +58,10 @@ class Report:
     def summary(self) -> str:
         outcome = {"deny": "denied", "pass": "passed"}.get(self.verdict, "passed with warnings")
         commits = sum(bool(judged.id) for judged in self.judged)
-        files = _counted(sum(judged.files for judged in self.judged), "changed file")
+        files = counted(sum(judged.files for judged in self.judged), "changed file")
         waived = sum(len(judged.waivers()) for judged in self.judged)
-        scope = f"{files} in {_counted(commits, 'commit')}" if commits else files
-        return f"construct check: {outcome}; {scope}" + (f", {_counted(waived, 'waiver')}" if waived else "")
+        scope = f"{files} in {counted(commits, 'commit')}" if commits else files
+        return f"construct check: {outcome}; {scope}" + (f", {counted(waived, 'waiver')}" if waived else "")
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -121,7 +122,3 @@ def _way_out(judged: Judged) -> Iterator[str]:
     if open_gates:
         yield "A person, never an agent, may pass this on the record by ending the commit's message with:"
         yield from (f"  {TRAILER}: {gate} {REASON_PLACEHOLDER}" for gate in open_gates)
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" + "s" * (number != 1)

@@ -13,6 +13,7 @@ from construct_compiler.cli.output import json_option
 from construct_compiler.doctor.probe import is_probe
 from construct_compiler.project import find_project
 from construct_compiler.report.audit_wording import summary
+from construct_evaluator.plurals import counted
 from construct_evaluator.redaction import printable
 from construct_evaluator.state.audit import AuditLog
 from construct_evaluator.state.audit_check import verify
@@ -92,16 +93,12 @@ def check(as_json: bool) -> None:
     elif faults:
         for path, line, message in faults[:_FAULTS_SHOWN]:
             click.echo(f"{path}:{line}: {message}" if line else f"{path}: {message}")
-        click.echo(f"The audit log is broken in {_counted(len(faults), 'place')}.")
+        click.echo(f"The audit log is broken in {counted(len(faults), 'place')}.")
     elif result.records:
-        click.echo(f"The audit log is whole: {_counted(result.records, 'record')}, ending in {result.hash}")
+        click.echo(f"The audit log is whole: {counted(result.records, 'record')}, ending in {result.hash}")
     else:
         click.echo("No decision has been recorded yet.")
     sys.exit(1 if faults else 0)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _print_array(records: Iterator[dict[str, Any]]) -> None:

@@ -10,6 +10,7 @@ from construct_compiler.adopt.run import import_into
 from construct_compiler.cli.output import echo_json, json_option
 from construct_compiler.diagnostics import errors_in, render
 from construct_compiler.sync.setup import project_to_set_up
+from construct_evaluator.plurals import counted
 
 
 @click.command()
@@ -41,12 +42,12 @@ def _print(report: Report, dry_run: bool) -> None:
     for diagnostic in report.diagnostics:
         click.echo(render(diagnostic), err=True)
     counts = Counter(row.kind for row in report.imported)
-    listing = ", ".join(f"{count} {kind}{'s' * (count != 1)}" for kind, count in counts.items())
+    listing = ", ".join(counted(count, kind) for kind, count in counts.items())
     parts = [f"{'Would import' if dry_run else 'Imported'} {listing or 'nothing'}"]
     if report.unchanged:
         parts.append(f"{len(report.unchanged)} already here")
     if left := {error.span.path for error in errors_in(report.diagnostics) if error.span}:
-        parts.append(f"left out all or part of {len(left)} file{'s' * (len(left) != 1)}")
+        parts.append(f"left out all or part of {counted(len(left), 'file')}")
     click.echo("; ".join(parts) + ".")
     if report.imported and not dry_run:
         click.echo("The sources are in .construct/org/. Run `construct sync` to write them to every host.")

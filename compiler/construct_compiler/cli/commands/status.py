@@ -9,6 +9,7 @@ from construct_compiler.compile import Compilation, compile_project
 from construct_compiler.project import find_project
 from construct_compiler.report.overview import overview
 from construct_evaluator.bundle import BundleError, load_bundle
+from construct_evaluator.plurals import counted
 from construct_evaluator.redaction import printable
 
 _DENIALS_SHOWN = 5
@@ -36,14 +37,16 @@ def _is_synced(compilation: Compilation) -> bool:
 
 
 def _rows(facts: dict[str, Any]) -> dict[str, list[str]]:
-    counts = f"{len(facts['gates'])} gates, {facts['fences']} fences, {len(facts['contracts'])} contracts"
+    rules = {"gate": len(facts["gates"]), "fence": facts["fences"], "contract": len(facts["contracts"])}
+    counts = ", ".join(counted(number, kind) for kind, number in rules.items())
     specialists = [one for one in facts["specialists"] if one != facts["persona"]]
     denials = [
         f"{one['count']:>4}  {one['verdict']:<4}  {one['rule']}" for one in facts["denials"][:_DENIALS_SHOWN]
     ]
     return {
         "Profile": [
-            f"{facts['profile']}: {', '.join(facts['packs']) or 'no packs'}; {len(specialists)} specialists"
+            f"{facts['profile']}: {', '.join(facts['packs']) or 'no packs'}; "
+            + counted(len(specialists), "specialist")
             + (" and a persona" if facts["persona"] else "")
         ],
         "Policy": [counts, *["not yet in force: run `construct sync`"] * (not facts["synced"])],
