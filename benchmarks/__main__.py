@@ -2,18 +2,16 @@
 
 import os
 import pkgutil
-import tempfile
-from importlib import import_module
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import click
 
 from benchmarks import suites
-from benchmarks.measure import Bench
+from benchmarks.measure import run_suite
 from benchmarks.page import HEADING, write_page
 
 SUITES = [module.name for module in pkgutil.iter_modules(suites.__path__)]
-_GIT_CONFIG = "[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n"
 
 
 @click.command()
@@ -25,18 +23,13 @@ def main(names: tuple[str, ...], page: Path | None) -> None:
     # An installed program has its bytecode.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     figures = {}
-    for name in names or SUITES:
-        print(f"\n### {name}\n\n{HEADING}")
-        with tempfile.TemporaryDirectory(prefix="construct-bench-") as scratch:
-            home = Path(scratch, "home")
-            home.mkdir()
-            (home / ".gitconfig").write_text(_GIT_CONFIG)
-            os.environ["HOME"] = str(home)
-            bench = Bench(Path(scratch).resolve())
-            import_module(f"{suites.__name__}.{name}").run(bench)
-        figures[name] = bench.rows
-        if page:
-            write_page(page, figures)
+    # A process for each suite, so that none pays for collecting what an earlier one loaded.
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        for name in names or SUITES:
+            print(f"\n### {name}\n\n{HEADING}", flush=True)
+            figures[name] = pool.submit(run_suite, name).result()
+    if page:
+        write_page(page, figures)
 
 
 if __name__ == "__main__":

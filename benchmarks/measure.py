@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from statistics import median
 
@@ -13,6 +14,7 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 TOOLS = Path(os.environ.get("CONSTRUCT_TEST_TOOLS", CHECKOUT / ".tools"))
 CONSTRUCT = str(Path(sys.executable).with_name("construct"))
 PYTHON = os.path.realpath(sys.executable)
+_GIT_CONFIG = "[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n"
 
 # A child's peak memory starts at its parent's, so a small process does the starting and the counting.
 _COUNTER = """
@@ -118,6 +120,17 @@ class Bench:
         self.rows.append(row)
         print(format_row(row), flush=True)
         return row
+
+
+def run_suite(name: str) -> list[Row]:
+    with tempfile.TemporaryDirectory(prefix="construct-bench-") as scratch:
+        home = Path(scratch, "home")
+        home.mkdir()
+        (home / ".gitconfig").write_text(_GIT_CONFIG)
+        os.environ["HOME"] = str(home)
+        bench = Bench(Path(scratch).resolve())
+        import_module(f"benchmarks.suites.{name}").run(bench)
+    return bench.rows
 
 
 def format_row(row: Row) -> str:

@@ -37,7 +37,7 @@ def run(bench: Bench) -> None:
     _write(source, "---\nname: writer\ndescription: Writes the guides.\n---\nWrite the guides.\n")
     in_project = replace(ours, argv=[CONSTRUCT, "lint", source], cwd=project, prepare=partial(_edit, source))
 
-    bench.compare("Cold lint of the public collections", cold, skillsaw, "skillsaw", 0.1, runs=3)
+    bench.compare("Cold lint of the public collections", cold, skillsaw, "skillsaw", 0.1, runs=5)
     bench.compare("Cold lint of the public collections", cold, agnix, "agnix", 2)
     bench.compare("The same after one edit", edited, agnix, "agnix", 1)
     bench.compare("One staged file in that repository", staged, goal=20)
