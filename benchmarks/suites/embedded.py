@@ -31,6 +31,7 @@ def run(bench: Bench) -> None:
         subprocess.run(["npm", "install", *options, "@geraldmaron/construct@2.1.1"], check=True)
     ours, theirs = bench.repository("ours"), bench.repository("theirs")
     bench.run(Command([CONSTRUCT, "init"], ours))
+    _classify(bench, ours)
     for verb, arguments in _VERBS.items():
         words = [*verb.split(), *arguments, "--json"]
         peer = Command(["node", _PEER_PROGRAM, *(_PEER_WORDS.get(word, word) for word in words)], theirs)
@@ -41,7 +42,6 @@ def run(bench: Bench) -> None:
         (ours / f"package{number // 100}").mkdir(exist_ok=True)
         (ours / f"package{number // 100}/export_{number}.py").touch()
     bench.compare("route, 20,000 files", route, runs=3)
-    _classify(bench, ours)
 
 
 def _classify(bench: Bench, root: Path) -> None:

@@ -25,12 +25,13 @@ def claims_done(scope: Scope) -> bool:
         packet = packet_in(text) or {}
     except PacketError:
         return '"DONE"' in text
+    if packet.get("status") == "DONE":
+        return True
     shapes = [contract.get("output") for contract in scope.bundle.contracts(scope.actor.agent or "")]
-    agreed = {name for shape in shapes if shape for name in shape["fields"]} - {"status"}
+    if any(name in packet and name != "status" for shape in shapes if shape for name in shape["fields"]):
+        return True
     lines = text.strip().split("\n")
-    words = f"{lines[0]} {lines[-1]}".replace(":", " ").split()
-    said = [packet.get("status"), *(word.strip("*#.,-") for word in words)]
-    return "DONE" in said or not agreed.isdisjoint(packet)
+    return any(word.strip("*#.,-") == "DONE" for word in f"{lines[0]} {lines[-1]}".replace(":", " ").split())
 
 
 def roster(scope: Scope) -> list[str]:

@@ -36,8 +36,9 @@ def prompt(manifest: Document, work: Work, task: str) -> str:
 
 # Each result is shown to the next PRIOR_RESULTS tasks.
 @lru_cache(maxsize=4 * PRIOR_RESULTS)
-def untrusted(text: str, source: str, trust: str) -> str:
+def _untrusted(output: str, limit: int, source: str, trust: str) -> str:
     """The tag's name holds a hash of the text, so the text cannot hold the tag that closes it."""
+    text = _shortened(output, limit)
     tag = f"untrusted-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:16]}"
     return f"<{tag} source={json.dumps(source)} trust={json.dumps(trust)}>\n{text}\n</{tag}>"
 
@@ -65,7 +66,7 @@ def _prior_results(work: Work) -> Iterator[str]:
     for task in shown:
         trust = task.get("provenanceSource", "command-output")
         source = f"{task['role'] or task['kind']}, task {task['id']}, {task['status']}"
-        yield untrusted(_shortened(task["output"], PRIOR_CHARACTERS // len(shown)), source, trust)
+        yield _untrusted(task["output"], PRIOR_CHARACTERS // len(shown), source, trust)
 
 
 def _shortened(text: str, limit: int) -> str:
