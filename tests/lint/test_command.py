@@ -29,6 +29,12 @@ def test_text_underlines_the_fault_and_errors_exit_1(repo):
     assert output.endswith("2 files checked: 1 error, 2 warnings; 1 can be repaired with --fix\n")
 
 
+def test_only_the_first_of_very_many_broken_links_get_a_guess(repo):
+    links = "".join(f"[a](guide{number}.md)\n" for number in range(250))
+    found = written(repo, {"CLAUDE.md": links, "guide.md": ""}).construct("lint", "CLAUDE.md").stdout
+    assert (found.count("[broken-link]"), found.count("did you mean `guide.md`")) == (250, 200)
+
+
 def test_warnings_fail_only_when_strict(repo):
     written(repo, BAD).construct("lint", "CLAUDE.md")
     repo.construct("lint", "--strict", "CLAUDE.md", expect=1)

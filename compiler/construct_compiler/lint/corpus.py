@@ -2,12 +2,13 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
 from construct_compiler.lint.model import Entry
 from construct_compiler.lint.settings import Settings
+from construct_compiler.lint.spelling import nearest
 from construct_compiler.lint.tree import Tree
 from construct_compiler.resources import RULES, SPECIALISTS
 from construct_evaluator.content.markdown import letters
@@ -15,6 +16,7 @@ from construct_evaluator.content.sources import Sources
 from construct_evaluator.world import below
 
 Value = TypeVar("Value")
+_MAX_GUESSES = 200
 _BUILT_IN = {"specialist": SPECIALISTS, "skill": SPECIALISTS / "skills", "rule": RULES}
 
 
@@ -29,6 +31,7 @@ class Corpus:
         self.tree = tree
         self.settings = settings
         self._memory: dict[Hashable, Any] = {}
+        self._guesses = 0
 
     def once(self, compute: Callable[..., Value], *arguments: Hashable) -> Value:
         """`compute(corpus, *arguments)`, worked out on the first call."""
@@ -43,6 +46,11 @@ class Corpus:
     def names(self, kind: str, entry: Entry) -> dict[str, str]:
         """What `entry` may call the items of a kind, each under its letters and digits."""
         return self.once(_names, kind, entry.role.is_source)
+
+    def meant(self, name: str, known: Iterable[str]) -> str | None:
+        """Each guess weighs many names, so a run makes only so many."""
+        self._guesses += 1
+        return nearest(name, known) if self._guesses <= _MAX_GUESSES else None
 
     @cached_property
     def sources(self) -> Sources:

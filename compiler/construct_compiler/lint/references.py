@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.hosts import demands
 from construct_compiler.lint.model import Entry, File, Finding, Range
-from construct_compiler.lint.spelling import nearest
 from construct_evaluator.content.markdown import Markdown, letters
 
 Reference = tuple[str, Range]
@@ -80,7 +79,7 @@ def unresolved(entry: Entry, references: list[Reference], kind: str, corpus: Cor
             continue
         if not _is_nearby(name, kind, entry):
             noun = "skill" if kind == "skill" else "agent"
-            meant = nearest(name, known.values())
+            meant = corpus.meant(name, known.values())
             advice = f"did you mean `{meant}`?" if meant else f"add the {noun}, or remove the reference"
             if kind == "skill" and letters(name) in corpus.names("specialist", entry):
                 advice = f"`{name}` is an agent; delegate to it instead"

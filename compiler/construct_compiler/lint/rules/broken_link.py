@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.model import PROSE, Entry, File, Finding, Range
 from construct_compiler.lint.references import imports_in
-from construct_compiler.lint.spelling import nearest
 from construct_evaluator.content.markdown import is_remote
 from construct_evaluator.content.sources import Target, fault_within
 
@@ -110,7 +109,7 @@ def _near_match(path: str, folder: str, corpus: Corpus) -> str:
     for index, step in enumerate(steps):
         present = corpus.sources.names_in(os.path.normpath(os.path.join(folder, *steps[:index])))
         if step not in present and step not in ("", ".", ".."):
-            meant = "/".join([*steps[:index], nearest(step, present) or step, *steps[index + 1 :]])
+            meant = "/".join([*steps[:index], corpus.meant(step, present) or step, *steps[index + 1 :]])
             if meant != path and corpus.sources.locate(meant, [folder]):
                 return f"did you mean `{meant}`?"
             break

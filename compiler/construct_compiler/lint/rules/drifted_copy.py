@@ -12,6 +12,8 @@ KINDS = (*ITEMS, "instructions")
 SHARED = True
 
 _POWERS = ({"Edit", "Write"}, {"Bash"})
+# A few for each host. More are namesakes, which `duplicate-name` reports.
+_MAX_COPIES = 50
 # Comments, and each host's spelling of an argument. Apart, since each then starts with a literal.
 _NOT_COMPARED = (r"<!--[^<]*?-->", r"\$(?:ARGUMENTS|\{input:[^{}]*\}|\d)", r"\{\{args\}\}")
 
@@ -52,7 +54,7 @@ def relate(entry: Entry, content: Content, corpus: Corpus) -> Iterator[Finding]:
         advice = "change its source, and run `construct sync`"
         yield Finding("this generated file was edited by hand", help=advice)
     own, stated = content
-    for other in () if entry.generated else corpus.alike(entry, _identity):
+    for other in () if entry.generated else corpus.alike(entry, _identity)[:_MAX_COPIES]:
         theirs, they_state = other.notes["drifted-copy"]
         differing = (what for what, value in stated.items() if they_state.get(what, value) != value)
         what = "the text" if own != theirs else next(differing, "")
