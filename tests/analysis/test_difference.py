@@ -283,6 +283,18 @@ def test_front_matter_that_grants_is_never_the_same(repo):
     assert "`permissionMode` of the specialist `a`" in repo.construct("diff", expect=1).stdout
 
 
+def test_policy_in_a_submodule_is_compared_by_the_bundle_that_was_committed(repo):
+    repo.write("construct.config.json", '{"profile": "minimal", "hosts": ["claude"]}')
+    inner = repo.create(repo.root / ".construct/org")
+    inner.write("policy/main.cx", gate('on write "vendor/**"'))
+    inner.commit()
+    repo.construct("sync")
+    repo.commit("Policy")
+    assert repo.construct("diff").stdout.startswith("same")
+    inner.write("policy/main.cx", "")
+    assert repo.construct("diff", expect=1).stdout.startswith("looser")
+
+
 def test_policy_behind_a_link_is_read_at_the_revision_too(repo):
     repo.write("construct.config.json", '{"profile": "minimal"}')
     repo.write("shared/policy/main.cx", gate('on write "vendor/**"'))
