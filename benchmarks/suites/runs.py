@@ -19,7 +19,7 @@ from construct_runtime.runs.engine import Engine
 from construct_runtime.runs.service import Runs
 from tests.runs.support import Model, eventually, packet, postgres_programs, postgres_server
 
-_STEPS, _PAIRS = 100, 5
+_STEPS, _PAIRS = 100, 21
 _RUNS_PER_WORKER, _MODEL_SECONDS = 24, 0.5
 _ASKING = "flow asking { step ask { approve 'Go?' } }"
 _COMMAND_RUNS = 3

@@ -5,8 +5,9 @@ from __future__ import annotations
 from construct_evaluator.effects import is_opaque
 from construct_evaluator.globs import matches
 from construct_evaluator.paths import resolve
+from construct_evaluator.rules.contracts import packet_of
 from construct_evaluator.rules.files import MAX_FOLDER_ENTRIES
-from construct_evaluator.rules.packets import PacketError, packet_in
+from construct_evaluator.rules.packets import PacketError
 from construct_evaluator.truth import Unknown
 from construct_evaluator.world import below, normalise
 
@@ -21,9 +22,8 @@ def claims_done(scope: Scope) -> bool:
     text = scope.fact("text")
     if scope.effect.kind != "stop" or not isinstance(text, str):
         return False
-    try:
-        packet = packet_in(text) or {}
-    except PacketError:
+    packet = scope.once(packet_of) or {}
+    if isinstance(packet, PacketError):
         return '"DONE"' in text
     if packet.get("status") == "DONE":
         return True

@@ -34,7 +34,7 @@ def check_contract(contract: dict[str, Any], scope: Scope) -> Iterator[Finding]:
     if isinstance(text, Unknown):
         packet, faults = text, []
     else:
-        packet, faults = read_packet(text, contract.get(side))
+        packet, faults = _held_to(scope.once(packet_of), contract.get(side))
         if side == "output" and not isinstance(packet, Unknown) and reports_unfinished(packet, text):
             return
     scope.variables = {side: packet}
@@ -57,11 +57,27 @@ def check_contract(contract: dict[str, Any], scope: Scope) -> Iterator[Finding]:
 
 
 def read_packet(text: str, shape: dict[str, Any] | None) -> tuple[Any, list[str]]:
+    return _held_to(_packet_or_error(text), shape)
+
+
+def packet_of(scope: Scope) -> dict[str, Any] | PacketError | None:
+    """For `Scope.once`, since each of a producer's contracts reads the same message."""
+    return _packet_or_error(scope.fact("text"))
+
+
+def _packet_or_error(text: str) -> dict[str, Any] | PacketError | None:
     try:
-        packet = packet_in(text)
+        return packet_in(text)
     except PacketError as error:
+        return error
+
+
+def _held_to(
+    packet: dict[str, Any] | PacketError | None, shape: dict[str, Any] | None
+) -> tuple[Any, list[str]]:
+    if isinstance(packet, PacketError):
         # Prose may quote JSON of its own where no packet is needed.
-        return None, [str(error)] if shape and any(shape_faults({}, shape)) else []
+        return None, [str(packet)] if shape and any(shape_faults({}, shape)) else []
     faults = list(shape_faults(packet or {}, shape)) if shape else []
     if faults and packet is None:
         faults.insert(0, "the message must end with a fenced `json` block")

@@ -14,6 +14,7 @@ from construct_runtime.errors import problem
 from construct_runtime.policy import Document
 from construct_runtime.runs import conditions
 from construct_runtime.runs.budgets import Meter
+from construct_runtime.runs.earlier import Earlier
 from construct_runtime.runs.work import FAILED, WAITING, Work, planned, task_name
 
 # How often a specialist may try one task, and a merge be prepared for a branch that keeps moving.
@@ -48,7 +49,8 @@ class Interpreter:
         `retries` is how many failures the run has been told to get past.
         """
         self.manifest = manifest
-        self.tasks: list[Document] = []
+        self._earlier = Earlier()
+        self.tasks = self._earlier.tasks
         self.commit: str | None = manifest["base"]
         self._perform = perform
         self._steps: list[Document] = manifest["flow"]["steps"]
@@ -212,7 +214,7 @@ class Interpreter:
         left = [meter.left("seconds") for meter in self._meters(step)]
         seconds = min((one for one in left if one is not None), default=None)
         identity = name if count == 1 else f"{name}:{count}"
-        return Work(identity, kind, step, self.commit, self.tasks, role, seconds=seconds, **given)
+        return Work(identity, kind, step, self.commit, self._earlier, role, seconds=seconds, **given)
 
     def _one(
         self,
@@ -246,8 +248,8 @@ class Interpreter:
         return tasks
 
     def _record(self, tasks: list[Document]) -> list[Document]:
-        self.tasks += tasks
         for task in tasks:
+            self._earlier.add(task)
             if task["status"] == "done" and task.get("changed"):
                 self.commit = task["commit"]
                 self._seen.add_changes(task["changed"])

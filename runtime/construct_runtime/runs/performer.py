@@ -151,7 +151,7 @@ class Performer:
             "task": work.id,
             "manifest": self.manifest["hash"],
             "question": work.text,
-            "results": digest_of({task["id"]: task["output"] for task in work.earlier}),
+            "results": digest_of({task["id"]: task["output"] for task in work.earlier.tasks}),
         }
         if work.attestation:
             checks = [

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from construct_runtime.errors import problem
 from construct_runtime.policy import Document
+from construct_runtime.runs.earlier import Earlier
 from construct_runtime.runs.interpreter import Halt, Interpreter
 from construct_runtime.runs.store import Store, Stored
 from construct_runtime.runs.tracing import trace_id
@@ -82,7 +83,7 @@ def _to_come(manifest: Document, tasks: list[Document], status: str) -> list[Doc
         {"status": "queued"} if status in OPEN else {"status": "skipped", "reason": "the run ended before it"}
     )
     return [
-        Work(task_name(step, role, kind), kind, step, None, (), role).record(**facts)
+        Work(task_name(step, role, kind), kind, step, None, Earlier(), role).record(**facts)
         for step in manifest["flow"]["steps"]
         if step["name"] not in reached
         for role, kind in planned(step)

@@ -6,6 +6,7 @@ from typing import Any
 
 from construct_runtime.errors import problem
 from construct_runtime.policy import Document
+from construct_runtime.runs.earlier import Earlier
 
 # A task that stands at one of these parks its run, which then has the same status.
 WAITING = ("awaiting-approval", "awaiting-advice", "awaiting-host", "awaiting-checkout")
@@ -21,8 +22,7 @@ class Work:
     kind: str
     step: Document
     commit: str | None
-    # The tasks of the run so far.
-    earlier: Sequence[Document]
+    earlier: Earlier
     role: str | None = None
     # A command, a question, or why a specialist has the work back.
     text: str = ""
