@@ -140,7 +140,7 @@ def text_matches(patterns: Iterable[str], text: str) -> bool:
             _sorted.clear()  # Patterns may come from a packet, and a server runs for long.
         spellings = [one for pattern in key for one in expand_braces(pattern)]
         plain = set(filter(is_literal, spellings))
-        found = _sorted[key] = plain, [(_longest_piece([one]), one) for one in spellings if one not in plain]
+        found = _sorted[key] = plain, [(longest_piece([one]), one) for one in spellings if one not in plain]
     plain, wild = found
     return text in plain or any(name_matches(one, text) for needed, one in wild if needed in text)
 
@@ -198,10 +198,10 @@ def _sieves(glob: str) -> list[tuple[str, list[str]]]:
     """Each alternative of a glob, with the longest text that whatever it matches must contain."""
     found = _sieved.get(glob)
     if found is None:
-        found = _sieved[glob] = [(_longest_piece(segments), segments) for segments in alternatives(glob)]
+        found = _sieved[glob] = [(longest_piece(segments), segments) for segments in alternatives(glob)]
     return found
 
 
-def _longest_piece(segments: list[str]) -> str:
+def longest_piece(segments: list[str]) -> str:
     plain = "*".join(segment for segment in segments if "[" not in segment)
     return max(plain.replace("?", "*").split("*"), key=len)

@@ -7,6 +7,8 @@ from pathlib import Path
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 from lark.lark import PostLex
 
+from construct_compiler.resources import precomputed_folder
+
 MAX_NESTING = 100
 
 
@@ -22,16 +24,15 @@ class _WholeWords(PostLex):
 @cache
 def lark_parser(every_token: bool) -> Lark:
     """A tree that has every token needs no positions of its own: its tokens have them."""
-    here = Path(__file__).parent
     return Lark(
-        (here / "grammar.lark").read_text(encoding="utf-8"),
+        Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
         parser="lalr",
         propagate_positions=not every_token,
         maybe_placeholders=not every_token,
         keep_all_tokens=every_token,
         postlex=_WholeWords(),
-        # Beside the bytecode, and so as trustworthy: lark's default is a pickle in the shared temp folder.
-        cache=str(here / "__pycache__" / f"grammar.{int(every_token)}.tables"),
+        # lark's default is a pickle in the shared temp folder, which anyone could plant.
+        cache=str(precomputed_folder() / f"grammar.{int(every_token)}.tables"),
     )
 
 

@@ -1,11 +1,10 @@
 """The files of a project, and which of them a set of patterns cannot tell apart."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 
 from construct_evaluator.git.repository import GitError, git
-from construct_evaluator.globs import expand_braces, is_literal, name_matches
+from construct_evaluator.globs import expand_braces, is_literal, longest_piece, name_matches
 from construct_evaluator.rules.files import left_after
 from construct_evaluator.world import World
 
@@ -34,7 +33,7 @@ class Names:
     def __init__(self, patterns: Iterable[str]) -> None:
         spellings = {one for pattern in patterns for one in expand_braces(pattern)}
         self._plain = set(filter(is_literal, spellings))
-        self._wild = [(max(re.split(r"[*?]|\[.*", one), key=len), one) for one in spellings - self._plain]
+        self._wild = [(longest_piece([one]), one) for one in spellings - self._plain]
 
     def matching(self, name: str) -> tuple[str, ...]:
         found = tuple([one for piece, one in self._wild if piece in name and name_matches(one, name)])

@@ -54,11 +54,11 @@ def swept(scope: Scope) -> bool:
 
 
 def unchanged(scope: Scope) -> bool:
-    return _edit_changes(scope) is False
+    return scope.once(_edit_changes) is False
 
 
 def rewritten(scope: Scope) -> bool:
-    return _edit_changes(scope) is True
+    return scope.once(_edit_changes) is True
 
 
 def _edit_changes(scope: Scope) -> bool | None:

@@ -27,9 +27,8 @@ _CHECK = f"""while IFS= read -r project; do
 done <"$common/construct/projects" || exit
 """
 
-_COMMIT_MSG = f"""feed() {{ :; }}
-{_CHECK}[ ! -x "$theirs/$name" ] || "$theirs/$name" "$@" || exit
-"""
+_FORWARD = '[ ! -x "$theirs/$name" ] || "$theirs/$name" "$@" || exit\n'
+_COMMIT_MSG = "feed() { :; }\n" + _CHECK + _FORWARD
 
 # Git LFS uploads its files from this hook, and does not add its own where it finds one.
 # The input is put back at the end, for lines that someone adds below.
@@ -44,8 +43,6 @@ fi
 $input
 INPUT
 """
-
-_FORWARD = '[ ! -x "$theirs/$name" ] || "$theirs/$name" "$@" || exit\n'
 
 KEPT_FOLDER = '"$common/construct-kept"'
 # Asked on every run, so that a tool that sets or moves its own folder later is still obeyed.

@@ -128,6 +128,10 @@ class Selection:
         self.certain = certain and not skips
         self.skips = list(skips)
 
+    def filtered(self, names: list[str], skips: list[str]) -> Selection:
+        """What a command that picks among these files may pass on."""
+        return Selection(self.names or names, skips=self.skips + skips)
+
 
 class Line:
     """Commands run other commands, by the four methods that `lower.py` supplies."""

@@ -39,8 +39,7 @@ def narrowed(call: Call, listed: str) -> str:
     pieces = listed.split(MARK)
     for index in range(1, len(pieces), 2):
         earlier = call.line.selections[pieces[index]]
-        skips = earlier.skips + [f"*{left_out}*"] * is_plain
-        pieces[index] = call.line.label(Selection(earlier.names or picked, skips=skips))
+        pieces[index] = call.line.label(earlier.filtered(picked, [f"*{left_out}*"] * is_plain))
     return MARK.join(pieces)
 
 
@@ -56,8 +55,7 @@ def _found_in(call: Call, path: str, wanted: Selection) -> str:
     folder, _, last = path.rpartition("/")
     # As in `find . -name '*.py' | xargs grep -l x`, which can list only what it was given.
     if earlier := call.line.selections.get(last.strip(MARK)) if MARK in last else None:
-        narrower = Selection(earlier.names or wanted.names, skips=earlier.skips + wanted.skips)
-        return call.line.select(folder, narrower)
+        return call.line.select(folder, earlier.filtered(wanted.names, wanted.skips))
     return path if call.kind(path) == "file" else call.line.select(path, wanted)
 
 

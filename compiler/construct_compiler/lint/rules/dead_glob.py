@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from construct_compiler.diagnostics import listed
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.model import Entry, File, Finding, Range
-from construct_evaluator.globs import expand_braces, matches
+from construct_evaluator.globs import expand_braces, longest_piece, matches
 from construct_evaluator.world import below
 
 SEVERITY = "warning"
@@ -54,7 +54,7 @@ def _any_file_matches(corpus: Corpus, project: str, *spellings: str) -> bool:
         start = os.path.normpath(f"{project}/{folder}")
         globs = [one for one in spellings if _fixed_folder(one) == folder]
         # Most paths lack a glob's longest piece of plain text, which is quick to see.
-        pieces = [max(re.split(r"[*?/]|\[.*\]", one.removeprefix("./")), key=len) for one in globs]
+        pieces = [longest_piece(one.removeprefix("./").split("/")) for one in globs]
         for walked, names in (
             corpus.tree.walk(start) if below(project, start) and os.path.isdir(start) else ()
         ):
