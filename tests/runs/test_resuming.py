@@ -1,6 +1,10 @@
 """Carrying on a run that failed, and deleting those that have ended."""
 
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
 
 from construct_compiler.project import Project
 from construct_runtime.runs.service import Runs
@@ -71,3 +75,27 @@ def test_pruning_takes_only_old_runs_that_ended_and_frees_their_keys(play, runs,
     assert (again["runId"], statuses(again)) == (rejected["runId"], {"first": "done", "second": "done"})
     assert [one["status"] for one in audited(project)] == ["rejected", "completed"]
     assert runs.wait(runs.decide(runs.approvals()[0]["id"], True)["runId"])["status"] == "completed"
+
+
+@pytest.fixture
+def stopped_clock(runs, project):
+    """SQLite before 3.42 counts whole seconds, so runs that start together have one time."""
+    with closing(sqlite3.connect(project.root / ".construct/state/runs/runs.sqlite")) as database:
+        database.execute(
+            "CREATE TRIGGER stopped AFTER INSERT ON workflow_status BEGIN"
+            " UPDATE workflow_status SET created_at = 1000 WHERE workflow_uuid = NEW.workflow_uuid; END"
+        )
+
+
+def test_a_key_used_again_within_a_second_gets_its_own_audit_record(play, runs, project, stopped_clock):
+    first = play("pair", idempotencyKey="k")
+    assert runs.prune(0) == [first["runId"]]
+    play("pair", idempotencyKey="k")
+    assert [one["id"] for one in audited(project)] == [first["runId"]] * 2
+
+
+def test_runs_started_within_a_second_keep_their_order(play, runs, stopped_clock):
+    started = [play('step sign { approve "Go?" }', idempotencyKey=key)["runId"] for key in "dbeac"]
+    assert [one["runId"] for one in runs.approvals()] == started
+    assert [one["runId"] for one in runs.recent()] == started[::-1]
+    assert [one["runId"] for one in runs.recent(2)] == started[:-3:-1]

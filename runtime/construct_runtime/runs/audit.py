@@ -17,8 +17,8 @@ _KEPT = ("id", "role", "status", "executor", "commit", "approvalId", "merge")
 def record_ending(stored: Stored, run: Performer, tasks: list[Document], halt: Halt) -> None:
     """It holds no request, prompt or output, since those may hold a secret."""
     log = AuditLog(str(run.root))
-    # A pruned run's key may start another of the same id.
-    ending = {"id": run.run_id, "createdAtMs": stored.legs[0].created_at, "retries": stored.retries}
+    # A pruned run's key may start another of the same id, within one tick of the database's clock.
+    ending = {"id": run.run_id, "nonce": stored.labels["nonce"], "retries": stored.retries}
     # A crash may have come between the append and DBOS's note of it.
     mark = jsonio.dumps(ending).removesuffix("}").encode() + b","
     if any(mark in Path(log.path(segment)).read_bytes() for segment in log.kept()[-2:]):

@@ -99,9 +99,8 @@ class Runs(RunSource):
         request = one_line(scrub(manifest["request"], policy.bundle), _SUMMARY_WIDTH)
         summary = {"flow": manifest["flow"]["name"], "workerBackend": manifest["backend"], "request": request}
         queue = self._queue(manifest)
-        begun = self._store.begin(
-            run_id, manifest, policy, queue, {"digest": digest_of(asked), "summary": summary}
-        )
+        labels = {"digest": digest_of(asked), "nonce": secrets.token_hex(6), "summary": summary}
+        begun = self._store.begin(run_id, manifest, policy, queue, labels)
         self._wake(queue)
         return begun
 

@@ -53,7 +53,7 @@ class Stored:
 
     @property
     def labels(self) -> Document:
-        """What is known of a run without opening it: `digest`, `summary`, and later `cancel` and `ended`."""
+        """Known without opening the run: `digest`, `nonce`, `summary`, and later `cancel` and `ended`."""
         return self.legs[0].attributes or {}
 
 
