@@ -14,6 +14,7 @@ from dbos import DBOS
 
 from benchmarks.measure import CONSTRUCT, Bench, Command
 from construct_compiler.project import Project
+from construct_evaluator.plurals import counted
 from construct_runtime.backends.tasks import Reply
 from construct_runtime.runs.engine import Engine
 from construct_runtime.runs.service import Runs
@@ -60,7 +61,8 @@ def run(bench: Bench) -> None:
                 os.environ["CONSTRUCT_DATABASE_URL"] = server.new_database(f"workers{count}")
                 seconds = _seconds_per_run(project, model, count)
                 alone = alone or seconds
-                name = f"{count} worker(s), runs of two {_MODEL_SECONDS} s tasks: {1 / seconds:.1f} a second"
+                rate = f"{1 / seconds:.1f} a second"
+                name = f"{counted(count, 'worker')}, runs of two {_MODEL_SECONDS} s tasks: {rate}"
                 bench.report(name, "one worker's time per run", seconds / alone, seconds * 1000)
 
 

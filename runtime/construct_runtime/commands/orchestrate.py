@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from construct_compiler.cli.output import json_option
+from construct_evaluator.plurals import counted
 from construct_runtime.commands.run_text import run_lines, with_outputs
 from construct_runtime.commands.running import (
     carried_out,
@@ -109,11 +110,11 @@ def cancel(run_id: str, remote: bool, as_json: bool) -> None:
 @json_option
 def prune(days: int, as_json: bool) -> None:
     """Delete the runs that ended long ago. Their audit records and branches stay."""
-    respond(
-        lambda runs: {"deleted": runs.prune(days)},
-        as_json,
-        lambda data: iter([f"Deleted {len(data['deleted'])} run(s) that ended over {days} day(s) ago."]),
-    )
+
+    def lines(data: Document) -> Iterator[str]:
+        yield f"Deleted {counted(len(data['deleted']), 'run')} that ended over {counted(days, 'day')} ago."
+
+    respond(lambda runs: {"deleted": runs.prune(days)}, as_json, lines)
 
 
 def _list_lines(data: Document) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from construct_evaluator.plurals import counted
 from construct_runtime.commands.verbs import row
 from construct_runtime.policy import Document
 from construct_runtime.runs.work import FAILED, waiting_tasks
@@ -36,7 +37,7 @@ def _outcome_lines(run: Document) -> Iterator[str]:
     if run["status"] == "prepared":
         yield run["semantics"] if run["tasks"] else "No specialist is planned, so nothing was done."
     if usage := run["usage"]:
-        missing = f"; {usage['unreported']} task(s) reported none" if usage["unreported"] else ""
+        missing = f"; {counted(usage['unreported'], 'task')} reported none" if usage["unreported"] else ""
         yield row(
             "Tokens", f"{usage.get('inputTokens', 0):,} in, {usage.get('outputTokens', 0):,} out{missing}"
         )

@@ -8,6 +8,7 @@ from typing import cast
 
 import click
 
+from construct_compiler.cli.output import format_option, json_option
 from construct_compiler.diagnostics import (
     Diagnostic,
     Failure,
@@ -29,10 +30,6 @@ from construct_compiler.lint.tree import Tree
 from construct_evaluator.content.documents import ID_KEY, Artifact, Problem, stamp_problems
 
 _paths = click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(exists=True))
-_format = click.option(
-    "--format", "form", type=click.Choice(list(FORMATS)), default="text", help="How to report."
-)
-_json = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 
 
 @click.group()
@@ -44,8 +41,8 @@ def command() -> None:
 @_paths
 @click.option("--type", "kind", default="", help="Check as this type, whatever the document declares.")
 @click.option("--check-urls", is_flag=True, help="Fetch the URLs that are cited.")
-@_format
-@_json
+@format_option(*FORMATS)
+@json_option
 def validate(paths: tuple[str, ...], kind: str, check_urls: bool, form: str, as_json: bool) -> None:
     """Check required sections, citations, tags and stamps. In a folder, every document that has a type."""
     checker = _checker(paths, check_urls)
@@ -65,8 +62,8 @@ def validate(paths: tuple[str, ...], kind: str, check_urls: bool, form: str, as_
 
 @command.command()
 @_paths
-@_format
-@_json
+@format_option(*FORMATS)
+@json_option
 def verify(paths: tuple[str, ...], form: str, as_json: bool) -> None:
     """Check that the text is as it was stamped. In a folder, every document that has a stamp."""
     _report(
@@ -98,7 +95,7 @@ def stamp(files: tuple[str, ...], generator: str) -> None:
 
 
 @command.command()
-@_json
+@json_option
 def types(as_json: bool) -> None:
     """List the document types and their required sections."""
     table = _checker((), False).tables["artifacts"]

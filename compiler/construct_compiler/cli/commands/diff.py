@@ -8,20 +8,14 @@ import click
 from construct_compiler.analysis.difference import compare
 from construct_compiler.analysis.revisions import side_at, working_side
 from construct_compiler.analysis.wording import as_json, as_markdown, as_text
-from construct_compiler.cli.output import echo_json
+from construct_compiler.cli.output import echo_json, format_option
 from construct_compiler.project import find_project
 
 
 @click.command()
 @click.argument("revision", default="HEAD", metavar="[REV]")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json", "markdown"]),
-    default="text",
-    help="The form of the answer.",
-)
-@click.option("--json", "form", flag_value="json", help="The same as --format json.")
+@format_option("text", "json", "markdown")
+@click.option("--json", "form", flag_value="json", help="Print the result as JSON.")
 @click.option("--markdown", "form", flag_value="markdown", help="For a pull-request comment.")
 def command(revision: str, form: str | None) -> None:
     """Compare the working policy with that at REV (default HEAD), by meaning.

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from construct_compiler.cli.output import echo_json
+from construct_compiler.cli.output import echo_json, format_option, json_option
 from construct_compiler.diagnostics import Diagnostic, Failure
 from construct_compiler.lint.formats import FORMATS
 from construct_compiler.lint.registry import all_rules, summary
@@ -25,8 +25,8 @@ def _list_rules(as_json: bool) -> None:
 
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
-@click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text", help="How to report.")
-@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+@format_option(*FORMATS)
+@json_option
 @click.option("--fix", is_flag=True, help="Make the safe repairs, then report what is left.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--severity", multiple=True, metavar="RULE=LEVEL", help="error, warning, note or off.")

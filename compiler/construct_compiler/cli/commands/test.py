@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from construct_compiler.cli.output import echo_json
+from construct_compiler.cli.output import echo_json, format_option, json_option
 from construct_compiler.compile import compile_project
 from construct_compiler.diagnostics import Diagnostic, Failure, render, suggest
 from construct_compiler.language.policy import Checked, Policy
@@ -20,14 +20,8 @@ _COVERED = "Covered: {rulesCovered} of {rules} rules, {conditionsCovered} of {co
 @click.command()
 @click.argument("ids", nargs=-1)
 @click.option("--coverage", is_flag=True, help="Show the rules and conditions that no test exercises.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json", "junit"]),
-    default="text",
-    help="The form of the report.",
-)
-@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+@format_option("text", "json", "junit")
+@json_option
 @click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML here.")
 def command(ids: tuple[str, ...], coverage: bool, form: str, as_json: bool, junit: Path | None) -> None:
     """Run the policy's `test` lines and scenarios, or those of the rules named.
