@@ -11,7 +11,7 @@ from construct_evaluator.effects import Actor, Effect, is_opaque
 from construct_evaluator.events import AFTER, AGENT_START, AGENT_STOP, BEFORE, PROMPT, START, STOP
 from construct_evaluator.state.activity import note_activity
 from construct_evaluator.state.cleaning import Cleaner
-from construct_evaluator.state.history import History, dispatch_of
+from construct_evaluator.state.history import History
 from construct_evaluator.state.store import STATE, SnapshotError, load, remove, state_path, sweep
 from construct_evaluator.verdicts import Decision, Finding
 
@@ -55,11 +55,10 @@ def _note_start(history: History) -> None:
     """The first event from an actor in a work tree is its start. A resumed session keeps its own."""
     if not history.needs_start or os.path.exists(history.start_path(history.actor)):
         return
-    from construct_evaluator.state.changes import save_start
+    from construct_evaluator.state.changes import save_own_start
 
     try:
-        save_start(history, history.actor)
-        history.note_start()
+        save_own_start(history)
     except OSError:
         pass  # `changed` is then unknown, and the audit log's notice names the cause.
 
@@ -122,9 +121,9 @@ def _note_call(history: History) -> None:
     history.note_call()
     for target in history.event.dispatched():
         if history.tracks_changes and history.bundle.contracts(target) and not history.host_names_agents():
-            from construct_evaluator.state.changes import save_start
+            from construct_evaluator.state.changes import save_dispatch
 
-            save_start(history, dispatch_of(target))
+            save_dispatch(history, target)
     note_activity(history)
 
 

@@ -103,8 +103,20 @@ def test_a_change_is_seen_though_the_file_systems_clock_has_not_moved(work, monk
     assert changes(work, "echo old > untracked.py") == ["untracked.py"]
 
 
+def test_a_large_file_does_not_keep_the_sources_from_being_compared(work, monkeypatch):
+    monkeypatch.setattr(snapshots, "MAX_HASHED_BYTES", 100_000)
+    work.write("data.bin", "x" * 100_000)
+    work.git("add", "data.bin")
+    assert changes(work, "touch -t 200101010000 dirty.py untracked.py") == []
+
+
+def test_a_restored_time_hides_no_change(work):
+    script = "cp -p untracked.py .git/was; echo old > untracked.py; touch -r .git/was untracked.py"
+    assert changes(work, script) == ["untracked.py"]
+
+
 def test_a_file_untouched_since_a_known_snapshot_is_not_read_again(work, monkeypatch):
-    monkeypatch.setattr(snapshots, "_COARSEST_CLOCK_SECONDS", 0)
+    monkeypatch.setattr(snapshots, "_COARSEST_CLOCK_SECONDS", -3600)
     known = WorkTree(str(work.root)).snapshot()
     work.write("untracked.py", "longer than before\n")
     monkeypatch.setattr(snapshots, "_object_id", lambda *_: "read again")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from construct_evaluator.events import AFTER, AGENT_STOP, STOP
-from construct_evaluator.state.store import add_line, journal_text, key_of, state_path
+from construct_evaluator.state.store import add_line, age, journal_text, key_of, state_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,32 +25,43 @@ def note_activity(history: History) -> None:
     event = history.event
     kinds = {effect.kind for effect in event.effects} & _MAY_WRITE
     if event.moment in (STOP, AGENT_STOP):
-        mark = "idle -"
+        _note(history, "idle -")
     elif kinds:
         begun = "edit" if kinds == {"write"} else "command"
-        mark = f"{'end' if event.moment == AFTER else begun} {history.call_key()}"
-    else:
-        return
-    line = f"{time.time():.4f} {key_of(history.world.root)} {key_of(event.session, history.actor)} {mark} ."
-    add_line(state_path(history.world.project, "calls"), line.encode(), _JOURNAL_BYTES)
+        _note(history, f"{'end' if event.moment == AFTER else begun} {history.call_key()}")
+
+
+def note_watch(history: History) -> None:
+    _note(history, f"watch {history.call_key()}")
 
 
 def overlapped(history: History, watch: dict[str, Any]) -> bool:
-    """Whether another actor, of any session, had such a call under way since the watch began."""
+    """Whether another actor, of any session, had such a call under way since the watch began.
+
+    The journal's order decides. Its times only say when to give up on a call that never ended.
+    """
     tree, me = key_of(watch["tree"]), key_of(history.event.session, history.actor)
-    ends: dict[str, dict[str, float]] = {}  # actor -> call -> when it ended, at the latest
+    under_way: dict[tuple[str, str], tuple[float, int]] = {}  # actor, call -> its start and longest life
+    found = False
     for line in journal_text(state_path(history.world.project, "calls")).decode("latin-1").split("\n"):
         if not line.endswith(" ."):
             continue
         moment, where, actor, mark, call, _ = line.split()
+        if mark == "watch" and (actor, call) == (me, watch["call"]):
+            found = any(age(start, float(moment)) <= longest for start, longest in under_way.values())
         # A host may report one call twice, once without the agent's name.
-        if actor == me or call == watch["call"]:
+        elif actor == me or call == watch["call"]:
             continue
-        calls = ends.setdefault(actor, {})
-        if mark == "idle":
-            ends[actor] = {call: min(end, float(moment)) for call, end in calls.items()}
-        elif mark == "end" and call in calls:
-            calls[call] = float(moment)
-        elif mark != "end" and where == tree:
-            calls[call] = float(moment) + _LONGEST_SECONDS[mark]
-    return any(end >= watch["time"] for calls in ends.values() for end in calls.values())
+        elif mark == "idle":
+            under_way = {key: value for key, value in under_way.items() if key[0] != actor}
+        elif mark == "end":  # This finds a call that took longer than any was expected to.
+            found = under_way.pop((actor, call), None) is not None or found
+        elif mark in _LONGEST_SECONDS and where == tree:
+            under_way[actor, call], found = (float(moment), _LONGEST_SECONDS[mark]), True
+    return found
+
+
+def _note(history: History, mark: str) -> None:
+    actor = key_of(history.event.session, history.actor)
+    line = f"{time.time():.4f} {key_of(history.world.root)} {actor} {mark} ."
+    add_line(state_path(history.world.project, "calls"), line.encode(), _JOURNAL_BYTES)

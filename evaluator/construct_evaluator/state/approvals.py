@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import time
 
-from construct_evaluator.state.store import key_of, load, names_in, remove, save, state_path, sweep
+from construct_evaluator.state.store import age, key_of, load, names_in, remove, save, state_path, sweep
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
@@ -81,7 +81,7 @@ def approve_command(identity: str) -> str:
 
 def _fresh(root: str, status: str, identity: str, seconds: float) -> dict[str, Any] | None:
     approval: dict[str, Any] | None = load(_path(root, status, identity))
-    return approval if approval and time.time() - approval["time"] < seconds else None
+    return approval if approval and age(approval["time"], time.time()) < seconds else None
 
 
 def _path(root: str, *names: str) -> str:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import time
+import os
 
-from construct_evaluator.state.history import MAIN
+from construct_evaluator.state.history import MAIN, dispatch_of
 from construct_evaluator.state.snapshots import WorkTree
-from construct_evaluator.state.store import SnapshotError, save
+from construct_evaluator.state.store import Lock, SnapshotError, save
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
@@ -16,13 +16,25 @@ if TYPE_CHECKING:
     from construct_evaluator.state.history import History
 
 
-def save_start(history: History, actor: str) -> None:
-    start: dict[str, Any] = {"time": time.time()}
+def save_own_start(history: History) -> None:
+    """Of several first calls at once, the quickest counts: the others may already see what it wrote."""
+    start, path = _start_now(history), history.start_path(history.actor)
+    with Lock(history.folder + "/starting"):
+        if not os.path.exists(path):
+            save(path, start)
+            history.note_start()
+
+
+def save_dispatch(history: History, specialist: str) -> None:
+    save(history.start_path(dispatch_of(specialist)), _start_now(history))
+
+
+def _start_now(history: History) -> dict[str, Any]:
+    order = history.next_order()
     try:
-        start["snapshot"] = history.tree().snapshot()
+        return {"order": order, "snapshot": history.tree().snapshot()}
     except SnapshotError as error:
-        start["cause"] = str(error)
-    save(history.start_path(actor), start)
+        return {"order": order, "cause": str(error)}
 
 
 def changed(history: History) -> list[str] | Unknown:

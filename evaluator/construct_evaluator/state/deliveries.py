@@ -8,7 +8,7 @@ import time
 from construct_evaluator import jsonio
 from construct_evaluator.effects import Effect
 from construct_evaluator.events import AFTER, BEFORE
-from construct_evaluator.state.store import Lock, key_of, remove, state_path, sweep
+from construct_evaluator.state.store import Lock, age, key_of, remove, state_path, sweep
 from construct_evaluator.verdicts import Decision, Finding
 
 TYPE_CHECKING = False
@@ -52,13 +52,13 @@ def _key(event: Event, moment: str, verdict: str) -> str:
 
 
 def _recall(memo: int, delivery: str, seconds: float) -> Decision | None:
-    status = os.fstat(memo)
-    if not status.st_size or time.time() - status.st_mtime > seconds:
+    stored = os.pread(memo, os.fstat(memo).st_size, 0)
+    if not stored:
         return None
-    stored = os.pread(memo, status.st_size, 0)
     try:
-        answered, findings = jsonio.loads(stored.decode())
-        if answered != delivery:
+        # The file's own time would not do: some file systems round it by as much as the window.
+        answered, moment, findings = jsonio.loads(stored.decode())
+        if answered != delivery or age(moment, time.time()) > seconds:
             return None
         return Decision([Finding(effect=Effect("start"), **fields) for fields in findings])
     except (ValueError, TypeError):
@@ -73,6 +73,6 @@ def _leave(memo: int, delivery: str, decision: Decision) -> None:
     ]
     try:
         os.ftruncate(memo, 0)
-        os.pwrite(memo, jsonio.dumps([delivery, findings]).encode(), 0)
+        os.pwrite(memo, jsonio.dumps([delivery, time.time(), findings]).encode(), 0)
     except OSError:
         pass  # The second arrival is then judged afresh, which is never looser.

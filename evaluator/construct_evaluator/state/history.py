@@ -9,7 +9,7 @@ from __future__ import annotations
 from construct_evaluator import jsonio
 from construct_evaluator.events import AGENT_START
 from construct_evaluator.redaction import Redactor
-from construct_evaluator.state.store import add_line, journal_text, key_of, load, session_path
+from construct_evaluator.state.store import add_line, journal_text, key_of, load, next_number, session_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,6 +76,10 @@ class History:
     def call_key(self) -> str:
         return key_of(self.event.session, self.event.call_id or self.event.action)
 
+    def next_order(self) -> int:
+        """A number above all that the session has given out."""
+        return next_number(self.folder + "/order")
+
     def own_folder(self, name: str) -> str:
         return f"{self.folder}/{name}.{self.actor}"
 
@@ -87,7 +91,7 @@ class History:
         return f"{self.folder}/start.{key_of(actor, self.world.root)}"
 
     def start(self) -> dict[str, Any] | None:
-        """The time of the actor's start, and the snapshot taken then or why there is none.
+        """The `order` of the actor's start, and the snapshot taken then or why there is none.
 
         Where a host does not report a subagent's start, its dispatch or the session's start stands in.
         """

@@ -6,7 +6,7 @@ import time
 
 from construct_evaluator import jsonio
 from construct_evaluator.checkouts import find_checkout
-from construct_evaluator.state.store import key_of, load, save, state_path
+from construct_evaluator.state.store import age, key_of, load, save, state_path
 from construct_evaluator.truth import Unknown
 
 TYPE_CHECKING = False
@@ -50,7 +50,7 @@ class OutsideFacts:
         path = state_path(self._world.project, "facts", key_of(name))
         key = key_of(self._world.root, *argv)
         cached = load(path) if fact["cache"] else None
-        if cached and cached["key"] == key and 0 <= time.time() - cached["time"] < fact["cache"]:
+        if cached and cached["key"] == key and age(cached["time"], time.time()) < fact["cache"]:
             return cached
         if self._seconds_left <= 0:
             return {"cause": "other facts used up the time"}

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 from construct_evaluator.effects import is_opaque
 from construct_evaluator.rules.commands import command_matches
 from construct_evaluator.rules.files import path_matches
@@ -36,7 +34,7 @@ def record(history: History, indexes: Sequence[int], watch: dict[str, Any] | Non
     for index in indexes:
         facts = event.effects[index].facts
         command = _without_secrets(facts, history)
-        run = {"time": time.time(), "tree": history.world.root, "command": command}
+        run: dict[str, Any] = {"order": history.next_order(), "tree": history.world.root, "command": command}
         run["result"] = _result(facts, history)
         if run["result"] in (PASSED, UNREPORTED):
             try:
@@ -57,10 +55,10 @@ def matching(history: History, patterns: Sequence[str]) -> list[dict[str, Any]]:
     runs = [
         run
         for run in (load(f"{folder}/{name}") for name in names_in(folder))
-        if run and run["tree"] == history.world.root and run["time"] >= (start["time"] if start else 0)
+        if run and run["tree"] == history.world.root and run["order"] > (start["order"] if start else 0)
         if command_matches(patterns, run["command"]) is True
     ]
-    return sorted(runs, key=lambda run: run["time"])
+    return sorted(runs, key=lambda run: run["order"])
 
 
 def passed(history: History, patterns: Sequence[str], since: Sequence[str] | None) -> Truth:

@@ -29,13 +29,15 @@ GIT_SECONDS = 4.0
 MAX_HASHED_FILES = 2000
 NEWEST_HASHED = 200
 MAX_HASHED_BYTES = 32 * 1024 * 1024
+# So that a few large files do not use up what the sources need.
+_ALWAYS_HASHED_BYTES = 64 * 1024
 
 # What merely running tests leaves behind is nobody's work, even where no one has ignored it.
 _BY_PRODUCTS = (f"/{STATE}/", "/__pycache__/", "/.pytest_cache/", "/.coverage/", "/node_modules/.cache/")
 _UNHASHED = "?"
 # A file that was written just now can be written again with no change to its time stamps.
 _TOO_RECENT = "recent"
-_COARSEST_CLOCK_SECONDS = 2
+_COARSEST_CLOCK_SECONDS = 3  # FAT counts in twos, and a kernel stamps files with a clock that lags.
 _SHA256_DIGITS = 64
 # `hashlib` loads OpenSSL, which takes as long as Python's own code needs for this many bytes.
 _WORTH_OPENSSL = 1024 * 1024
@@ -60,6 +62,7 @@ class WorkTree:
         "_head",
         "_known",
         "_prefix",
+        "_settled_before",
         "folder",
     )
 
@@ -74,6 +77,7 @@ class WorkTree:
         self._committed: dict[str, str] = {}  # dirty path -> its fingerprint at HEAD
         self._entries: dict[str, list[str]] = {}
         self._files_left, self._bytes_left = MAX_HASHED_FILES, MAX_HASHED_BYTES
+        self._settled_before = time.time() - _COARSEST_CLOCK_SECONDS
         self._read_status()
 
     def dirty(self) -> list[str]:
@@ -89,7 +93,7 @@ class WorkTree:
             status = self._stat(path)
             if status and stat.S_ISREG(status.st_mode):
                 files[path] = [_signature(status), _UNHASHED]
-                aged.append((status.st_mtime_ns, path))
+                aged.append((_last_written(status), path))
             else:
                 files[path] = self._entry(path)
         files.update((path, self._entry(path)) for _, path in sorted(aged)[-NEWEST_HASHED:])
@@ -166,7 +170,7 @@ class WorkTree:
             fingerprint = self._hash(f"{self.folder}/{path}", status) if status else ""
         except (OSError, SnapshotError):
             fingerprint = _UNHASHED
-        if status and fingerprint != _UNHASHED and time.time() - status.st_ctime < _COARSEST_CLOCK_SECONDS:
+        if status and fingerprint != _UNHASHED and _last_written(status) > self._settled_before:
             return [_TOO_RECENT, fingerprint]
         return [_signature(status), fingerprint]
 
@@ -176,7 +180,8 @@ class WorkTree:
             return _fingerprint("120000", _object_id(b"blob", os.fsencode(os.readlink(file)), self._head))
         if stat.S_ISDIR(status.st_mode):
             return _nested_repository(file)
-        if not stat.S_ISREG(status.st_mode) or status.st_size > self._bytes_left or not self._files_left:
+        is_too_large = status.st_size > max(self._bytes_left, _ALWAYS_HASHED_BYTES)
+        if not stat.S_ISREG(status.st_mode) or is_too_large or not self._files_left:
             return _UNHASHED
         self._files_left -= 1
         self._bytes_left -= status.st_size
@@ -211,6 +216,11 @@ def _signature(status: os.stat_result | None) -> str:
     if status is None:
         return ""
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+def _last_written(status: os.stat_result) -> float:
+    """`cp -p` sets the first time back, and some file systems keep a file's creation in the second."""
+    return max(status.st_mtime, status.st_ctime)
 
 
 def _is_untouched(entry: list[str], status: os.stat_result | None) -> bool:

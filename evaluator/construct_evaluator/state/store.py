@@ -108,6 +108,21 @@ def add_line(path: str, line: bytes, limit: int) -> None:
         os.close(journal)
 
 
+def next_number(path: str) -> int:
+    """Counts up across processes. It gives events their order, which a clock that is set back would not."""
+    counter = open_file(path, os.O_WRONLY | os.O_APPEND)
+    try:
+        os.write(counter, b".")
+        return os.lseek(counter, 0, os.SEEK_CUR)
+    finally:
+        os.close(counter)
+
+
+def age(moment: float, now: float) -> float:
+    """The seconds between, either way: setting the clock back must not keep a thing young."""
+    return abs(now - moment)
+
+
 def journal_text(path: str) -> bytes:
     """A journal's lines, oldest first, each with a newline on both sides."""
     return read_bytes(path + ".old") + read_bytes(path) + b"\n"
@@ -133,10 +148,10 @@ def sweep(folder: str, seconds: float, keep: int) -> None:
     """Remove the files and folders that are older than `seconds` or not among the `keep` newest."""
     try:
         with os.scandir(folder) as entries:
-            aged = sorted(((entry.stat().st_mtime, entry.path) for entry in entries), reverse=True)
-        oldest = time.time() - seconds
-        for rank, (modified, path) in enumerate(aged):
-            if (rank >= keep or modified < oldest) and not remove(path):
+            aged = [(entry.stat().st_mtime, entry.path) for entry in entries]
+        now = time.time()
+        for rank, (modified, path) in enumerate(sorted(aged, key=lambda pair: age(pair[0], now))):
+            if (rank >= keep or age(modified, now) > seconds) and not remove(path):
                 sweep(path, 0, 0)
                 os.rmdir(path)
     except OSError:

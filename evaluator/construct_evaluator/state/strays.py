@@ -7,7 +7,6 @@ until it is again as it was. Nothing is ever reverted for it, but its fence open
 from __future__ import annotations
 
 import os
-import time
 
 from construct_evaluator.effects import Actor, Effect
 from construct_evaluator.paths import file_effect
@@ -56,7 +55,7 @@ def after_call(history: History, watch: dict[str, Any]) -> list[Finding]:
     }
     if overlapped(history, watch):
         return _findings(history, group, "warn", _SHARED, _SHARED_HINT)
-    save(f"{history.own_folder('strays')}/{time.time():.6f}-{watch['call']}", group)
+    save(f"{history.own_folder('strays')}/{history.next_order():012d}", group)
     return _findings(history, group, "warn", _STRAYED, _UNDO)
 
 
@@ -65,7 +64,7 @@ def at_stop(history: History) -> list[Finding]:
     findings = []
     folder = history.own_folder("watches")
     unsettled = [load(f"{folder}/{name}") for name in names_in(folder)]
-    for watch in sorted(filter(None, unsettled), key=lambda watch: watch["time"]):
+    for watch in sorted(filter(None, unsettled), key=lambda watch: watch["order"]):
         findings += [found for found in after_call(history, watch) if found.message == _SHARED]
         remove(f"{folder}/{watch['call']}")
     for group in _forget_undone(history, _held(history)):

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import time
-
+from construct_evaluator.state.activity import note_watch
 from construct_evaluator.state.snapshots import WorkTree
 from construct_evaluator.state.store import save, sweep
 
@@ -18,8 +17,9 @@ KEPT = 100
 
 def begin(history: History) -> None:
     """Raises SnapshotError or OSError."""
+    note_watch(history)
     watch = {
-        "time": time.time(),
+        "order": history.next_order(),
         "call": history.call_key(),
         "tree": history.world.root,
         "snapshot": history.tree().snapshot(),
