@@ -1,5 +1,7 @@
 import ast
 import json
+import os
+import re
 import sys
 
 import pytest
@@ -28,6 +30,19 @@ def test_the_cache_never_outlives_the_bundle(repo):
         gate_ids(repo.root)
 
 
+def test_two_bundles_of_one_size_within_one_tick_of_the_clock(repo, monkeypatch):
+    stat, fstat = os.stat, os.fstat
+
+    def timeless(status):
+        return os.stat_result(status[:7] + (0, 0, 0))
+
+    monkeypatch.setattr(os, "stat", lambda *given, **options: timeless(stat(*given, **options)))
+    monkeypatch.setattr(os, "fstat", lambda file: timeless(fstat(file)))
+    for verdict in ("warn", "deny"):
+        repo.write(BUNDLE_PATH, json.dumps(document_of(f'gate g {{ on run "make" {verdict} "No." }}')))
+        assert load_bundle(str(repo.root)).gate(0)["verdict"] == verdict
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -37,6 +52,7 @@ def test_the_cache_never_outlives_the_bundle(repo):
             lambda text: text.replace('"verdict": "deny"', '"verdict": "warn"'),
             "changed after it was compiled",
         ),
+        (lambda text: re.sub(r'"hash": "\w+",', "", text, count=1), "changed after it was compiled"),
         (lambda text: text.replace('"format": 1', '"format": 2', 1), "format 2"),
     ],
 )

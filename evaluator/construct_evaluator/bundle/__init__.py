@@ -27,6 +27,7 @@ _CACHE_PATH = ".construct/state/bundle.cache"
 # For a project whose state cannot be written. `boot.py` and the launcher keep theirs there too.
 _SPARE_CACHE = "~/.cache/construct"
 _MAX_DECODED = 100_000
+_START_BYTES = 128
 _UNREAD = object()
 
 
@@ -143,7 +144,7 @@ def load_bundle(root: str) -> Bundle:
             pass
     from construct_evaluator.bundle.packing import pack
 
-    digest, parts = pack(_read(paths[0]), _read(paths[1]) if stamp[1] else None)
+    digest, parts = pack(_read(paths[0]), _read(paths[1]) if stamp[1] is not None else None)
     for path in _cache_paths(root):
         try:
             write_cache(path, (stamp, digest), parts)
@@ -155,24 +156,30 @@ def load_bundle(root: str) -> Bundle:
 
 def _cache_paths(root: str) -> Iterator[str]:
     yield f"{root}/{_CACHE_PATH}"
-    if place := _stamp(root):
-        yield f"{os.path.expanduser(_SPARE_CACHE)}/bundle.{place[0]}"
+    if os.path.isdir(root):
+        yield f"{os.path.expanduser(_SPARE_CACHE)}/bundle.{os.stat(root).st_ino}"
 
 
-def _stamp(path: str) -> tuple[int, ...] | None:
+def _stamp(path: str) -> tuple[int | bytes, ...] | None:
+    """A bundle starts with its hash, which tells apart two that were written in one tick of the clock."""
     try:
-        status = os.stat(path)
-    except OSError:
+        with open(path, "rb", buffering=0) as file:
+            status, start = os.fstat(file.fileno()), file.read(_START_BYTES)
+    except (FileNotFoundError, NotADirectoryError):
         return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    except OSError:
+        return ()  # Reading it in full will name the cause.
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns, start
 
 
 def _read(path: str) -> Any:
     name = path[path.rindex(".construct/") :]
     try:
         with open(path, encoding="utf-8-sig") as file:
-            return jsonio.loads(file.read())
+            document = jsonio.loads(file.read())
     except OSError as error:
         raise BundleError(f"{name} cannot be read: {error.strerror}") from None
     except ValueError as error:
         raise BundleError(f"{name} is damaged: {error}") from None
+    # Two branches always conflict in this line, and only a bundle that is made in memory may lack it.
+    return {"hash": None, **document} if isinstance(document, dict) else document

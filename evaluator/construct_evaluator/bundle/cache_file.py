@@ -8,7 +8,7 @@ import os
 # Every supported Python reads this version, so the compiler's interpreter may write for the hook's.
 _MARSHAL_VERSION = 4
 _WORD = 4
-_HEAD_BYTES = 512
+_HEAD_BYTES = 1024
 
 
 def encode(value: object) -> bytes:
