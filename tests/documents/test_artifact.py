@@ -151,3 +151,20 @@ def test_policy_can_judge_a_document_before_it_is_written(repo):
         }}''',
     )
     assert "4 passed" in repo.construct("test", "sound-adrs", "every-function").stdout
+
+
+def test_a_stamp_keeps_lines_that_end_in_cr_alone(repo):
+    file = repo.write("a.md", "---\rtitle: A\r---\rText.\r")
+    repo.construct("artifact", "stamp", "a.md")
+    repo.construct("artifact", "verify", "a.md")
+    assert b"\n" not in file.read_bytes()
+
+
+@pytest.mark.parametrize("command", [["lint"], ["artifact", "validate"]])
+def test_a_typed_document_in_another_encoding_is_not_passed_over(repo, command):
+    repo.write("docs/other.md", "Caf\xe9\n".encode("cp1252"))
+    for encoding in ("cp1252", "utf-16"):
+        repo.write(f"docs/{encoding}.md", "---\nartifact: adr\n---\nCaf\xe9\n".encode(encoding))
+    output = repo.construct(*command, expect=1).stdout
+    assert output.count("error[unreadable-file]") == 2
+    assert "other.md" not in output

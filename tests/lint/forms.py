@@ -48,6 +48,7 @@ BLOCKS = {
 
 FILES = {name: f"---\nname: form-{name}\n{block}\n---\nBody\n" for name, block in BLOCKS.items()} | {
     "bom": "\ufeff---\nname: form-bom\ndescription: ok\n---\nBody",
+    "cr": "---\rname: form-cr\rdescription: ok\r---\rBody",
     "crlf": "---\r\nname: form-crlf\r\ndescription: ok\r\n---\r\nBody",
     "crlf-colon": "---\r\nname: form-crlf-colon\r\ndescription: a: b\r\n---\r\nBody",
     "late": "\n---\nname: form-late\ndescription: ok\n---\nBody",

@@ -199,6 +199,32 @@ def test_the_cache_never_changes_the_result(lint, repo, home):
     assert codes(lint({"gone.md": ""})) == ["wrong-key"]
 
 
+def test_the_cache_follows_the_settings_and_the_targets_of_links(lint, repo):
+    written(repo, {".claude/agents/a.md": agent(body="See [it](../../notes.txt)."), "notes.txt": ""})
+    time.sleep(0.05)
+    assert lint() == []
+    (repo.root / "notes.txt").unlink()
+    assert codes(lint()) == ["broken-link"]
+    config = {"construct.config.json": '{"lint": {"promptWords": 1, "severity": {"broken-link": "off"}}}'}
+    assert codes(lint(config)) == ["prompt-too-long"]
+
+
+def test_lines_that_end_in_cr_alone_are_named_and_the_rest_is_still_checked(lint):
+    files = {
+        ".claude/rules/a.md": "---\rpaths: [gone/**]\r---\rBe brief.\r",
+        ".claude/rules/b.md": "# Plain\rBe kind.\r",
+        ".codex/config.toml": 'model = "a"\rsandbox_mode = "read-only"\r',
+        "note.md": "---\rartifact: nonesuch\r---\rText.\r",
+    }
+    found = [(one["path"], one["line"], one["code"], "CR alone" in one["message"]) for one in lint(files)]
+    assert found == [
+        (".claude/rules/a.md", 1, "missing-front-matter", True),
+        (".claude/rules/a.md", 2, "dead-glob", False),
+        (".codex/config.toml", 1, "invalid-config", True),
+        ("note.md", 2, "unknown-document-type", False),
+    ]
+
+
 def test_the_action_runs_lint_with_its_inputs(repo, tmp_path):
     import yaml
 

@@ -1,5 +1,7 @@
 """Lint inside a Construct project, and on Construct's own corpus."""
 
+import time
+
 import pytest
 
 from tests.lint.planted import agent
@@ -12,6 +14,22 @@ WRITER = ".construct/org/specialists/writer.md"
 
 def codes(diagnostics):
     return [one["code"] for one in diagnostics if one["severity"] != "note"]
+
+
+def test_a_projects_own_secret_formats_hold_for_its_files_alone(lint, repo):
+    key = "acme_live_" + "9f3c07be41d8a265"
+    for project in ("ours", "theirs"):
+        repo.write(f"{project}/construct.config.json", CONFIG["construct.config.json"])
+        repo.write(f"{project}/CLAUDE.md", f"Use {key}, as [this]({key}.md) says.\n")
+    time.sleep(0.05)  # so that the cache keeps them
+    paths = "theirs/CLAUDE.md", "ours/CLAUDE.md"
+    assert codes(lint({}, *paths)) == ["broken-link"] * 2
+    table = "acme: {title: Acme key, prefixes: [acme_live_], alphabet: hex, length: [16, 16]}"
+    found = lint({"ours/.construct/org/policy/tables/secrets.yaml": table}, *paths)
+    assert {one["path"] for one in found if one["code"] == "secret"} == {"ours/CLAUDE.md"}
+    assert [one["path"] for one in found if key in one["message"]] == ["theirs/CLAUDE.md"]
+    repo.write("ours/note.md", f"It is so [source: {key}.md].\n")
+    assert "[redacted]" in repo.construct("artifact", "validate", "ours/note.md", expect=1).stdout
 
 
 def test_the_built_in_corpus_is_clean(lint):

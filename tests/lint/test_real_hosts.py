@@ -64,7 +64,7 @@ def test_the_public_agents_agree_with_claude_code(lint, repo, public_data):
     ],
 )
 def test_errors_are_what_other_hosts_do_not_load(lint, repo, host, place):
-    names = ("plain", "colon", "spill-of-words", "leading-quotes", "empty", "late", "crlf", "bom")
+    names = ("plain", "colon", "spill-of-words", "leading-quotes", "empty", "late", "cr", "crlf", "bom")
     found = lint({place.format(f"form-{name}"): FILES[name] for name in names})
     # Gemini also shows the model a tree of the project's files.
     seen = re.sub(r".*───.*", "", offered(host, repo))

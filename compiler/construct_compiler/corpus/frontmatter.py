@@ -132,11 +132,15 @@ def _stripped(parts: list[str]) -> list[str]:
     return [name for part in parts if (name := part.strip().strip("\"'"))]
 
 
+def normalised(text: str) -> str:
+    """Without a BOM, and with LF line endings."""
+    text = text.removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 def parse(text: str) -> Document:
     """Splits a file's text into front matter and body."""
-    text = text.removeprefix("\ufeff")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n")
+    text = normalised(text)
     opening = _OPENING.match(text)
     if opening is None:
         return Document(text, {}, [], None, 0)

@@ -2,13 +2,10 @@
 
 import os
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from construct_compiler.diagnostics import Diagnostic
-from construct_compiler.project import Project
-from construct_compiler.tables.load import builtin_table, load_tables
-from construct_compiler.tiers import tiers_of
+from construct_compiler.documents.tables import tables_of
 from construct_evaluator.content import documents
 from construct_evaluator.content.documents import Artifact, Problem
 from construct_evaluator.content.sources import Sources
@@ -32,15 +29,7 @@ class Checker:
 
     @cached_property
     def tables(self) -> dict[str, dict[str, Any]]:
-        project = Project(Path(self.root))
-        config = project.config.read_bytes() if project.config.is_file() else b""
-        if not (project.org / "policy/tables").is_dir() and b'"packs"' not in config:
-            return {name: builtin_table(name) for name in ("artifacts", "tags")}
-        from construct_compiler.config import load_config
-        from construct_compiler.packs import pack_folders
-
-        tiers = tiers_of(project, pack_folders(project, load_config(project)) if config else ())
-        tables, self.table_errors = load_tables(tier for tier in tiers if tier.name != "user")
+        tables, self.table_errors = tables_of(self.root, "artifacts", "tags")
         return tables
 
     def type_by_path(self, path: str) -> str:

@@ -57,8 +57,10 @@ class Cache:
         return entry
 
     def _remember(self, job: Job, entry: Entry) -> None:
-        # Any finding or note may quote the secret.
-        if not any(code == "secret" for code, *_ in entry.findings):
+        # Any finding or note may quote a secret, and a read may fail for a cause outside the file.
+        if any(code in ("secret", "unreadable-file") for code, *_ in entry.findings):
+            self._changed |= self._rows.pop((job.path, *job.role), None) is not None
+        else:
             found = tuple(entry.role), entry.name, entry.name_at, entry.notes, entry.findings
             self._rows[job.path, *job.role] = _stamp(job), job.in_full, *found
             self._changed = True
@@ -87,9 +89,12 @@ class Cache:
 
 
 def _stamp(job: Job) -> tuple[int, ...]:
+    return (*_version_of(job.status), job.secrets.checksum) if job.status else ()
+
+
+def _version_of(status: os.stat_result) -> tuple[int, ...]:
     """With the inode, since a checkout gives many files one time, and a link may be turned to another."""
-    status = job.status
-    return (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size) if status else ()
+    return status.st_dev, status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
 def _checksum(content: bytes) -> bytes:
@@ -99,9 +104,9 @@ def _checksum(content: bytes) -> bytes:
 def _code_version() -> int:
     """Changes with the code and the tables that findings come from, in a checkout as in a release."""
     lint = os.path.dirname(__file__)
-    folders = [f"{lint}/{name}" for name in (".", "rules", "../corpus", "../hosts")]
-    folders += [f"{os.path.dirname(evaluator_file)}/content"]
-    folders += [f"{resources.POLICY}/tables", *(entry.path for entry in os.scandir(resources.TARGETS))]
+    folders = [f"{lint}/{name}" for name in (".", "rules", "..", "../corpus", "../formats", "../hosts")]
+    folders += [f"{os.path.dirname(evaluator_file)}/{name}" for name in (".", "content")]
+    folders += [entry.path for entry in os.scandir(resources.TARGETS)]
     files = [entry for folder in filter(os.path.isdir, folders) for entry in os.scandir(folder)]
-    stamps = sorted((entry.stat().st_mtime_ns, entry.stat().st_size) for entry in files if entry.is_file())
+    stamps = sorted(_version_of(entry.stat()) for entry in files if entry.is_file())
     return zlib.crc32(marshal.dumps((__version__, sys.hexversion, stamps), 0))

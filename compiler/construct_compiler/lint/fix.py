@@ -5,9 +5,10 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 
+from construct_compiler.corpus.frontmatter import normalised
 from construct_compiler.diagnostics import Source
 from construct_compiler.lint.model import Edit
-from construct_compiler.lint.reading import normalised, read_text
+from construct_compiler.lint.reading import read_text
 from construct_compiler.lint.report import Report
 from construct_compiler.lint.run import lint
 from construct_compiler.lint.settings import Settings
@@ -58,7 +59,7 @@ def apply_edits(saved: str, edits: list[Edit]) -> str:
     """The edits' offsets are those of the normalised text."""
     bom = int(saved.startswith("\ufeff"))
     dropped = [match.start() - bom - index for index, match in enumerate(re.finditer("\r\n", saved))]
-    newline = "\r\n" if saved.partition("\n")[0].endswith("\r") else "\n"
+    newline = first[0] if (first := re.search("\r\n?|\n", saved)) else "\n"
     parts, kept = [], 0
     for start, end, replacement in sorted(edits):
         parts += [saved[kept : start + bom + bisect_left(dropped, start)], replacement.replace("\n", newline)]

@@ -67,7 +67,10 @@ def _read(found: dict[str, Role], wanted: dict[str, Role], cache: Cache, setting
 
     def entries_of(roles: dict[str, Role]) -> dict[str, Entry]:
         return cache.entries(
-            [Job(path, role, path in wanted, statuses[path]) for path, role in roles.items()]
+            [
+                Job(path, role, settings.secrets_in(role.project), path in wanted, statuses[path])
+                for path, role in roles.items()
+            ]
         )
 
     entries = entries_of({path: _as_document(path, found[path], settings) for path in statuses})
@@ -82,8 +85,6 @@ def _read(found: dict[str, Role], wanted: dict[str, Role], cache: Cache, setting
         for entry in siblings:
             if among_agents and not entry.role.kind and not is_overview(os.path.basename(entry.path)):
                 entries |= entries_of({entry.path: found[entry.path]._replace(kind="specialist")})
-            elif entry.role.kind == "unreadable" and not agents and found[entry.path].kind == "?":
-                del entries[entry.path]
     return [entry for entry in entries.values() if entry.role.kind]
 
 

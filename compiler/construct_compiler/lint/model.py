@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick
 
@@ -13,6 +13,9 @@ from construct_compiler.diagnostics import Severity, Span
 from construct_compiler.hosts.targets import target
 from construct_compiler.lint.hosts import demands
 from construct_evaluator.content.markdown import Markdown
+
+if TYPE_CHECKING:
+    from construct_compiler.lint.secrets import SecretFormats
 
 Range = tuple[int, int]
 Edit = tuple[int, int, str]
@@ -68,7 +71,9 @@ class PolicyFinding(NamedTuple):
 class File:
     """A file that has been read. Offsets index `text`, which has no BOM and LF line endings."""
 
-    def __init__(self, path: str, role: Role, document: Document, saved: bytes) -> None:
+    def __init__(
+        self, path: str, role: Role, document: Document, saved: bytes, secrets: "SecretFormats"
+    ) -> None:
         self.path = path
         self.role = role
         self.kind = role.kind
@@ -76,6 +81,7 @@ class File:
         self.text = document.text
         self.fields = document.fields
         self.saved = saved
+        self.secrets = secrets
         self.folded_bytes = fold(self.text)
         self.target = target(role.host)
         self.demands = demands(role.host)
@@ -168,7 +174,7 @@ class File:
 
 def fold(text: str) -> bytes:
     """The text in small ASCII letters, with the same offsets. Searching this beats `re.IGNORECASE`."""
-    return text.encode("ascii", "replace").lower()
+    return text.replace("\xa0", " ").encode("ascii", "replace").lower()
 
 
 @cache

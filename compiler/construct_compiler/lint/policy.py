@@ -1,5 +1,6 @@
 """The compiler's own diagnostics, and the rules on a compiled policy."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -7,11 +8,19 @@ from typing import TYPE_CHECKING
 
 from construct_compiler.diagnostics import Diagnostic, Failure, Source, Span, read_source
 from construct_compiler.lint.corpus import shown
+from construct_compiler.lint.model import OWN_FOLDER
 from construct_compiler.lint.registry import rules_with
 from construct_compiler.project import CONFIG_NAME, Project
 
 if TYPE_CHECKING:
     from construct_compiler.compile import Compilation
+
+
+def root_of(path: str) -> str:
+    """Where the project would be whose config this file is, or of whose policy it is a part; else ""."""
+    folder, name = os.path.split(path)
+    root, is_policy, _ = f"{folder}/".rpartition(f"/{OWN_FOLDER}/policy/")
+    return os.path.realpath(root if is_policy else folder) if is_policy or name == CONFIG_NAME else ""
 
 
 def syntax_errors(path: str) -> list[Diagnostic]:

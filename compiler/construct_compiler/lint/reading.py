@@ -6,11 +6,12 @@ import stat
 from collections import defaultdict
 from typing import NamedTuple
 
-from construct_compiler.corpus.frontmatter import Document, Field, parse
+from construct_compiler.corpus.frontmatter import Document, Field, normalised, parse
 from construct_compiler.diagnostics import MAX_SOURCE_BYTES
 from construct_compiler.lint.model import Entry, File, Finding, Role
 from construct_compiler.lint.registry import rules_with
 from construct_compiler.lint.roles import DEFAULT_HOST, settle
+from construct_compiler.lint.secrets import SecretFormats
 
 _BATCH = 100
 _NOT_MARKDOWN = ("config", "policy", "script")
@@ -19,6 +20,7 @@ _NOT_MARKDOWN = ("config", "policy", "script")
 class Job(NamedTuple):
     path: str
     role: Role
+    secrets: SecretFormats
     in_full: bool = True  # if not, only what other files are compared with
     status: os.stat_result | None = None
     unsaved: bytes | None = None  # what an editor holds, to be read instead of the file
@@ -31,6 +33,14 @@ class Unreadable(Exception):
 def read_text(path: str) -> str:
     """The text as it is saved, with its BOM and line endings."""
     return _decoded(_read_bytes(path, None))
+
+
+def legible_part(path: str) -> str:
+    """Enough of a file that is not UTF-8 text to tell whether it was meant for us, and must be reported."""
+    try:
+        return _read_bytes(path, None).replace(b"\0", b"").decode(errors="ignore")
+    except Unreadable:
+        return ""
 
 
 def _read_bytes(path: str, status: os.stat_result | None) -> bytes:
@@ -62,10 +72,6 @@ def _decoded(saved: bytes) -> str:
     return text
 
 
-def normalised(text: str) -> str:
-    return text.removeprefix("\ufeff").replace("\r\n", "\n")
-
-
 def analyse(jobs: list[Job]) -> list[Entry]:
     """An entry for each job, in order. Its kind is "" if the file turns out to be none of ours."""
     entries = []
@@ -86,14 +92,17 @@ def _load(job: Job) -> tuple[Entry, File | None]:
         saved = _read_bytes(job.path, job.status) if job.unsaved is None else job.unsaved
         document = _parse(job.path, job.role, _decoded(saved))
     except Unreadable as error:
-        kind = "" if job.role.kind in ("?prose", "script") else "unreadable"
+        kind = job.role.kind
+        if kind in ("?", "?prose"):
+            kind = settle(job.role, job.path, parse(legible_part(job.path))).kind
+        kind = "" if kind in ("", "script") else "unreadable"
         entry = Entry(job.path, job.role._replace(kind=kind, host=DEFAULT_HOST))
         entry.findings.append(("unreadable-file", *Finding(error.args[0], help=error.args[1])))
         return entry, None
     role = settle(job.role, job.path, document)
     if not role.kind:
         return Entry(job.path, role), None
-    file = File(job.path, role, document, saved)
+    file = File(job.path, role, document, saved, job.secrets)
     return Entry(job.path, role, file.name, file.value_at("name")), file
 
 

@@ -1,22 +1,24 @@
 """One run of the linter, from paths to diagnostics."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from typing import cast
 
+from construct_compiler.corpus.frontmatter import normalised
 from construct_compiler.diagnostics import Diagnostic, Severity, Source, Span, file_span, in_reading_order
 from construct_compiler.lint.corpus import Corpus, shown
 from construct_compiler.lint.gather import gather
 from construct_compiler.lint.model import Entry, Finding
-from construct_compiler.lint.policy import lint_policy, syntax_errors
-from construct_compiler.lint.reading import Job, Unreadable, analyse, normalised, read_text
+from construct_compiler.lint.policy import lint_policy, root_of, syntax_errors
+from construct_compiler.lint.reading import Job, Unreadable, analyse, read_text
 from construct_compiler.lint.registry import all_rules, rules_with
 from construct_compiler.lint.report import Report
 from construct_compiler.lint.roles import Roles, top_of
-from construct_compiler.lint.secrets import redact
-from construct_compiler.lint.settings import Settings, compiled_project, settings_for
+from construct_compiler.lint.secrets import SecretFormats
+from construct_compiler.lint.settings import Settings, is_compiled, settings_for
 from construct_compiler.lint.suppress import silenced
 from construct_compiler.lint.tree import Tree, host_roots
 from construct_evaluator.world import below
@@ -31,9 +33,9 @@ def lint(paths: list[str], settings: Settings) -> Report:
     for entry in chosen:
         # What is wrong with a generated file is reported once, on its source.
         if entry.generated != "intact" and (found := _findings(entry, corpus)):
-            _add(report, _source(entry.path), found)
+            _add(report, _source(entry.path), found, settings.secrets_in(entry.role.project))
     report.diagnostics += _unlisted(tree, starts)
-    report.diagnostics += _policy_diagnostics(chosen, report.diagnostics)
+    report.diagnostics += list(_policy_diagnostics(chosen, report.diagnostics, settings))
     _apply_settings(report, settings)
     return report
 
@@ -46,30 +48,33 @@ def lint_text(path: str, text: str) -> list[Diagnostic]:
     role = Roles(top_of(folder, tree), tree).of(folder, name)
     if role is None or settings.excludes(path):
         return []
-    (entry,) = analyse([Job(path, role, unsaved=text.encode(errors="replace"))])
+    secrets = settings.secrets_in(role.project)
+    (entry,) = analyse([Job(path, role, secrets, unsaved=text.encode(errors="replace"))])
     report = Report()
-    _add(report, Source(path, normalised(text)), _own_findings(entry))
+    _add(report, Source(path, normalised(text)), _own_findings(entry), secrets)
     _apply_settings(report, settings)
     return report.diagnostics
 
 
-def _policy_diagnostics(chosen: list[Entry], reported: list[Diagnostic]) -> list[Diagnostic]:
+def _policy_diagnostics(
+    chosen: list[Entry], reported: list[Diagnostic], settings: Settings
+) -> Iterator[Diagnostic]:
     """A project is compiled when its config or one of its policy files is among those linted."""
-    found, roots = [], set()
+    by_root = defaultdict(list)
     for entry in chosen:
-        if entry.role.kind in ("policy", "config") and (root := compiled_project(entry.path)):
-            roots.add(root)
-        elif entry.role.kind == "policy":
-            found += syntax_errors(entry.path)
-    found += [one for root in sorted(roots) for one in lint_policy(root, reported)]
+        if entry.role.kind in ("policy", "config"):
+            by_root[root_of(entry.path)].append(entry)
     with_secret = {one.span.path for one in reported if one.span and one.code == "secret"}
-    return [_without_secret(one) if one.span and one.span.path in with_secret else one for one in found]
-
-
-def _without_secret(diagnostic: Diagnostic) -> Diagnostic:
-    """Another rule's finding may quote the line that holds a secret."""
-    advice = diagnostic.help and redact(diagnostic.help)
-    return replace(diagnostic, message=redact(diagnostic.message), help=advice, hide_text=True)
+    for root, entries in sorted(by_root.items()):
+        if root and is_compiled(root):
+            found = list(lint_policy(root, reported))
+        else:
+            found = [
+                one for entry in entries if entry.role.kind == "policy" for one in syntax_errors(entry.path)
+            ]
+        secrets = settings.secrets_in(root or entries[0].role.project)
+        for one in found:
+            yield secrets.hide(one) if one.span and one.span.path in with_secret else one
 
 
 def _own_findings(entry: Entry) -> list[tuple[str, Finding]]:
@@ -92,12 +97,12 @@ def _source(path: str) -> Source:
         return Source(shown(path), "")
 
 
-def _add(report: Report, source: Source, found: list[tuple[str, Finding]]) -> None:
+def _add(report: Report, source: Source, found: list[tuple[str, Finding]], secrets: SecretFormats) -> None:
     has_secret = any(code == "secret" for code, _ in found)
     for code, (message, at, advice, severity, fix) in found:
         severity = severity or all_rules()[code].SEVERITY
         diagnostic = Diagnostic(code, message, source.span(*at), advice, severity, hide_text=at[0] == at[1])
-        diagnostic = _without_secret(diagnostic) if has_secret else diagnostic
+        diagnostic = secrets.hide(diagnostic) if has_secret else diagnostic
         report.diagnostics.append(diagnostic)
         if fix:
             report.fixes[diagnostic] = fix

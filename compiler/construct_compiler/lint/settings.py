@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from construct_compiler.diagnostics import Diagnostic, Failure, Span, read_source, suggest
-from construct_compiler.lint.model import OWN_FOLDER
 from construct_compiler.lint.registry import all_rules
+from construct_compiler.lint.secrets import SecretFormats
 from construct_compiler.lint.tree import Tree
-from construct_compiler.project import CONFIG_NAME, Project, nearest_project
+from construct_compiler.project import Project, nearest_project
 from construct_evaluator.globs import matches
 from construct_evaluator.world import below
 
@@ -33,6 +33,7 @@ class Settings:
     context_words: int = 3000
     cache: bool = True
     check_urls: bool = False
+    _secrets: dict[str, SecretFormats] = field(default_factory=dict)
 
     def excludes(self, path: str) -> bool:
         return bool(self.exclude) and matches(self.exclude, below(self.root, path) or path)
@@ -46,6 +47,14 @@ class Settings:
             raise Failure(Diagnostic("bad-config", message, span, f"use {', '.join(LEVELS)}"))
         self.severity[code] = str(level)
 
+    def secrets_in(self, folder: str) -> SecretFormats:
+        """Those of the project that holds the folder: a monorepo may have several."""
+        if folder not in self._secrets:
+            project = nearest_project(Path(folder))
+            root = str(project.root) if project else "/"  # which holds no project, so adds none
+            self._secrets[folder] = self._secrets[root] = self._secrets.get(root) or SecretFormats(root)
+        return self._secrets[folder]
+
     @cached_property
     def documents(self) -> "Checker":
         from construct_compiler.documents.checker import Checker
@@ -56,21 +65,22 @@ class Settings:
 def root_for(folder: str) -> str:
     """Where globs and cited paths start: at the project, else the repository, else the working directory."""
     project = nearest_project(Path(folder))
-    return str(project.root) if project else Tree().repository(folder) or os.getcwd()
+    return str(project.root) if project else _root_without_project(folder)
+
+
+def _root_without_project(folder: str) -> str:
+    return Tree().repository(folder) or os.getcwd()
 
 
 def settings_for(folder: str) -> Settings:
     project = nearest_project(Path(folder))
-    return load_settings(project) if project else Settings(root_for(folder))
+    return load_settings(project) if project else Settings(_root_without_project(folder))
 
 
-def compiled_project(path: str) -> str | None:
-    """The root of the project whose config this file is, or of whose policy it is a part."""
-    folder, name = os.path.split(path)
-    root, is_policy, _ = f"{folder}/".rpartition(f"/{OWN_FOLDER}/policy/")
-    project = Project(Path(os.path.realpath(root if is_policy else folder)))
-    is_part = (is_policy or name == CONFIG_NAME) and project.config.is_file()
-    return str(project.root) if is_part and load_settings(project).is_project else None
+def is_compiled(root: str) -> bool:
+    """Whether a folder is the root of a project with a policy."""
+    project = Project(Path(root))
+    return project.config.is_file() and load_settings(project).is_project
 
 
 def load_settings(project: Project) -> Settings:

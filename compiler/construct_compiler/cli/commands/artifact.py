@@ -23,8 +23,10 @@ from construct_compiler.documents.checker import ADVICE, Checker
 from construct_compiler.documents.stamps import is_generator_name, stamp_edits
 from construct_compiler.lint.fix import edit_file
 from construct_compiler.lint.formats import FORMATS
+from construct_compiler.lint.model import fold
+from construct_compiler.lint.reading import legible_part
 from construct_compiler.lint.report import Report
-from construct_compiler.lint.secrets import holds_secret, redact
+from construct_compiler.lint.secrets import SecretFormats
 from construct_compiler.lint.settings import root_for
 from construct_compiler.lint.tree import Tree
 from construct_evaluator.content.documents import ID_KEY, Artifact, Problem, stamp_problems
@@ -45,7 +47,7 @@ def command() -> None:
 @json_option
 def validate(paths: tuple[str, ...], kind: str, check_urls: bool, form: str, as_json: bool) -> None:
     """Check required sections, citations, tags and stamps. In a folder, every document that has a type."""
-    checker = _checker(paths, check_urls)
+    checker = Checker(_root(paths), check_urls)
     types = checker.tables["artifacts"]
     if checker.table_errors:
         raise Failure(*checker.table_errors)
@@ -98,14 +100,14 @@ def stamp(files: tuple[str, ...], generator: str) -> None:
 @json_option
 def types(as_json: bool) -> None:
     """List the document types and their required sections."""
-    table = _checker((), False).tables["artifacts"]
+    table = Checker(_root(())).tables["artifacts"]
     lines = (f"{name:<20}{'; '.join(entry['sections'])}" for name, entry in table.items())
     click.echo(json.dumps(table) if as_json else "\n".join(lines))
 
 
-def _checker(paths: tuple[str, ...], check_urls: bool) -> Checker:
+def _root(paths: tuple[str, ...]) -> str:
     first = Path(paths[0] if paths else ".").resolve()
-    return Checker(root_for(str(first if first.is_dir() else first.parent)), check_urls)
+    return root_for(str(first if first.is_dir() else first.parent))
 
 
 def _files(paths: tuple[str, ...]) -> Iterator[tuple[str, bool]]:
@@ -127,17 +129,19 @@ def _report(
     problems: Callable[[str, Artifact], Iterable[Problem]],
     form: str,
 ) -> None:
-    report = Report()
+    report, secrets = Report(), SecretFormats(_root(paths))
     for path, named in _files(paths):
         try:
             source = read_source(Path(path), path)
         except Failure as failure:
-            report.diagnostics += failure.diagnostics if named or applies(path, Artifact("")) else ()
+            report.diagnostics += (
+                failure.diagnostics if named or applies(path, Artifact(legible_part(path))) else ()
+            )
             continue
         artifact = Artifact(source.text)
         if named or applies(path, artifact):
             report.files += 1
-            report.diagnostics += _diagnostics(source, problems(path, artifact))
+            report.diagnostics += _diagnostics(source, problems(path, artifact), secrets)
     if not report.files and not report.diagnostics:
         advice = "name a file, or give it a type with `artifact: TYPE` in its front matter"
         report.diagnostics.append(Diagnostic("no-files", "no document was found", help=advice))
@@ -145,9 +149,9 @@ def _report(
     raise SystemExit(int(bool(errors_in(report.diagnostics))))
 
 
-def _diagnostics(source: Source, problems: Iterable[Problem]) -> Iterator[Diagnostic]:
-    has_secret = holds_secret(source.text)
+def _diagnostics(source: Source, problems: Iterable[Problem], secrets: SecretFormats) -> Iterator[Diagnostic]:
+    has_secret = secrets.find(source.text, fold(source.text))
     for one in sorted(problems, key=lambda one: one.start):
-        message, span = redact(one.message) if has_secret else one.message, source.span(one.start, one.end)
-        severity = cast(Severity, one.severity)
-        yield Diagnostic(one.code, message, span, ADVICE.get(one.code), severity, has_secret or not one.end)
+        span, severity = source.span(one.start, one.end), cast(Severity, one.severity)
+        diagnostic = Diagnostic(one.code, one.message, span, ADVICE.get(one.code), severity, not one.end)
+        yield secrets.hide(diagnostic) if has_secret else diagnostic

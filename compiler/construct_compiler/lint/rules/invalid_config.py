@@ -15,7 +15,9 @@ def check(file: File) -> Iterator[Finding]:
     if file.path.endswith(CONFIG_NAME) or not file.text.strip():
         return
     fault = None
-    if file.is_toml and file.document.block is None:
+    if file.is_toml and re.search(rb"\r(?!\n)", file.saved):
+        fault = "a line ends in CR alone, which TOML forbids"
+    elif file.is_toml and file.document.block is None:
         fault = _toml_fault(file.text)
     elif file.kind == "config":
         fault = error_in(

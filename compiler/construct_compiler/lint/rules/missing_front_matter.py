@@ -5,6 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 
 from construct_compiler.corpus.frontmatter import Defect
+from construct_compiler.diagnostics import Severity
 from construct_compiler.lint.loading import cut_block, parses_in_host
 from construct_compiler.lint.model import ITEMS, File, Finding
 
@@ -30,15 +31,24 @@ def check(file: File) -> Iterator[Finding]:
     elif file.document.block is None and is_needed:
         message = f"this {file.role.noun} has no front matter, so hosts do not load it"
         advice = "start the file with `---`, a `name`, a `description`, and `---` again"
-        is_cr = file.text.startswith("---\r")
-        yield Finding(message, help="its lines end in CR alone; save it with LF or CRLF" if is_cr else advice)
+        yield Finding(message, help=advice)
+    elif file.fields and not file.role.is_source and b"\n" not in file.saved[: file.document.body_start]:
+        outcome, severity = _outcome(file, is_needed)
+        yield Finding(
+            f"the lines end in CR alone, so {outcome}", help="save it with LF or CRLF", severity=severity
+        )
+
+
+def _outcome(file: File, is_needed: bool) -> tuple[str, Severity]:
+    if is_needed:
+        return f"hosts do not load this {file.role.noun}", "error"
+    # An agent whose keys are ignored runs without its limits.
+    return "hosts ignore its keys", "error" if file.kind == "specialist" else "warning"
 
 
 def _ignored(file: File, defect: Defect, is_needed: bool) -> Finding:
     at = defect.start, defect.end
-    outcome = f"hosts do not load this {file.role.noun}" if is_needed else "hosts ignore its keys"
-    # An agent whose keys are ignored runs without its limits.
-    is_error = is_needed or file.kind == "specialist"
+    outcome, severity = _outcome(file, is_needed)
     if defect.kind == "late-start":
         above = file.text[: defect.end].strip()
         after = file.document.body_start
@@ -47,8 +57,8 @@ def _ignored(file: File, defect: Defect, is_needed: bool) -> Finding:
         )
         message = f"the front matter does not start on the first line, so {outcome}"
         fix = ((*at, ""), *moved)
-        return Finding(message, at, "make `---` the first line", None if is_error else "warning", fix)
+        return Finding(message, at, "make `---` the first line", severity, fix)
     if (block := cut_block(file)) is not None and parses_in_host(file, block):
-        outcome, is_error = "only Claude Code finds its end", False
+        outcome, severity = "only Claude Code finds its end", "warning"
     message = f"the front matter is never closed, so {outcome}"
-    return Finding(message, at, "end it with a line that holds only `---`", None if is_error else "warning")
+    return Finding(message, at, "end it with a line that holds only `---`", severity)

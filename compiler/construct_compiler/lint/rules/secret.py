@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 
 from construct_compiler.lint.model import EVERY_KIND, File, Finding
-from construct_compiler.lint.secrets import secrets_in
 
 SEVERITY = "error"
 KINDS = EVERY_KIND
@@ -13,7 +12,7 @@ KINDS = EVERY_KIND
 def check(file: File) -> Iterator[Finding]:
     # A personal settings file is the right place for a key.
     is_personal = file.kind == "config" and ".local." in os.path.basename(file.path)
-    for secret in () if is_personal else secrets_in(file.text, file.folded_bytes):
+    for secret in () if is_personal else file.secrets.find(file.text, file.folded_bytes):
         message = f"this {'is' if secret.certain else 'looks like'} a credential: {secret.title}"
         advice = "revoke it, and refer to an environment variable instead"
         yield Finding(message, (secret.start, secret.end), advice, None if secret.certain else "warning")
