@@ -27,11 +27,13 @@ def code_of(name: str) -> "Any":
     stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
     try:
         file = os.open(cache, os.O_RDONLY)  # `open` takes twice the system calls.
-        content = os.read(file, os.fstat(file).st_size)
+        copy = os.fstat(file)
+        content = os.read(file, copy.st_size)
         os.close(file)
         cached_stamp, _, code = marshal.loads(content)
-        if cached_stamp == stamp:
-            return code
+        # Within the tick in which it was compiled, the file may have changed again and kept its stamp.
+        if cached_stamp == stamp and copy.st_ctime_ns != status.st_ctime_ns:
+            return marshal.loads(code)
     except (OSError, EOFError, ValueError, TypeError):
         pass
     if not _compiler:

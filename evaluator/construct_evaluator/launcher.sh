@@ -1,3 +1,4 @@
+{ # One block, so that a copy that is cut short is an error and not a pass.
 # Runs the evaluator: sh launcher.sh COMMAND ... A hook line sources it from the project's root.
 # Every line ends in a comment, so that it still works when it is checked out with CRLF.
 #
@@ -33,3 +34,4 @@ if [ "$python" != "$cached" ]; then #
 fi #
 echo "construct: the evaluator did not finish. Run: construct sync" >&2 #
 exit 126 #
+} #

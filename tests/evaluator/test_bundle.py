@@ -34,7 +34,7 @@ def test_two_bundles_of_one_size_within_one_tick_of_the_clock(repo, monkeypatch)
     stat, fstat = os.stat, os.fstat
 
     def timeless(status):
-        return os.stat_result(status[:7] + (0, 0, 0))
+        return os.stat_result(status, {"st_mtime": status.st_mtime})  # It has no times in nanoseconds.
 
     monkeypatch.setattr(os, "stat", lambda *given, **options: timeless(stat(*given, **options)))
     monkeypatch.setattr(os, "fstat", lambda file: timeless(fstat(file)))

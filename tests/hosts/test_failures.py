@@ -16,6 +16,7 @@ from construct_evaluator.hook import DEADLINE_SECONDS, MAX_PAYLOAD_BYTES
 from construct_evaluator.loader.compiler import sealed
 from tests.hosts import calls
 from tests.hosts.calls import HOSTS, Reply, fire
+from tests.support.repo import CHECKOUT
 
 BUNDLE = ".construct/generated/bundle.json"
 EVALUATOR = ".construct/generated/construct_evaluator"
@@ -158,6 +159,39 @@ def test_damaged_caches_are_rebuilt(project):
     for file in (*state.glob("code.*/**/*.code"), state / "bundle.cache"):
         os.truncate(file, file.stat().st_size // 2)
     assert "vendored-code" in fire("claude", project.root, data).stdout
+
+
+@pytest.mark.parametrize(("word", "other"), [(b"filed", b"saved"), (b"deny", b"pass")])
+def test_a_replace_in_every_file_leaves_no_trace_in_the_caches_after_the_repair(project, word, other):
+    data = calls.shell("claude", project.root, "touch vendor/x")
+    fire("claude", project.root, data)
+    for file in (project.root / ".construct").rglob("*"):
+        if file.is_file() and "org" not in file.parts[-3:] and word in file.read_bytes():
+            file.write_bytes(file.read_bytes().replace(word, other))
+    assert fire("claude", project.root, data).permission == "deny"
+    project.construct("sync")
+    assert "vendored-code" in fire("claude", project.root, data).stdout
+
+
+def test_a_launcher_that_is_cut_short_fails_where_it_is_run_directly(tmp_path):
+    lines = (CHECKOUT / "evaluator/construct_evaluator/launcher.sh").read_text().splitlines(keepends=True)
+    for kept in range(1, len(lines)):
+        (tmp_path / "launcher.sh").write_text("".join(lines[:kept]))
+        assert subprocess.run(["sh", "launcher.sh", "check"], cwd=tmp_path, capture_output=True).returncode
+
+
+def test_a_module_that_changes_again_within_one_tick_of_the_clock(project):
+    data = calls.shell("claude", project.root, "make")
+    boot = f"{EVALUATOR}/boot.pysrc"
+    stopped_clock = (
+        "import os\n"
+        "os.stat = lambda *given, real=os.stat: os.stat_result(real(*given), {})\n"
+        "os.fstat = lambda file, real=os.fstat: os.stat_result(real(file), {})\n"
+    )
+    project.write(boot, stopped_clock + project.read(boot))
+    for error in ("ValueError", "IndexError"):
+        plant(project, "decide", f"raise {error}")
+        assert error in fire("claude", project.root, data).stderr
 
 
 def test_compiled_code_is_kept_only_for_the_same_source(project):

@@ -9,6 +9,8 @@ import os
 _MARSHAL_VERSION = 4
 _WORD = 4
 _HEAD_BYTES = 1024
+# The file's time stamp. Any edit, such as a replace in every file of the project, gives it another.
+_UNEDITED = 1_000_000_000
 
 
 def encode(value: object) -> bytes:
@@ -18,7 +20,7 @@ def encode(value: object) -> bytes:
 class CacheFile:
     """A file of four parts: a head, the parts, buckets that say where each part lies, and their bounds.
 
-    Raises OSError, EOFError, ValueError or TypeError if the file is missing, cut short or of another kind.
+    Raises OSError, EOFError, ValueError or TypeError if the file is missing, edited or of another kind.
     """
 
     __slots__ = ("_bounds", "_buckets", "_file", "label")
@@ -27,7 +29,8 @@ class CacheFile:
         self._file = -1
         self._file = os.open(path, os.O_RDONLY)
         self.label, self._buckets, self._bounds = marshal.loads(os.pread(self._file, _HEAD_BYTES, 0))
-        if os.fstat(self._file).st_size != self._bounds + (self._buckets + 1) * _WORD:
+        status = os.fstat(self._file)
+        if status.st_size != self._bounds + (self._buckets + 1) * _WORD or status.st_mtime != _UNEDITED:
             raise EOFError
 
     def __del__(self, close=os.close) -> None:  # type: ignore[no-untyped-def]
@@ -64,6 +67,7 @@ def write_cache(path: str, label: object, parts: dict[str, bytes]) -> None:
             file.write(body)
             file.flush()
             os.fsync(file.fileno())
+        os.utime(partial, (_UNEDITED, _UNEDITED))
         os.replace(partial, path)
     finally:
         if os.path.exists(partial):

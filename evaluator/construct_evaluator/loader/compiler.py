@@ -22,8 +22,7 @@ class SealError(Exception):
 
 
 def sealed(source: bytes) -> bytes:
-    digest = hashlib.sha256(source).hexdigest()[:16]
-    return f"# Copied by construct sync. Do not edit. {digest}\n".encode() + source
+    return f"# Copied by construct sync. Do not edit. {_digest(source)}\n".encode() + source
 
 
 def compiled(path: str, stamp: tuple[int, ...], cache: str) -> "CodeType":
@@ -33,28 +32,36 @@ def compiled(path: str, stamp: tuple[int, ...], cache: str) -> "CodeType":
     if source != sealed(rest):
         raise SealError(f"{path[path.rfind('.construct/') :]} has been edited")
     code = _kept(cache, seal) or _compile(source, path)
+    partial = f"{cache}.{os.getpid()}"  # Another hook may be reading the copy.
     try:
         os.makedirs(os.path.dirname(cache), exist_ok=True)
-        with open(cache, "wb") as copy:
-            copy.write(marshal.dumps((stamp, seal, code)))
-    except OSError:
-        pass  # A full disk costs speed and nothing else.
-    return code
+        with open(partial, "wb") as copy:
+            copy.write(marshal.dumps((stamp, _digest(seal + code), code)))
+        os.replace(partial, cache)
+    except OSError:  # A full disk costs speed and nothing else.
+        if os.path.exists(partial):
+            os.unlink(partial)
+    return marshal.loads(code)  # type: ignore[no-any-return]
 
 
-def _kept(cache: str, seal: bytes) -> "CodeType | None":
-    """A file that was only copied or checked out again has a new stamp, and the same code."""
+def _kept(cache: str, seal: bytes) -> "bytes | None":
+    """A file that was only copied or checked out again has a new stamp, and the same code.
+
+    So has one that was repaired after a replace in every file, which may have reached its copy too.
+    """
     try:
         with open(cache, "rb") as file:
-            _, kept_seal, code = marshal.loads(file.read())
+            _, digest, code = marshal.loads(file.read())
+        return code if digest == _digest(seal + code) else None
     except (OSError, EOFError, ValueError, TypeError):
         return None
-    return code if kept_seal == seal else None
 
 
-def _compile(source: bytes, path: str) -> "CodeType":
+def _compile(source: bytes, path: str) -> bytes:
     flags = __future__.annotations.compiler_flag if _FUTURE in source else 0
-    code: CodeType = compile(
-        source.replace(_FUTURE, b"", 1), path, "exec", flags, dont_inherit=True, optimize=2
-    )
-    return code
+    plain = source.replace(_FUTURE, b"", 1)
+    return marshal.dumps(compile(plain, path, "exec", flags, dont_inherit=True, optimize=2))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
