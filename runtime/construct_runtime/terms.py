@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import compress, count
 from typing import Generic, TypeVar
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
-
 _Label = TypeVar("_Label", bound=Hashable)
+_Words = tuple[bytes, ...]
 START = b"^"
 _APART = bytes(code if code > 127 or chr(code).isalnum() else ord(" ") for code in range(256))
 _FOREIGN_PUNCTUATION = re.compile(r"[^\w\x00-\x7f]")
@@ -35,9 +35,9 @@ def _inflections(word: bytes) -> set[bytes]:
     return set(endings)
 
 
-def _spellings(term: str) -> Iterator[bytes]:
+def _spellings(term: str) -> Iterator[list[bytes]]:
     *first, last = [START] * term.startswith("^") + words_of(term)
-    return (b" ".join([b"", *first, form, b""]) for form in _inflections(last))
+    return ([*first, form] for form in _inflections(last))
 
 
 class Terms(Generic[_Label]):
@@ -46,28 +46,35 @@ class Terms(Generic[_Label]):
     def __init__(
         self, terms: Mapping[_Label, Iterable[str]], ignored: Mapping[_Label, Iterable[str]]
     ) -> None:
-        meanings: defaultdict[bytes, list[tuple[_Label, str | None]]] = defaultdict(list)
+        # By first word and then by the other words. An ignored phrase has no term.
+        self._meanings: dict[bytes, dict[_Words, list[tuple[_Label, str | None]]]] = {}
         for lists, counts in ((terms, True), (ignored, False)):
             for label, listed in lists.items():
                 for term in listed:
-                    for spelling in _spellings(term):
-                        meanings[spelling].append((label, term.lstrip("^") if counts else None))
-        self._meanings = list(meanings.values())
-        self._finder = BytesAhoCorasick(list(meanings), implementation=Implementation.ContiguousNFA)
+                    meaning = label, term.lstrip("^") if counts else None
+                    for first, *rest in _spellings(term):
+                        self._meanings.setdefault(first, {}).setdefault(tuple(rest), []).append(meaning)
+        self._lengths = {first: sorted(set(map(len, rests))) for first, rests in self._meanings.items()}
 
     def find(self, words: list[bytes]) -> dict[_Label, dict[str, int]]:
-        """For each label, its terms that occur, each with its first offset in the words joined by spaces."""
-        text = b" ".join([b"", START, *words, b""])
+        """For each label, its terms that occur, each with the number of words before its first use."""
         hits = []
         covered: defaultdict[_Label, set[int]] = defaultdict(set)
-        for index, start, end in self._finder.find_matches_as_indexes(text, overlapping=True):
-            for label, term in self._meanings[index]:
-                if term is None:
-                    covered[label].update(range(start, end))
-                else:
-                    hits.append((label, term, start, end))
+        for label, term, places in self._matches((START, *words)):
+            if term is None:
+                covered[label].update(places)
+            else:
+                hits.append((label, term, places))
         found: dict[_Label, dict[str, int]] = {}
-        for label, term, start, end in hits:
-            if label not in covered or not covered[label].issuperset(range(start, end)):
-                found.setdefault(label, {}).setdefault(term, max(0, start - len(b" ^")))
+        for label, term, places in hits:
+            if label not in covered or not covered[label].issuperset(places):
+                found.setdefault(label, {}).setdefault(term, max(0, places.start - 1))
         return found
+
+    def _matches(self, words: _Words) -> Iterator[tuple[_Label, str | None, range]]:
+        for at in compress(count(), map(self._meanings.__contains__, words)):
+            rests = self._meanings[words[at]]
+            for length in self._lengths[words[at]]:
+                end = at + 1 + length
+                for label, term in rests.get(words[at + 1 : end], ()) if end <= len(words) else ():
+                    yield label, term, range(at, end)

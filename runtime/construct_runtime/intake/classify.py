@@ -79,14 +79,13 @@ class Classifier:
         text = text.lstrip("\ufeff \t\r\n")[: READ_CHARACTERS * 2].replace("\r\n", "\n")[:READ_CHARACTERS]
         words = words_of(text)
         title = words_of(text.partition("\n")[0])[:_TITLE_WORDS]
-        title_end = sum(map(len, title)) + len(title)
         found = self._terms.find(words)
         for label, terms in self._in_name(name).items() if name else ():
             found.setdefault(label, {}).update(dict.fromkeys(terms, 0))
         evidence: dict[str, _Evidence] = {}
         for (kind, key), terms in found.items():
             one = evidence[kind] = evidence.get(kind) or _Evidence()
-            in_title = 0 if key == "jargon" else sum(offset < title_end for offset in terms.values())
+            in_title = 0 if key == "jargon" else sum(at < len(title) for at in terms.values())
             one.found[key] = list(terms)
             one.scores[key] = _WEIGHTS[key] * (len(terms) + in_title)
             one.in_title += in_title

@@ -115,7 +115,8 @@ def _terms(policy: LivePolicy) -> Terms[tuple[str, str]]:
 def _read(
     policy: LivePolicy, text: str, files: Sequence[str], file_count: int | None, module_count: int | None
 ) -> _Request:
-    found = _terms(policy).find(words_of(text))
+    words = words_of(text)
+    found = _terms(policy).find(words)
     # `user.name` has a path's form too, so a bare name counts only if it is a known kind of file.
     named = {*files, *(path for path in paths_in(text) if "/" in path or kinds_of(policy, path))}
     stated = [(int(number), noun.lower() == "file") for number, noun in _STATED_SIZE.findall(text)]
@@ -127,17 +128,22 @@ def _read(
     topics = {name: list(terms) for (kind, name), terms in found.items() if kind == "topic"}
     request = _Request(topics, file_count, module_count, list(dict.fromkeys(_NAME.findall(text))))
     verbs = [at for topic in policy.routing["authoring"] for at in found.get(("topic", topic), {}).values()]
-    request.document = _document_after(verbs, found)
+    request.document = _document_after(verbs, found, words)
     return request
 
 
-def _document_after(verbs: list[int], found: dict[tuple[str, str], dict[str, int]]) -> str | None:
+def _document_after(
+    verbs: list[int], found: dict[tuple[str, str], dict[str, int]], words: list[bytes]
+) -> str | None:
     """The document must be the verb's object: "write the parser that the RFC describes" asks for none."""
-    reach = len("put together a detailed ")
+
+    def is_near(verb: int, at: int) -> bool:
+        return verb <= at and len(b" ".join(words[verb:at])) <= len("put together a detailed")
+
     documents = sorted(
         (at, name) for (kind, name), terms in found.items() if kind == "document" for at in terms.values()
     )
-    return next((name for at, name in documents if any(0 <= at - verb <= reach for verb in verbs)), None)
+    return next((name for at, name in documents if any(is_near(verb, at) for verb in verbs)), None)
 
 
 def _gate(held: dict[str, str]) -> Document:
