@@ -26,7 +26,9 @@ def test_init_sets_up_the_top_of_the_repository_and_is_safe_to_repeat(session, r
     assert "construct explain" in output
     assert (repo.root / ".git/hooks/commit-msg").exists()
     before = repo.files()
-    assert "up to date" in repo.construct("init").stdout
+    again = repo.construct("init", cwd="src").stdout
+    assert "up to date" in again
+    assert "construct init ." in again
     assert repo.files() == before
     repo.commit()
     assert repo.git("status", "--porcelain").stdout == ""

@@ -14,9 +14,10 @@ from construct_compiler.organisation.coverage import postconditions
 from construct_compiler.ownership import tracking
 from construct_compiler.ownership.adoption import load_originals
 from construct_compiler.ownership.claims import Claims
-from construct_compiler.ownership.disk import GENERATED, MANIFEST, STATE, Disk, locked
+from construct_compiler.ownership.disk import STATE, Disk, locked
 from construct_compiler.ownership.plan import Plan, Planner
 from construct_compiler.project import Project
+from construct_compiler.sync.completeness import ignored_outputs
 from construct_compiler.sync.misplaced import misplaced_sources
 from construct_compiler.sync.rendering import EVALUATOR, Rendering, render_project
 from construct_evaluator.bundle import BUNDLE_PATH, USER_BUNDLE_PATH
@@ -123,11 +124,7 @@ def _git(disk: Disk, claims: Claims) -> Iterator[Diagnostic]:
         return
     if problem := git_hooks.problem(disk.root):
         yield Diagnostic("no-git-hooks", problem, help=_SYNC)
-    shared = [path for path, record in claims.records.items() if not record.local]
-    if hidden := sorted(tracking.ignored(disk.root, [*shared, MANIFEST, *disk.files_under(GENERATED)])):
-        message = f"git ignores files that a fresh clone needs: {listed(hidden)}"
-        advice = f"remove the pattern that `git check-ignore -v {hidden[0]}` shows, and commit them"
-        yield Diagnostic("ignored-output", message, help=advice, severity="warning")
+    yield from ignored_outputs(disk, claims.records)
 
 
 def _host(root: str, host: str) -> Iterator[Diagnostic]:

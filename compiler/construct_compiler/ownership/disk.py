@@ -128,8 +128,9 @@ def stage(path: str, content: Content, durable: bool = False) -> str:
             rest = rest[os.write(descriptor, rest) :]
         if durable:
             os.fsync(descriptor)
-    except OSError:
+    except OSError as error:
         os.unlink(staged)
+        error.filename = path
         raise
     finally:
         os.close(descriptor)

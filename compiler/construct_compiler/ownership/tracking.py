@@ -1,7 +1,9 @@
 """What git knows of a project's files. Outside a repository it knows nothing."""
 
 import os
+from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import cache
 
 from construct_compiler.formats.blocks import HASH, Markers, with_block, without_block
 from construct_compiler.formats.text import decode, encode
@@ -10,15 +12,31 @@ from construct_evaluator.checkouts import find_checkout
 from construct_evaluator.processes import ProcessError, run
 
 _MAX_PATHS_NAMED = 200
+_SUBMODULE_MODE = "160000"
 
 
 def tracked(root: str, paths: Collection[str]) -> set[str]:
     """The files in git's index that are among `paths` or under them."""
     if not paths:
         return set()
-    named = paths if len(paths) <= _MAX_PATHS_NAMED else {path.partition("/")[0] for path in paths}
-    found = _names(_git(root, "--literal-pathspecs", "ls-files", "-z", "--", *named))
-    return {path for path in found if path in paths or os.path.dirname(path) in paths}
+    return {path for path in _indexed(root, paths) if _is_within(path, paths)}
+
+
+def outside_sparse_checkout(root: str, paths: Collection[str]) -> set[str]:
+    """The files among `paths` or under them that git has and has not put on disk."""
+    checkout = find_checkout(root)
+    if not (paths and checkout and os.path.exists(f"{checkout.git_dir}/info/sparse-checkout")):
+        return set()
+    skipped = (line[2:] for line in _indexed(root, paths, "-t") if line.startswith("S "))
+    return {path for path in skipped if _is_within(path, paths) and not os.path.lexists(f"{root}/{path}")}
+
+
+def submodules(root: str, folder: str) -> list[str]:
+    checkout = find_checkout(root)
+    if not (checkout and os.path.exists(f"{checkout.top}/.gitmodules")):
+        return []
+    lines = _indexed(root, [folder], "--stage")
+    return sorted(line.partition("\t")[2] for line in lines if line.startswith(_SUBMODULE_MODE))
 
 
 def recoverable(root: str) -> set[str]:
@@ -27,9 +45,30 @@ def recoverable(root: str) -> set[str]:
 
 
 def ignored(root: str, paths: Collection[str]) -> set[str]:
-    if not paths:
-        return set()
-    return _names(_git(root, "check-ignore", "-z", "--stdin", stdin=b"\0".join(map(os.fsencode, paths))))
+    """Each path is put to its own work tree: git gives up at the first one past a link or in a submodule."""
+
+    @cache
+    def locate(folder: str) -> tuple[str, str]:
+        """The top of its work tree, or of the file system, and the way down from there."""
+        parent, name = os.path.split(folder)
+        if os.path.islink(folder) and (real := os.path.realpath(folder)) != folder:
+            return locate(real)
+        if not name or os.path.exists(f"{folder}/.git"):
+            return folder, "./"
+        top, way = locate(parent)
+        return top, f"{way}{name}/"
+
+    asked: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+    for path in paths:
+        folder, name = os.path.split(os.path.normpath(os.path.join(root, path)))
+        top, way = locate(folder)
+        asked[top].append((path, way + name))
+    hidden = set()
+    for top, pairs in asked.items():
+        names = b"\0".join(os.fsencode(name) for _, name in pairs)
+        found = _names(_git(top, "check-ignore", "-z", "--stdin", stdin=names))
+        hidden |= {path for path, name in pairs if name in found}
+    return hidden
 
 
 def versions_of(root: str, path: str, revisions: Iterable[str]) -> dict[str, bytes]:
@@ -68,6 +107,16 @@ def exclude(root: str, paths: Collection[str]) -> None:
     new = with_block(old, patterns, markers) if paths else without_block(old, markers)
     if new != old:
         write_atomically(file, encode(new))
+
+
+def _indexed(root: str, paths: Collection[str], *options: str) -> set[str]:
+    """The index's entries for `paths`, and perhaps for their neighbours."""
+    named = paths if len(paths) <= _MAX_PATHS_NAMED else {path.partition("/")[0] for path in paths}
+    return _names(_git(root, "--literal-pathspecs", "ls-files", "-z", *options, "--", *named))
+
+
+def _is_within(path: str, places: Collection[str]) -> bool:
+    return path in places or ("/" in path and _is_within(path.rpartition("/")[0], places))
 
 
 def _literal(path: str) -> str:

@@ -15,6 +15,7 @@ from construct_compiler.organisation.schemas import schema_outputs
 from construct_compiler.outputs import Block, File, Output
 from construct_compiler.ownership.disk import GENERATED, IGNORE_FILE, PRETTIER_FILE, SKIP_PRETTIER, Disk
 from construct_compiler.project import Project
+from construct_compiler.sync.completeness import require_checked_out, require_shared, require_sources
 from construct_evaluator.bundle import BUNDLE_PATH, USER_BUNDLE_PATH
 from construct_evaluator.loader.compiler import sealed
 
@@ -41,8 +42,11 @@ class Rendering(NamedTuple):
 
 
 def render_project(project: Project, user_tier: bool = True, config: Config | None = None) -> Rendering:
-    """Raises Failure if any source has an error."""
+    """Raises Failure if any source has an error, or is not as other clones have it."""
+    disk = Disk(project.root)
+    require_sources(disk)
     compilation = compile_project(project, user_tier=user_tier, config=config).checked()
+    require_shared(disk, compilation.corpus)
     adapters, gaps = emit_hosts(compilation)
     if errors_in(gaps):
         raise Failure(*errors_in(gaps))
@@ -53,6 +57,7 @@ def render_project(project: Project, user_tier: bool = True, config: Config | No
         *adapters,
         *wire_hooks(compilation),
     ]
+    require_checked_out(disk, (output.path for output in outputs))
     return Rendering(compilation, outputs, compilation.diagnostics + gaps)
 
 

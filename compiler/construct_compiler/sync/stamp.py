@@ -59,8 +59,8 @@ def hash_inputs(disk: Disk) -> str:
     for place in (*map(disk.absolute, own), str(user_tier().root)):
         for path, mark in _source_marks(place, os.path.isdir(place), ()):
             total.update(os.fsencode(f"{path}\0{mark}\0"))
-    # A skill's file that git ignores is copied for this machine alone.
-    total.update(repr(sorted(tracking.ignored(disk.root, disk.files_under(f"{SOURCES}/skills")))).encode())
+    # A source that git ignores is refused, or if it is a skill's file, copied for this machine alone.
+    total.update(repr(sorted(tracking.ignored(disk.root, disk.files_under(SOURCES)))).encode())
     data = (resources.POLICY, resources.RULES, resources.SPECIALISTS, resources.TARGETS)
     for place in (*map(str, data), *construct_compiler.__path__, *construct_evaluator.__path__):
         total.update(repr(list(_installed_marks(place))).encode())

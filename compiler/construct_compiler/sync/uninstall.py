@@ -26,6 +26,7 @@ from construct_compiler.ownership.disk import (
 from construct_compiler.ownership.plan import Planner
 from construct_compiler.ownership.records import Record, digest
 from construct_compiler.project import CONFIG_NAME, Project
+from construct_compiler.sync.completeness import require_checked_out
 from construct_compiler.sync.report import Mode, Report, report_of
 from construct_evaluator.git import install as git_hooks
 
@@ -38,6 +39,7 @@ def uninstall_project(project: Project, mode: Mode = Mode.WRITE, force: bool = F
         disk = Disk(project.root)
         claims = Claims(disk)
         claims.check_release(force=True)
+        require_checked_out(disk, [".construct", *claims.records])
         _claim_local_hooks(claims)
         originals = load_originals(disk) if claims.records else {}
         plan = Planner(disk, claims, originals).uninstall()

@@ -15,6 +15,7 @@ from construct_compiler.hosts.targets import HOSTS, target
 from construct_compiler.ownership.claims import owned
 from construct_compiler.ownership.disk import Disk
 from construct_compiler.project import Project
+from construct_compiler.sync.completeness import ignored_outputs
 from construct_compiler.sync.report import Report
 from construct_compiler.sync.setup import project_to_set_up, set_up
 from construct_evaluator.checkouts import find_checkout
@@ -55,10 +56,13 @@ def command(
         report = set_up(project, chosen, profile, force)
     except Failure as failure:
         raise Failure(*(_for_init(diagnostic) for diagnostic in failure.diagnostics)) from None
+    report.diagnostics += ignored_outputs(Disk(project.root), owned(project))
     if as_json:
         print_json(report)
-    else:
-        _welcome(project, report)
+        return
+    _welcome(project, report)
+    if directory is None and project.root != Path.cwd().resolve() and not report.changes:
+        click.echo("To make this folder a project of its own, run `construct init .`")
 
 
 def _parse_hosts(text: str) -> list[str]:

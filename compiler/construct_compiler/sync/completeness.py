@@ -1,0 +1,79 @@
+"""Whether this clone has the same files as every other.
+
+What a sync writes is committed. From part of the sources it would drop the team's gates, and from a source
+that git ignores it would publish what was meant to stay on this machine.
+"""
+
+import os
+import shlex
+from collections.abc import Iterable, Iterator
+
+from construct_compiler.corpus.model import Corpus
+from construct_compiler.diagnostics import Diagnostic, Failure, file_span, listed
+from construct_compiler.hosts.targets import KINDS
+from construct_compiler.ownership import tracking
+from construct_compiler.ownership.disk import GENERATED, MANIFEST, SOURCES, Disk, entries_of
+from construct_compiler.ownership.records import Records
+from construct_compiler.tiers import SOURCE_FOLDERS
+
+_POLICY_ENDINGS = (".cx", ".yaml", ".yml")
+
+
+def require_sources(disk: Disk) -> None:
+    """Raises Failure if part of the sources is not on disk."""
+    require_checked_out(disk, [".construct"])
+    if problems := [*_empty_submodules(disk), *_broken_links(disk)]:
+        raise Failure(*problems)
+
+
+def require_checked_out(disk: Disk, paths: Iterable[str]) -> None:
+    """A shared file that is written where git left it out would lose the team's own part of it."""
+    if absent := tracking.outside_sparse_checkout(disk.root, {disk.resolve(path) for path in paths}):
+        folders = sorted({_folder_to_add(path) for path in absent})
+        message = f"this sparse checkout leaves out files that Construct needs, in {listed(folders)}"
+        advice = f"in the project's folder, run `git sparse-checkout add {shlex.join(folders)}`"
+        raise Failure(Diagnostic("not-checked-out", message, help=advice))
+
+
+def require_shared(disk: Disk, corpus: Corpus) -> None:
+    """Raises Failure if git ignores a source, unless the whole project is for this machine alone."""
+    items = {item.span.path for kind in KINDS for item in corpus.of_kind(kind).values()}
+    sources = [path for path in disk.files_under(SOURCES) if path in items or _is_policy(path)]
+    hidden = tracking.ignored(disk.root, sources)
+    if hidden and not tracking.ignored(disk.root, [f"{GENERATED}/.ignore"]):
+        message = "git ignores this source, but what is made from it would be committed"
+        advice = "share it with `git add --force`, or move it to ~/.construct/org/ if it is yours alone"
+        raise Failure(
+            *(Diagnostic("ignored-source", message, file_span(one), advice) for one in sorted(hidden))
+        )
+
+
+def ignored_outputs(disk: Disk, records: Records) -> Iterator[Diagnostic]:
+    committed = [path for path, record in records.items() if not record.local]
+    if hidden := sorted(tracking.ignored(disk.root, [*committed, MANIFEST, *disk.files_under(GENERATED)])):
+        message = f"git ignores files that a fresh clone needs: {listed(hidden)}"
+        advice = f"remove the pattern that `git check-ignore -v {hidden[0]}` shows, and commit them"
+        yield Diagnostic("ignored-output", message, help=advice, severity="warning")
+
+
+def _is_policy(path: str) -> bool:
+    return path.startswith(f"{SOURCES}/policy/") and path.lower().endswith(_POLICY_ENDINGS)
+
+
+def _folder_to_add(path: str) -> str:
+    """A hidden folder at the top is Construct's or a host's, and is wanted whole."""
+    return path.partition("/")[0] if path.startswith(".") else os.path.dirname(path) or path
+
+
+def _empty_submodules(disk: Disk) -> Iterator[Diagnostic]:
+    for path in tracking.submodules(disk.root, SOURCES):
+        if not entries_of(disk.absolute(path)):
+            message = f"the submodule `{path}` holds sources, and is not checked out"
+            yield Diagnostic("not-checked-out", message, help="run `git submodule update --init --recursive`")
+
+
+def _broken_links(disk: Disk) -> Iterator[Diagnostic]:
+    for path in (SOURCES, *(f"{SOURCES}/{name}" for name in SOURCE_FOLDERS)):
+        if os.path.islink(disk.absolute(path)) and not os.path.exists(disk.absolute(path)):
+            message = f"`{path}` is a link to `{disk.resolve(path)}`, which is not there"
+            yield Diagnostic("not-checked-out", message, help="restore that folder, or remove the link")
