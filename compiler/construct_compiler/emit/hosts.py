@@ -17,7 +17,7 @@ from construct_compiler.emit.specialists import Member, emit_specialist
 from construct_compiler.emit.wiring import agent_hooks
 from construct_compiler.hosts.targets import KINDS, target
 from construct_compiler.organisation.duties import written_duties
-from construct_compiler.organisation.prompts import prompt_appendices
+from construct_compiler.organisation.prompts import appendices_for
 from construct_compiler.outputs import Output
 
 
@@ -60,7 +60,8 @@ def emit_hosts(compilation: Compilation) -> tuple[list[Output], list[Diagnostic]
 
 def _members(compilation: Compilation) -> list[Member]:
     corpus, persona = compilation.corpus, compilation.policy.persona
-    appendices = prompt_appendices(compilation)
+    written = written_duties(compilation)
+    appendices = appendices_for(written, compilation)
     return [
         Member(
             with_own_tools(corpus.specialists[id]) if id == persona else corpus.specialists[id],
@@ -71,7 +72,7 @@ def _members(compilation: Compilation) -> list[Member]:
             never_writes=any(map(_forbids_writing, duties.fences)),
             hooks=agent_hooks(id) if duties.fences else {},
         )
-        for id, duties in written_duties(compilation).items()
+        for id, duties in written.items()
     ]
 
 

@@ -12,7 +12,11 @@ _VERBS = {"allow": "may only", "deny": "may not", "ask": "need approval to", "wa
 
 
 def prompt_appendices(compilation: Compilation) -> dict[str, str]:
-    duties, specialists = written_duties(compilation), compilation.corpus.specialists
+    return appendices_for(written_duties(compilation), compilation)
+
+
+def appendices_for(duties: dict[str, Duties], compilation: Compilation) -> dict[str, str]:
+    specialists = compilation.corpus.specialists
     texts = {id: _appendix(duty) for id, duty in duties.items()}
     persona = compilation.policy.persona
     if persona in texts:
