@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from urllib.parse import parse_qsl
 
 from construct_compiler.emit.gaps import Gaps
 from construct_compiler.emit.mcp import (
@@ -22,6 +23,13 @@ _HOST_REFERENCE = re.compile(r"\$\{(?:input|command|config):|\{file:")
 _SECRET_NAME = re.compile(
     r"token|secret|passw|credential|authorization|cookie|(?:api|access|private)[_-]?key", re.I
 )
+# These also name harmless things, such as a project's key, so they count only with a value that looks random.
+_LOOSE_SECRET_NAME = re.compile(r"(?:^|[_-])(?:key|pass|pwd|pat|auth|sig|code)$", re.I)
+_LOOKS_RANDOM = re.compile(r"\d[a-z]|[a-z]\d", re.I)
+# Some services put the credential in the address itself.
+_OPAQUE_SEGMENT = re.compile(r"/(?=[^/]*\d)[\w=-]{32,}(?:/|$)")
+# `--token=x`, and the arguments of `-e TOKEN=x` and `--header "Authorization: x"`.
+_ASSIGNMENT = re.compile(r"([\w-]+)(?:=|:(?!//) ?)(.+)", re.S)
 _STAND_IN = re.compile(r"\$|\{\w+:|<.*>|your|example|placeholder|changeme|xxx|\.\.\.|^[/~.]|^https?://", re.I)
 _SHORTEST_SECRET = 8
 
@@ -73,13 +81,26 @@ def holds_secret(value: Any, key: str = "") -> bool:
     table = builtin_table("secrets")
     if secrets.find(value, table):
         return True
+    if (assigned := _ASSIGNMENT.fullmatch(value)) and _is_named_secret(*assigned.groups()):
+        return True
     if "://" in value and not VARIABLE.search(value) and not re.search("<.*>|{env:", value):
-        return secrets.redact(value, table) != value
-    if value.startswith("-"):
-        key, _, value = value.partition("=")
-    is_name = key.endswith("env_var") or (" " in key or "/" in key)
-    named = bool(_SECRET_NAME.search(key)) and not is_name
-    return named and len(value) >= _SHORTEST_SECRET and not _STAND_IN.search(value)
+        address, _, query = value.partition("://")[2].partition("?")
+        return (
+            secrets.redact(value, table) != value
+            or bool(_OPAQUE_SEGMENT.search(address))
+            or any(_is_named_secret(*pair) for pair in parse_qsl(query))
+        )
+    return not value.startswith("-") and _is_named_secret(key, value)
+
+
+def _is_named_secret(name: str, value: str) -> bool:
+    if name.endswith("env_var") or " " in name or "/" in name:
+        return False
+    if len(value) < _SHORTEST_SECRET or _STAND_IN.search(value):
+        return False
+    return bool(
+        _SECRET_NAME.search(name) or (_LOOSE_SECRET_NAME.search(name) and _LOOKS_RANDOM.search(value))
+    )
 
 
 def _canonical_variables(value: Any, form: Mcp) -> Any:
