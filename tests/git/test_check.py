@@ -182,6 +182,21 @@ def test_a_change_cannot_loosen_or_remove_its_own_policy(project, check):
     assert "has no policy" in check("--range", "HEAD~..HEAD", expect=0)
 
 
+@pytest.mark.parametrize("nested", [False, True])
+def test_a_range_covers_the_projects_below(project, check, synced, nested):
+    if not nested:
+        project.git("rm", "-rq", ".construct/generated", "construct.config.json")
+    shutil.copytree(synced, project.root / "apps/web")
+    project.commit()
+    project.write("apps/web/vendor/a.c", "a")
+    project.write("vendor/b.c", "b")
+    project.commit()
+    printed = check("--range", "HEAD~..HEAD", "--json", expect=1)
+    assert [path for _, path in denials(printed)] == ["vendor/a.c", "vendor/b.c"][: 1 + nested]
+    assert "under apps/web/" in printed
+    assert json.loads(printed)["commits"] == 1
+
+
 def test_a_damaged_policy_at_the_base_is_an_error(project, check):
     project.write(".construct/generated/bundle.json", "{")
     project.commit()
@@ -255,6 +270,8 @@ def test_a_shallow_clone_says_how_to_deepen_it(project, check, tmp_path):
 def test_wrong_use(project, check, home):
     assert "not a range" in check("--range", "base", expect=2)
     assert "`nowhere` names no commit" in check("--range", "nowhere..HEAD", expect=2)
+    assert "a new branch" in check("--range", "0" * 40 + "..HEAD", expect=2)
+    assert "nothing was judged" in check("--range", "HEAD..base", expect=0)
     assert "not in a git repository" in check("--staged", expect=2, cwd=home)
     shutil.move(project.root / "construct.config.json", home)
     assert "construct init" in check("--staged", expect=2)

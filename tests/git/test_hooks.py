@@ -77,6 +77,19 @@ def test_a_commit_of_policy_that_was_not_synced_says_so(hooked):
     assert hooked.commit().stderr == ""
 
 
+@pytest.mark.parametrize("side", ["--ours", "--theirs"])
+def test_a_merge_that_takes_one_sides_bundle_says_so(hooked, side):
+    bundle = ".construct/generated/bundle.json"
+    for name in ("a", "b"):
+        hooked.git("switch", "-qc", name, "base")
+        hooked.write(f".construct/org/policy/{name}.cx", "# More.\n")
+        hooked.write(bundle, hooked.read(bundle) + "\n" * ord(name))
+        hooked.commit()
+    hooked.git("merge", "a", expect=1)
+    hooked.git("checkout", side, bundle)
+    assert "construct sync" in hooked.commit().stderr
+
+
 def test_the_diff_in_a_verbose_message_waives_nothing(hooked):
     hooked.write("notes.txt", WAIVER + "\n")
     hooked.commit()
@@ -116,6 +129,21 @@ def test_merging_a_waived_change_needs_no_waiver(hooked):
 def test_a_broken_installation_stops_the_commit(hooked, broken):
     (hooked.root / broken).unlink()
     assert "construct sync" in hooked.commit(expect=1).stderr
+
+
+def test_a_teammates_uninstall_does_not_stop_commits(hooked):
+    hooked.git("rm", "-rq", ".construct/generated", ".construct/.gitignore")
+    hooked.write(".gitignore", ".construct/state\n")
+    assert "construct uninstall" in hooked.commit().stderr
+
+
+def test_a_project_that_moved_says_that_it_is_not_checked(hooked):
+    (hooked.root / "my app").mkdir()
+    hooked.git("mv", ".construct", "construct.config.json", "my app")
+    assert "./my app is not checked" in hooked.commit().stderr
+    hooked.run("sh", LAUNCHER, "setup", cwd="my app")
+    assert hooked.commit().stderr == ""
+    assert_enforced(hooked, "my app")
 
 
 def test_a_branch_without_the_project_is_not_checked(hooked):
@@ -233,6 +261,10 @@ def test_a_moved_repository_keeps_both_sets_of_hooks(project, tmp_path):
     moved = Repo(project.root.rename(tmp_path / "it's moved"))
     assert_enforced(moved)
     assert ran(moved) == ["pre-commit"]
+    moved.git("rm", "-q", ".githooks/pre-commit")
+    moved.commit()
+    moved.git("worktree", "add", "-q", tmp_path / "linked")
+    assert_enforced(Repo(tmp_path / "linked"))
 
 
 @pytest.mark.parametrize("redirected", [False, True])
@@ -242,6 +274,8 @@ def test_a_linked_worktree(project, tmp_path, redirected):
     install(str(project.root))
     project.git("worktree", "add", "-q", tmp_path / "linked")
     assert_enforced(Repo(tmp_path / "linked"))
+    assert uninstall(str(tmp_path / "linked")) == [f"kept the git hooks, which {project.root} shares"]
+    assert problem(str(project.root)) is None
 
 
 def test_projects_in_subfolders(repo, synced, tmp_path):

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--find-renames", "--ignore-submodules=none")
 _DEEPEN = "Fetch the whole history: `git fetch --unshallow`, or `fetch-depth: 0` in actions/checkout."
+_NEW_BRANCH = "Zeros stand for a new branch: give the one that it will join, as in origin/main..HEAD."
 
 
 class Change:
@@ -55,6 +56,7 @@ def resolve(repository: Repository, revision: str) -> str:
     found = repository.checkout.commit(revision)
     if not found:
         hint = _DEEPEN if _shallow_ends(repository) else "Fetch it, or check its spelling."
+        hint = hint if revision.strip("0") else _NEW_BRANCH
         raise GitError(f"`{revision}` names no commit in this clone. {hint}")
     return found
 
@@ -87,7 +89,7 @@ def own_changes(repository: Repository, commit: Commit) -> list[Change]:
     if len(commit.parents) < 2:
         empty_tree = ("hash-object", "-t", "tree", "--stdin")
         return _diff(repository, (commit.parents or [answer(repository.top, *empty_tree)])[0], commit)
-    first, *others = ({c.path: c for c in _diff(repository, parent, commit)} for parent in commit.parents)
+    first, *others = ({c.path: c for c in side} for side in against_each_parent(repository, commit))
     novel = {path: change for path, change in first.items() if all(path in other for other in others)}
     remerge = (
         "merge-tree",
@@ -104,6 +106,10 @@ def own_changes(repository: Repository, commit: Commit) -> list[Change]:
         return list(novel.values())
     # Settling a conflict by taking one side whole is no edit.
     return [c for c in _diff(repository, tree, commit) if c.path in novel or c.path not in conflicted]
+
+
+def against_each_parent(repository: Repository, commit: Commit) -> list[list[Change]]:
+    return [_diff(repository, parent, commit) for parent in commit.parents]
 
 
 def _diff(repository: Repository, before: str, commit: Commit) -> list[Change]:

@@ -12,7 +12,7 @@ from construct_evaluator.effects import Actor
 from construct_evaluator.git import changes
 from construct_evaluator.git.judge import judge_commits
 from construct_evaluator.git.report import Report
-from construct_evaluator.git.repository import CONFIG, GitError, Repository, answer, git, project_root
+from construct_evaluator.git.repository import CONFIG, GitError, Repository, git, project_root
 
 _NO_RULES = {"format": FORMAT, "gates": [], "fences": [], "contracts": []}
 _OR_UPGRADE = "or upgrade construct-policy if a newer release wrote it."
@@ -65,36 +65,62 @@ def _check_range(text: str, agent: str | None) -> Report:
         raise GitError(f"`{text}` is not a range. Write BASE..HEAD, such as origin/main..HEAD.")
     here = Repository(os.getcwd())
     base, head = changes.resolve(here, start), changes.resolve(here, end or "HEAD")
-    found = _policy_at(here, base)
-    if found is None:
-        report = Report(Bundle(_NO_RULES))
-        report.notes.append(
-            f"{start} has no policy for {here.prefix or 'the top folder'}, so nothing was judged"
-        )
-        return report
-    repository, bundle = found
-    return judge_commits(
-        repository, bundle, changes.between(repository, base, head), _actor(agent, "ci", bundle)
-    )
+    commits = changes.between(here, base, head)
+    around, below = _project_around(here, base), _projects_below(here, base, commits)
+    reports = []
+    for prefix in around + below:
+        repository, bundle = Repository(f"{here.top}/{prefix}"), _policy_at(here, base, prefix)
+        # The specialist is of the project that the check runs in.
+        actor = _actor(None if around and prefix in below else agent, "ci", bundle)
+        reports.append(judge_commits(repository, bundle, commits, actor))
+    report, *others = reports or [Report(Bundle(_NO_RULES))]
+    for other in others:
+        report.absorb(other)
+    report.notes += [f"the changes under {prefix} were judged by that project's policy" for prefix in below]
+    if not reports:
+        folder = here.prefix or "the top folder"
+        report.notes.append(f"{start} has no policy for {folder}, so nothing was judged")
+    elif not commits:
+        report.notes.append(f"{end or 'HEAD'} has no commit that {start} lacks, so nothing was judged")
+    return report
 
 
-def _policy_at(here: Repository, base: str) -> tuple[Repository, Bundle] | None:
-    """The nearest project as of `base`. The work tree has no say: the change may have moved or removed it."""
-    folders = here.prefix.split("/")[:-1]
-    for depth in range(len(folders), -1, -1):
-        prefix = "".join(folder + "/" for folder in folders[:depth])
-        if any(
-            answer(here.top, "cat-file", "-t", f"{base}:{prefix}{name}") for name in (BUNDLE_PATH, CONFIG)
-        ):
-            try:
-                stored = git(here.top, "cat-file", "blob", f"{base}:{prefix}{BUNDLE_PATH}")
-                return Repository(f"{here.top}/{prefix}"), Bundle(jsonio.loads(stored.decode("utf-8-sig")))
-            except (GitError, BundleError, ValueError) as error:
-                raise GitError(
-                    f"the policy at {base[:12]} cannot be read ({error}). "
-                    "Run `construct sync` on the base branch and commit .construct/generated, " + _OR_UPGRADE
-                ) from None
-    return None
+def _project_around(here: Repository, base: str) -> list[str]:
+    """The nearest one as of `base`. The work tree has no say: the change may have moved or removed it."""
+    folders = _folders_of(here.prefix)
+    return sorted(_holding(here, base, folders, BUNDLE_PATH) + _holding(here, base, folders, CONFIG))[-1:]
+
+
+def _projects_below(here: Repository, base: str, commits: list[changes.Commit]) -> list[str]:
+    """Those in which the commits change a file."""
+    paths = {
+        path for commit in commits for change in commit.changes for path in (change.path, change.old_path)
+    }
+    folders = {folder for path in paths if path.startswith(here.prefix) for folder in _folders_of(path)}
+    return _holding(here, base, sorted(folders.difference(_folders_of(here.prefix))), BUNDLE_PATH)
+
+
+def _folders_of(path: str) -> list[str]:
+    """`a/b/c` is in "", `a/` and `a/b/`."""
+    return ["", *(path[: index + 1] for index, char in enumerate(path) if char == "/")]
+
+
+def _holding(here: Repository, base: str, folders: list[str], name: str) -> list[str]:
+    folders = [folder for folder in folders if "\n" not in folder]
+    questions = os.fsencode("".join(f"{base}:{folder}{name}\n" for folder in folders))
+    answers = git(here.top, "cat-file", "--batch-check=%(objecttype)", stdin=questions).split(b"\n")
+    return [folder for folder, kind in zip(folders, answers) if kind == b"blob"]
+
+
+def _policy_at(here: Repository, base: str, prefix: str) -> Bundle:
+    try:
+        stored = git(here.top, "cat-file", "blob", f"{base}:{prefix}{BUNDLE_PATH}")
+        return Bundle(jsonio.loads(stored.decode("utf-8-sig")))
+    except (GitError, BundleError, ValueError) as error:
+        raise GitError(
+            f"the policy at {base[:12]} cannot be read ({error}). "
+            f"Run `construct sync` on the base branch and commit {prefix}.construct/generated, {_OR_UPGRADE}"
+        ) from None
 
 
 def _actor(agent: str | None, layer: str, bundle: Bundle) -> Actor:

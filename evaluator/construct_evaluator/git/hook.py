@@ -51,13 +51,19 @@ def _judge_commit(repository: Repository, message: str) -> Report:
     # An amendment may undo a change, or lean on the rest of its commit.
     if report.exit_status and _is_amending():
         return judge_commits(repository, bundle, [changes.staged(repository, message, amending=True)], actor)
-    paths = [change.path.removeprefix(repository.prefix) for change in commit.changes]
-    if BUNDLE_PATH not in paths and any(path.startswith(_POLICY) for path in paths):
+    # A merge that takes one side's bundle leaves out the other side's gates.
+    sides = changes.against_each_parent(repository, commit) if commit.parents[1:] else [commit.changes]
+    if any(_leaves_bundle_behind(side, repository.prefix) for side in sides):
         report.notes.append(
             "this commit changes the policy's sources but not its bundle. "
             "A change is in force only once you run `construct sync` and commit the result."
         )
     return report
+
+
+def _leaves_bundle_behind(changed: list[changes.Change], prefix: str) -> bool:
+    paths = [change.path for change in changed]
+    return prefix + BUNDLE_PATH not in paths and any(path.startswith(prefix + _POLICY) for path in paths)
 
 
 def _message_in(path: str) -> str:

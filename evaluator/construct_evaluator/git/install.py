@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import os
 
-from construct_evaluator.checkouts import find_checkout
+from construct_evaluator.checkouts import find_checkout, project_folders
 from construct_evaluator.git import scripts
 from construct_evaluator.git.repository import GitError, Repository, answer, git
 
@@ -53,6 +53,9 @@ def uninstall(root: str) -> list[str]:
     """Put back what was there, once the repository's last project is gone."""
     if find_checkout(os.path.realpath(root)) is None:
         return []
+    for other in project_folders(os.path.realpath(root))[1:]:
+        if os.path.exists(f"{other}/{scripts.LAUNCHER}"):
+            return [f"kept the git hooks, which {other} shares"]
     hooks = _Hooks(Repository(root))
     try:
         hooks.uninstall()

@@ -41,6 +41,12 @@ class Report:
         self.judged: list[Judged] = []
         self.notes: list[str] = []
 
+    def absorb(self, other: Report) -> None:
+        """Add what another project's policy says of the same commits."""
+        for ours, theirs in zip(self.judged, other.judged):
+            ours.decision.findings += theirs.decision.findings
+        self.notes += other.notes
+
     @property
     def verdict(self) -> str:
         return strictest(judged.decision.verdict for judged in self.judged)

@@ -16,19 +16,35 @@ _FIND_GIT_FOLDER = "common=$(git rev-parse --git-common-dir) || exit\n"
 # An installer may rename our hook and call it from its own, which ours then calls: this ends the circle.
 _UNLESS_RENAMED = 'case ${0##*/} in "$name" | "$name.legacy") ;; *) theirs=/dev/null ;; esac\n'
 
-# Git starts a hook at the top of the work tree. A branch from before a project began has nothing to check.
+# Git starts a hook at the top of the work tree. A project with a config and no evaluator is damaged, unless
+# someone uninstalled it. One with neither may have moved, or this is a branch from before it began.
 _CHECK = f"""while IFS= read -r project; do
   if [ -f "$project/{LAUNCHER}" ]; then
     feed | sh "$project/{LAUNCHER}" git-hook "$project" "$name" "$@" || exit
-  elif [ -f "$project/construct.config.json" ]; then
+  elif [ ! -f "$project/construct.config.json" ]; then
+    git -c core.quotePath=off ls-files '*construct.config.json' | while IFS= read -r config; do
+      moved=./$config && moved=${{moved%/*}}
+      [ ! -f "$moved/{LAUNCHER}" ] || grep -qxF "$moved" "$common/construct/projects" ||
+        echo "construct: $moved is not checked. In that folder, run: sh {LAUNCHER} setup" >&2
+    done
+  elif [ -f "$project/.construct/.gitignore" ] || [ -n "$(git ls-files "$project/{LAUNCHER}")" ]; then
     echo "construct: $project/.construct/generated is incomplete. Run \\`construct sync\\`." >&2
     exit 1
+  else
+    echo "construct: not checked, as it was uninstalled. \\`construct uninstall\\` removes this hook." >&2
   fi
 done <"$common/construct/projects" || exit
 """
 
+_SET_UP = f"""while IFS= read -r project; do
+  [ ! -f "$project/{LAUNCHER}" ] || sh "$project/{LAUNCHER}" setup "$project"
+done <"$common/construct/projects"
+"""
+
 _FORWARD = '[ ! -x "$theirs/$name" ] || "$theirs/$name" "$@" || exit\n'
 _COMMIT_MSG = "feed() { :; }\n" + _CHECK + _FORWARD
+# Linked worktrees find the hooks by an absolute path, which is stale if the repository has moved since.
+_POST_CHECKOUT = f'[ -d "$(git config core.hooksPath)" ] || {_SET_UP}{_FORWARD}'
 
 # Git LFS uploads its files from this hook, and does not add its own where it finds one.
 # The input is put back at the end, for lines that someone adds below.
@@ -54,22 +70,21 @@ CONFIGURED_FOLDER = """$(git config --type=path --get-all core.hooksPath |
 # It runs at each `git add`, so it starts no process while all is well.
 WATCHER_NAME = "post-index-change"
 WATCHER = f"""hooks=${{0%/*}}
+common=$hooks/..
 is_ours() {{
   [ -f "$1" ] && while IFS= read -r line; do [ "$line" = '{MARK}' ] && return; done <"$1"
   return 1
 }}
 for name in {" ".join(CHECKED)}; do
   is_ours "$hooks/$name" || is_ours "$hooks/$name.legacy" && continue
-  while IFS= read -r project; do
-    [ ! -f "$project/{LAUNCHER}" ] || sh "$project/{LAUNCHER}" setup "$project"
-  done <"$hooks/../construct/projects"
-done
+  {_SET_UP}done
 """
 
 
 def hook_block(name: str, their_folder: str, note: str = "") -> str:
     """`their_folder` is shell text for the folder of the user's own hooks."""
-    body = {"commit-msg": _COMMIT_MSG, "pre-push": _PRE_PUSH}.get(name, _FORWARD)
+    bodies = {"commit-msg": _COMMIT_MSG, "pre-push": _PRE_PUSH, "post-checkout": _POST_CHECKOUT}
+    body = bodies.get(name, _FORWARD)
     return f"{note}{_FIND_GIT_FOLDER}name={name}\ntheirs={their_folder}\n{_UNLESS_RENAMED}{body}"
 
 
