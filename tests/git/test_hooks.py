@@ -127,6 +127,8 @@ def test_merging_a_waived_change_needs_no_waiver(hooked):
 
 @pytest.mark.parametrize("broken", [".construct/generated/bundle.json", LAUNCHER])
 def test_a_broken_installation_stops_the_commit(hooked, broken):
+    hooked.write(broken, "")
+    assert "construct sync" in hooked.commit(expect=1).stderr
     (hooked.root / broken).unlink()
     assert "construct sync" in hooked.commit(expect=1).stderr
 

@@ -19,7 +19,7 @@ _UNLESS_RENAMED = 'case ${0##*/} in "$name" | "$name.legacy") ;; *) theirs=/dev/
 # Git starts a hook at the top of the work tree. A project with a config and no evaluator is damaged, unless
 # someone uninstalled it. One with neither may have moved, or this is a branch from before it began.
 _CHECK = f"""while IFS= read -r project; do
-  if [ -f "$project/{LAUNCHER}" ]; then
+  if [ -s "$project/{LAUNCHER}" ]; then
     feed | sh "$project/{LAUNCHER}" git-hook "$project" "$name" "$@" || exit
   elif [ ! -f "$project/construct.config.json" ]; then
     git -c core.quotePath=off ls-files '*construct.config.json' | while IFS= read -r config; do
