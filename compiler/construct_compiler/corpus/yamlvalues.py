@@ -12,9 +12,11 @@ _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(\.(?:0|\d{0,3}[1-9]))?", re.ASCII)
 
 # Most front matter is lines of `key: text` in printable ASCII, which need no parser.
 _SIMPLE_LINE = re.compile(
-    r"""^([A-Za-z][\w-]{0,99}): ("[ !#-\[\]-~]*+"|'[ -&(-~]*+'|[A-Za-z\d][ -"$-9;-~]*+(?<! ))\n""",
-    re.ASCII | re.M,
+    r"""([A-Za-z][\w-]{0,99}): ("[ !#-\[\]-~]*+"|'[ -&(-~]*+'|[A-Za-z\d][ -"$-9;-~]*+(?<! ))\n""",
+    re.ASCII,
 )
+# As in `globs: **/*.py`. Simple lines set no anchor, so below them it is an alias of nothing.
+_ALIAS = re.compile(r"\w+: \*")
 
 
 class NotYaml(Exception):
@@ -28,9 +30,14 @@ def is_plain(raw: str) -> bool:
 
 def read_mapping(text: str) -> list[tuple[str, Any, int, int, int]]:
     """Each top-level entry as (key, value, key start, key end, value end), repeats included."""
-    simple = list(_SIMPLE_LINE.finditer(text))
-    if len(simple) == text.count("\n") and text.endswith("\n"):
+    simple, at = [], 0
+    while line := _SIMPLE_LINE.match(text, at):
+        simple.append(line)
+        at = line.end()
+    if at == len(text):
         return list(map(_simple_entry, simple))
+    if _ALIAS.match(text, at):
+        raise NotYaml
     from construct_compiler.corpus.yamlevents import read_entries
 
     entries = read_entries(text, _typed)

@@ -41,7 +41,7 @@ class Corpus:
 
     def alike(self, entry: Entry, key: Callable[[Entry], Hashable]) -> list[Entry]:
         """The entries, this one included, for which `key` gives the same."""
-        return self.once(_grouped, key)[key(entry)]
+        return self.once(_groups, key)[entry]
 
     def names(self, kind: str, entry: Entry) -> dict[str, str]:
         """What `entry` may call the items of a kind, each under its letters and digits."""
@@ -59,10 +59,11 @@ class Corpus:
         return Sources(DiskWorld(self.settings.root))
 
 
-def _grouped(corpus: Corpus, key: Callable[[Entry], Hashable]) -> dict[Hashable, list[Entry]]:
-    groups = defaultdict(list)
-    for entry in corpus.entries:
-        groups[key(entry)].append(entry)
+def _groups(corpus: Corpus, key: Callable[[Entry], Hashable]) -> dict[Entry, list[Entry]]:
+    by_key: dict[Hashable, list[Entry]] = defaultdict(list)
+    groups = {entry: by_key[key(entry)] for entry in corpus.entries}
+    for entry, group in groups.items():
+        group.append(entry)
     return groups
 
 

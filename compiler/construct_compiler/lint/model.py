@@ -144,7 +144,7 @@ class File:
         return field.value_start if field.raw else field.start, field.end
 
     def holds(self, word: str) -> bool:
-        """In any letter case, and several times quicker than `in`."""
+        """In any letter case. For a word that is rare, several times quicker than `in`."""
         return bool(_finder(word)(self.folded_bytes))
 
     def search(self, opening: str, rest: str, any_case: bool = False) -> list[re.Match[str]]:

@@ -67,6 +67,6 @@ def _diagnostics(project: Project) -> Iterator[Diagnostic]:
 
 
 def policy_findings(compilation: "Compilation") -> Iterator[Diagnostic]:
-    for code, rule in rules_with("check_policy"):
+    for code, rule in rules_with("check_policy").items():
         for message, span, advice, severity in rule.check_policy(compilation):
             yield Diagnostic(code, message, span, advice, severity or rule.SEVERITY)

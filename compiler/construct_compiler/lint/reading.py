@@ -108,11 +108,11 @@ def _load(job: Job) -> tuple[Entry, File | None]:
 
 def _run_rules(batch: list[tuple[Entry, File]], kind: str, in_full: bool) -> None:
     """Each rule goes over all the files in turn, which is quicker than the other way round."""
-    for code, rule in rules_with("collect", kind):
+    for code, rule in rules_with("collect", kind).items():
         for entry, file in batch if in_full or hasattr(rule, "SHARED") else ():
             if notes := rule.collect(file):
                 entry.notes[code] = notes
-    for code, rule in rules_with("check", kind) if in_full else ():
+    for code, rule in rules_with("check", kind).items() if in_full else ():
         for entry, file in batch:
             for finding in rule.check(file):
                 entry.findings.append((code, *finding))

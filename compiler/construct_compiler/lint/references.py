@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.hosts import demands
@@ -72,8 +73,7 @@ def is_stand_in(name: str) -> bool:
 
 def unresolved(entry: Entry, references: list[Reference], kind: str, corpus: Corpus) -> Iterator[Finding]:
     """A name with a plugin's prefix is left alone: that plugin is installed apart."""
-    known, host = corpus.names(kind, entry), demands(entry.role.host)
-    built_in = {"", *map(letters, host.skills if kind == "skill" else host.agents)}
+    known, built_in = corpus.names(kind, entry), _built_in(kind, entry.role.host)
     for name, at in dict(reversed(references)).items():
         if letters(name) in known or letters(name) in built_in or is_stand_in(name):
             continue
@@ -84,6 +84,11 @@ def unresolved(entry: Entry, references: list[Reference], kind: str, corpus: Cor
             if kind == "skill" and letters(name) in corpus.names("specialist", entry):
                 advice = f"`{name}` is an agent; delegate to it instead"
             yield Finding(f"there is no {noun} `{name}`", at, advice)
+
+
+@cache
+def _built_in(kind: str, host: str) -> set[str]:
+    return {"", *map(letters, demands(host).skills if kind == "skill" else demands(host).agents)}
 
 
 def _is_nearby(name: str, kind: str, entry: Entry) -> bool:

@@ -16,11 +16,9 @@ def all_rules() -> dict[str, Any]:
 
 
 @cache
-def rules_with(function: str, kind: str = "") -> list[tuple[str, Any]]:
+def rules_with(function: str, kind: str = "") -> dict[str, Any]:
     rules = all_rules().items()
-    return [
-        (code, rule) for code, rule in rules if function in vars(rule) and (not kind or kind in rule.KINDS)
-    ]
+    return {code: rule for code, rule in rules if function in vars(rule) and (not kind or kind in rule.KINDS)}
 
 
 def summary(code: str) -> str:

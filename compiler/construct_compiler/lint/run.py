@@ -82,9 +82,9 @@ def _own_findings(entry: Entry) -> list[tuple[str, Finding]]:
 
 
 def _findings(entry: Entry, corpus: Corpus) -> list[tuple[str, Finding]]:
-    found = _own_findings(entry)
-    for code, rule in rules_with("relate", entry.role.kind):
-        if code in entry.notes or "collect" not in vars(rule):
+    found, collecting = _own_findings(entry), rules_with("collect")
+    for code, rule in rules_with("relate", entry.role.kind).items():
+        if code in entry.notes or code not in collecting:
             for finding in rule.relate(entry, entry.notes.get(code), corpus):
                 found.append((code, finding))
     return found

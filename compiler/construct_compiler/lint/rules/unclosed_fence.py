@@ -11,7 +11,7 @@ _HOLDS_MARKDOWN = ("", "markdown", "md", "mdx", "mdc", "text", "txt", "plaintext
 
 
 def check(file: File) -> Iterator[Finding]:
-    if file.is_toml or not (file.holds("```") or file.holds("~~~")):
+    if file.is_toml or not ("```" in file.text or file.holds("~~~")):
         return
     fences = file.page.fences
     nested = next((fence for fence in fences if fence.inner), None)
