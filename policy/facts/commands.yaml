@@ -84,7 +84,7 @@ deleted-branches:
 loaded:
   effects: [read]
   type: bool
-  doc: The file is run, as by `source`, or taken into the environment, and not shown.
+  doc: The file is run, as by `source`, or taken into the environment, or only the names of its settings are shown.
 copied-to:
   effects: [read]
   type: string
@@ -129,6 +129,10 @@ swept:
   type: bool
   computed: true
   doc: An edit of many files, as by `grep -l | xargs sed -i`, may reach this one.
+anchored:
+  effects: [write]
+  type: bool
+  doc: An edit of many files changes only lines that start with a given word, as `s/^import a/import b/` does.
 unchanged:
   effects: [write]
   type: bool

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from construct_evaluator.shell.arguments import OPTION_ONLY_ROLES
 from construct_evaluator.shell.dispatch import ANALYSES, JOINT_ROLES, SINGLE_ROLES
 from construct_evaluator.shell.expressions import FUNCTION_ROLES
+from construct_evaluator.shell.filters import FILTERS
 
 ROLES = ("text", *SINGLE_ROLES, *(role for roles in JOINT_ROLES.values() for role in roles))
 
@@ -37,7 +38,7 @@ class Behaviour(BaseModel):
 
     operands: list[Annotated[str, _one_of(ROLES, suffix="...")]] = []
     stdin: Annotated[str, _one_of(("", "script", "code", "sql", "diff", "patch"))] = ""
-    prints: Annotated[str, _one_of(("", "input", "lines", "download"))] = ""
+    prints: Annotated[str, _one_of(("", "input", "lines", "download", *FILTERS))] = ""
     analysis: Annotated[str, _one_of(["", *ANALYSES])] = ""
     defaults: dict[Annotated[str, _one_of(ROLES)], str] = {}
     recursive: bool | list[Spellings] = False

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     Entry = dict[str, Any]
 
 UNLISTED: Entry = {"opaque": True}
+# The entry that holds what most programs have in common.
+ANY_PROGRAM = "*"
 # These roles of an option give no effect by themselves.
 OPTION_ONLY_ROLES = ("flag", "optional", "value", "pair", "cwd", "backup")
 # Whatever follows an operand of these roles belongs to it, options included.
@@ -71,6 +73,9 @@ class Arguments:
             for spellings, _, value in self.options[self.own_options :]
             for name in spellings
         )
+
+    def lists(self, name: str) -> bool:
+        return name in self._known
 
     def values(self, name: str) -> list[str]:
         own = self.options[self.own_options :]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from construct_evaluator.shell.holes import FILES, ITEM_SEPARATOR, MARK, NAME, VARIABLE, hole
+from construct_evaluator.shell.holes import FILES, ITEM_SEPARATOR, MARK, VARIABLE, hole
 from construct_evaluator.shell.line import State, absolute
 from construct_evaluator.world import normalise
 
@@ -95,18 +95,22 @@ def _read(call: Call) -> Outcome:
     values: dict[str, Value] = {name: hole(name, VARIABLE) for name in names}
     if call.program in ("mapfile", "readarray"):
         values[names[0]] = tuple(lines) or values[names[0]]
-    elif call.program == "read" and len(lines) == 1 and not call.has("-a"):
-        if len(names) == 1:
+    elif call.program == "read" and len(lines) == 1:
+        separators = call.state.text("IFS") if "IFS" in call.state.variables else " "
+        separator = separators if separators.strip() else None
+        if len(names) == 1 and not call.has("-a"):
             values[names[0]] = lines[0]
-        elif MARK not in lines[0] and "IFS" not in call.state.variables:
-            values.update(zip(names, lines[0].split(None, len(names) - 1)))
+        elif MARK not in lines[0] and separators and len(separator or " ") == 1:
+            fields = lines[0].split(separator, -1 if call.has("-a") else len(names) - 1)
+            values.update({names[0]: tuple(fields)} if call.has("-a") else zip(names, fields))
     state = call.state.assign(values)
     return [state], [state]
 
 
 def _let(call: Call) -> Outcome:
-    names = [operand.partition("=")[0].strip("+- ") for operand in call.operands]
-    state = call.state.assign({name: hole("", NAME) for name in names if name})
+    from construct_evaluator.shell.arithmetic import after
+
+    state = after(",".join(call.words[1:]), call.state)
     return [state], [state]
 
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.shell import files
-from construct_evaluator.shell.holes import DOWNLOAD, MARK, shown
-from construct_evaluator.shell.line import LONGEST_PATH
+from construct_evaluator.shell.holes import DOWNLOAD, MARK, NAME, hole, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +22,7 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
     code = "\n".join(given.get("code", []) + given.get("stdin", []))
     call.run["code"] = shown(code)
     if language == "sed":
-        _sed(call, code, filters="read" not in given and "edit" not in given)
+        _sed(call, code)
         return
     if call.entry.get("in_place"):
         _substitute_in_place(call, code)
@@ -39,15 +38,9 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
         follow_calls(call, code, functions)
 
 
-def _sed(call: Call, script: str, filters: bool) -> None:
+def _sed(call: Call, script: str) -> None:
     line = call.line
     dialect = "extended" if call.has("-E") else "basic"
-    # As in `$(echo "$path" | sed s/old/new/)`.
-    names = line.stdin if filters and line.depth > 1 else None
-    if names and MARK not in names and len(names) <= LONGEST_PATH and _is_plain(call, script):
-        from construct_evaluator.shell.editing import edited
-
-        call.printed = edited(names, dialect, script)
     if call.edits or "w" in script.lower():
         commands = _commands(line, script)
         _describe_edits(call, commands, dialect if _is_plain(call, script) else "", script)
@@ -82,8 +75,18 @@ def _describe_edits(call: Call, commands: list[Command], dialect: str, script: s
         facts["added"] = shown("\n".join(added))
         if dialect and facts["extent"] != "file":
             facts["edit"] = [dialect, script]
+            facts["anchored"] = all(map(_is_anchored, commands))
         elif dialect and str(facts["absolute"]).endswith(tuple(call.entry.get("worked_out", ()))):
             _work_out(call.line, facts, before, dialect, script)
+
+
+def _is_anchored(command: Command) -> bool:
+    """Whether it changes only lines that start with a word. The second letter may be optional."""
+    by_address = len(command.addresses) == 1 and not command.negated and command.addresses[0][0] == "/"
+    expression = command.addresses[0][1:] if by_address else command.texts[0] if command.letter == "s" else ""
+    return (
+        expression[:1] == "^" and expression[1:3].isalpha() and len(expression) > 2 and "|" not in expression
+    )
 
 
 def _work_out(line: Line, facts: dict[str, Any], before: str | None, dialect: str, script: str) -> None:
@@ -104,12 +107,20 @@ def _awk(call: Call, program: str) -> None:
     for statement in program.replace("}", ";").replace("\n", ";").split(";"):
         # Between the quotes are strings, where `>` and `|` are only text.
         pieces = statement.partition("print")[2].split('"')
-        for index in range(0, len(pieces), 2):
-            code = pieces[index].rstrip()
-            if code.endswith(">") and index + 2 == len(pieces) - 1 and not pieces[-1].strip():
-                files.write(call.line, pieces[index + 1], call.cwd)
-            elif ">" in code and (name := code.rpartition(">")[2].strip()) in variables and "(" not in code:
-                files.write(call.line, variables[name], call.cwd)
-            elif ">" in code or "|" in code:
-                call.run["opaque"] = True
+        at = next((index for index in range(0, len(pieces), 2) if ">" in pieces[index]), len(pieces))
+        call.run["opaque"] |= any(">" in code or "|" in code for code in pieces[::2])
+        compares = "".join(pieces[:at:2] + pieces[at : at + 1]).partition(">")[0]
+        if pieces[at:] and compares.count("(") == compares.count(")"):
+            path = _awk_path([pieces[at].rpartition(">")[2], *pieces[at + 1 :]], variables)
+            if path[:1] != MARK:
+                files.write(call.line, path, call.cwd)
     call.run["opaque"] |= "system" in program
+
+
+def _awk_path(pieces: list[str], variables: dict[str, str]) -> str:
+    """Code and strings in turn, joined as in `("out/" $1 ".txt")`."""
+    unknown = hole("awk", NAME)
+    return "".join(
+        piece if index % 2 else "".join(variables.get(name, unknown) for name in piece.strip(" ()").split())
+        for index, piece in enumerate(pieces)
+    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from construct_evaluator.shell.syntax import OPENERS, Arithmetic, Compound, Parameter, Pipeline, bare
+from construct_evaluator.shell.syntax import OPENERS, Compound, Parameter, Pipeline, bare
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ def parse_compound(parser: Scanner, opener: str) -> Compound:
     if opener == "(":
         expression = parser.arithmetic()
         if expression is not None:
-            return Compound("test", [], [[Arithmetic(expression)]])
+            return Compound("arithmetic", [], [expression])
         body = parser.script()
         if not body or not parser.take(")"):
             raise parser.error()
@@ -80,7 +80,7 @@ def _if(parser: Scanner) -> Compound:
 
 
 def _for(parser: Scanner) -> Compound:
-    name = ""
+    kind = "for"
     words: list[Word] = [[Parameter("@", [], True)]]
     if parser.peek() == "(":
         parser.at += 1
@@ -88,7 +88,7 @@ def _for(parser: Scanner) -> Compound:
         if expression is None:
             raise parser.error()
         name = bare(expression).partition("=")[0].strip()
-        words = [[Arithmetic(expression)]]
+        kind, words = "count", [expression]
     else:
         name = bare(parser.required_word())
         if parser.next_line() and parser.keyword() == "in":
@@ -99,7 +99,7 @@ def _for(parser: Scanner) -> Compound:
     if parser.peek() == ";":
         parser.at += 1
     closer = "done" if _expect(parser, "{", "do") == "do" else "}"
-    return Compound("for", [_body(parser, closer)[0]], words, name)
+    return Compound(kind, [_body(parser, closer)[0]], words, name)
 
 
 def _case(parser: Scanner) -> Compound:

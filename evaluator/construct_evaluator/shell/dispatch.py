@@ -5,7 +5,7 @@ from __future__ import annotations
 from construct_evaluator.effects import Effect
 from construct_evaluator.shell.arguments import OPTION_ONLY_ROLES
 from construct_evaluator.shell.calls import Call
-from construct_evaluator.shell.holes import DOWNLOAD, MARK, OUTPUT, hole, holes_in
+from construct_evaluator.shell.holes import DOWNLOAD, FILES, MARK, NAME, OUTPUT, hole, holes_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ SINGLE_ROLES = {
     **dict.fromkeys(("read", "upload", "revision", "url"), "reading"),
     **dict.fromkeys(("write", "edit", "revise", "format", "save", "append", "touch", "mode"), "writing"),
     **dict.fromkeys(("prefix", "folder", "mkdir", "rmdir", "device", "compress", "expand"), "writing"),
+    "output": "writing",
 }
 # These depend on each other, so their module's `apply` is given them all.
 JOINT_ROLES = {
@@ -36,11 +37,11 @@ ANALYSES = {
     "find": "finding",
     **dict.fromkeys(("fd", "search"), "searching"),
     **dict.fromkeys(
-        ("echo", "printf", "pathname", "which", "name", "mktemp", "base64", "ls", "seq"), "printing"
+        ("echo", "printf", "pathname", "which", "name", "digest", "mktemp", "base64", "ls", "seq"), "printing"
     ),
     **dict.fromkeys(("dd", "tar", "curl", "wget"), "transfers"),
     **dict.fromkeys(("git", "git-commit", "git-push", "git-restore", "git-config", "git-branch"), "git"),
-    **dict.fromkeys(("git-files", "git-rev-parse", "git-worktree-remove"), "git"),
+    **dict.fromkeys(("git-files", "git-rev-parse", "git-symbolic-ref", "git-worktree-remove"), "git"),
 }
 _INPUT_ROLES = ("script", "program", "code", "sql", "sql-file", "patch", "diff", "command")
 
@@ -85,13 +86,19 @@ def _lower(call: Call) -> None:
     if prints == "download":
         call.downloads = True
     elif prints:
-        call.printed = _passed_on(call, given.get("read", []))
+        call.printed = _passed_on(call, prints, given.get("read", []))
     input_role = call.entry["stdin"] if "stdin" in given else ""
     for module, roles in JOINT_ROLES.items() if given else ():
         if input_role in roles or not given.keys().isdisjoint(roles):
             _function(module, "apply")(call, given)
     if analysis := call.entry.get("analysis"):
         _function(ANALYSES[analysis], analysis)(call)
+    elif call.entry.get("opaque") and call.outcome is None and any(map(_may_name_output, call.options)):
+        _function("conventions", "follow")(call)
+
+
+def _may_name_output(option: tuple[list[str], str, str | None]) -> bool:
+    return option[1] == "flag" and option[0][0].startswith(("-o", "--"))
 
 
 def _is_git_redirected(call: Call) -> bool:
@@ -136,15 +143,25 @@ def _operand_roles(call: Call) -> list[tuple[str, str]]:
     return list(zip(spread, operands))
 
 
-def _passed_on(call: Call, paths: list[str]) -> str | None:
-    """What a filter prints: its input, or for `lines` some lines of it."""
-    texts = [call.line.written_text(path, call.cwd) for path in paths or ["-"]]
-    if None in texts:
+def _passed_on(call: Call, prints: str, paths: list[str]) -> str | None:
+    """What a filter prints: its input, some lines of it, or what it makes of it."""
+    line = call.line
+    texts = [line.written_text(path, call.cwd) for path in paths or ["-"]]
+    text = "".join(hole("") if each is None else each for each in texts)
+    if prints in ("input", "lines"):
+        call.run["passes-lines"] = call.program != "tee"
+    elif ".env" in line.text:
+        _function("filters", "note_hidden_values")(call)
+    if prints == "input":
+        return None if None in texts else text
+    kinds = {each[:1] for each in holes_in(text)}
+    if line.stdout is line.terminal or not kinds <= {FILES, NAME}:
         return None
-    text = "".join(each or "" for each in texts)
-    if call.entry["prints"] == "input":
-        return text
-    found = holes_in(text)
-    if not found or not all(each in call.line.selections for each in found):
-        return None
-    return str(_function("searching", "narrowed")(call, text))
+    if prints != "lines":
+        printed: str | None = _function("filters", "filtered")(call, text)
+    else:
+        printed = None if NAME in kinds else _function("searching", "narrowed")(call, text)
+    # No filter makes a path of a plain name, short of adding a slash.
+    if printed is None and NAME in kinds and "/" not in text + "".join(call.words[1:]):
+        return hole(call.program, NAME) + "\n"
+    return printed

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from construct_evaluator.shell.holes import ITEM_SEPARATOR, MARK, NAME, VARIABLE, hole
+from construct_evaluator.shell.holes import ITEM_SEPARATOR, MARK, VARIABLE, hole
 from construct_evaluator.shell.syntax import (
     DECLARERS,
     Arithmetic,
@@ -122,13 +122,24 @@ def expand_text(line: Line, word: Word, state: State) -> str:
 def expand_assignment(line: Line, word: Word, state: State) -> dict[str, Value]:
     last = word[-1]
     target, _, text = expand_text(line, word[:-1] if isinstance(last, Array) else word, state).partition("=")
-    name = target.partition("[")[0].removesuffix("+")
-    value: Value = tuple(expand_words(line, last.words, state)) if isinstance(last, Array) else text
-    if "[" in target:
-        return {name: (*state.items(name), hole(name, VARIABLE))}
-    if target.endswith("+"):
-        return {name: state.value(name) + value if isinstance(value, str) else state.items(name) + value}
-    return {name: value}
+    name, bracket, subscript = target.removesuffix("+").partition("[")
+    appends = target.endswith("+")
+    if isinstance(last, Array):
+        return _array(line, name, last.words, state, appends)
+    if bracket:
+        from construct_evaluator.shell.arrays import item, with_item
+
+        return with_item(name, subscript[:-1], item(name, subscript[:-1], state) * appends + text, state)
+    return {name: state.value(name) + text if appends else text}
+
+
+def _array(line: Line, name: str, words: list[Word], state: State, appends: bool) -> dict[str, Value]:
+    items, keys = state.items(name) * appends, state.items(name + "[]") * appends
+    if not (words and all(bare(word)[:1] == "[" for word in words)):
+        return {name: (*items, *expand_words(line, words, state)), name + "[]": ()}
+    pairs = [expand_text(line, word, state)[1:].partition("]=")[::2] for word in words]
+    entries = dict([*zip(keys, items), *pairs])
+    return {name: tuple(entries.values()), name + "[]": tuple(entries)}
 
 
 def _value(line: Line, part: Parameter | Substitution | Arithmetic | Array, state: State) -> Value:
@@ -144,8 +155,9 @@ def _value(line: Line, part: Parameter | Substitution | Arithmetic | Array, stat
         else:
             value = state.value(name)
     elif isinstance(part, Arithmetic):
-        expand_text(line, part.word, state)
-        value = hole("", NAME)
+        from construct_evaluator.shell.arithmetic import result
+
+        value = result(expand_text(line, part.word, state), state)
     elif isinstance(part, Array):
         value = tuple(expand_words(line, part.words, state))
     else:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from construct_evaluator.shell.expansion import expand_text, expand_words
-from construct_evaluator.shell.holes import MARK, VARIABLE, hole
+from construct_evaluator.shell.holes import MARK, NAME, VARIABLE, hole
 from construct_evaluator.shell.line import MAX_STEPS, merged
+from construct_evaluator.shell.syntax import bare
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,21 +30,25 @@ def run_compound(line: Line, command: Compound, state: State) -> Outcome:
         return _while(line, command, state)
     # A function that calls itself only in some cases has a way to end.
     calling, line.calling = line.calling, dict.fromkeys(line.calling, MAX_STEPS)
-    outcome = _for(line, command, state) if kind == "for" else _choose(line, command, state)
+    outcome = _for(line, command, state) if kind in ("for", "count") else _choose(line, command, state)
     line.calling = calling
     return outcome
 
 
 def _choose(line: Line, command: Compound, state: State) -> Outcome:
     kind, bodies = command.kind, command.bodies
-    for word in command.words:
-        expand_text(line, word, state)
-    if kind == "test":
+    texts = [expand_text(line, word, state) for word in command.words]
+    if kind == "arithmetic":
+        from construct_evaluator.shell.arithmetic import after
+
+        state = after(texts[0], state)
+    if kind in ("test", "arithmetic"):
         return [state], [state]
     line.stdout.append(hole(""))  # Which branch prints is not known.
     if kind == "if":
         return _if(line, bodies, state)
-    return _either([([state], []), *(line.run_script(body, [state]) for body in bodies)])
+    has_default = bare(command.words[-1]) == "*" and len(command.words[-1]) == 1
+    return _either([([state] * (not has_default), []), *(line.run_script(body, [state]) for body in bodies)])
 
 
 def _either(outcomes: list[Outcome]) -> Outcome:
@@ -76,7 +81,12 @@ def _round(line: Line, body: Script, states: list[State]) -> Outcome:
 
 
 def _for(line: Line, command: Compound, state: State) -> Outcome:
-    items = expand_words(line, command.words, state)
+    if command.kind == "count":
+        from construct_evaluator.shell.arithmetic import counted
+
+        items = counted(expand_text(line, command.words[0], state), command.name, state)
+    else:
+        items = expand_words(line, command.words, state)
     if len(items) > _MOST_ROUNDS:
         items = [_any_of(items, command.name)]
     start = len(line.jumps)
@@ -129,7 +139,7 @@ def _while(line: Line, command: Compound, state: State) -> Outcome:
 def _unsettled(before: State, after: State) -> State:
     """A counter takes every value, so `out/$i` is not only `out/0`."""
     changed = {
-        name: hole(name, VARIABLE)
+        name: hole(name, NAME if after.text(name).isdecimal() else VARIABLE)
         for name, value in before.variables.items()
         if name[:1] != "-" and after.variables.get(name) != value and MARK not in after.text(name)
     }

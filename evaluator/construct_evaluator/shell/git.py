@@ -157,6 +157,11 @@ def _print_branch(call: Call) -> None:
     call.printed = (branch if isinstance(branch, str) else hole("git")) + "\n"
 
 
+def git_symbolic_ref(call: Call) -> None:
+    if call.operands == ["HEAD"] and call.has("--short"):
+        _print_branch(call)
+
+
 def git_rev_parse(call: Call) -> None:
     world = call.line.world
     in_project = MARK not in call.cwd and world.relative(world.real(call.cwd))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from construct_evaluator.shell.holes import MARK, OUTPUT, hole, is_downloaded
+from construct_evaluator.shell.holes import MARK, NAME, OUTPUT, VARIABLE, hole, is_downloaded
 from construct_evaluator.shell.line import State, absolute
 from construct_evaluator.shell.syntax import check_depth
 from construct_evaluator.world import normalise
@@ -178,9 +178,26 @@ def parallel(call: Call) -> None:
     script = " ".join(words)
     marker = call.value("-I", "{}")
     for item in items:
-        quoted = "'" + item.replace("'", "'\\''") + "'" if words else item
-        run_shell(call, script.replace(marker, quoted) if marker in script else f"{script} {quoted}", [])
+        filled = script
+        for field, part in {**_parts_of(item), marker: item}.items():
+            filled = filled.replace(field, _quoted(part))
+        run_shell(call, filled if filled != script else f"{script} {_quoted(item)}" if words else item, [])
     call.outcome = None
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "'\\''") + "'"
+
+
+def _parts_of(path: str) -> dict[str, str]:
+    """What parallel puts for each of its fields."""
+    folder, slash, name = path.rpartition("/")
+    if MARK in name:
+        name = stem = hole("name", NAME)
+        inside = folder + slash + hole("folder", VARIABLE)
+        return {"{/}": name, "{/.}": stem, "{//}": inside, "{.}": f"{inside}/{stem}"}
+    stem = name.rpartition(".")[0] or name
+    return {"{/}": name, "{/.}": stem, "{//}": folder or ".", "{.}": folder + slash + stem}
 
 
 def run_for_each(call: Call, words: list[str], items: list[str], marker: str, cwd: str = "") -> None:

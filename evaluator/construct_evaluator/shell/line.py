@@ -118,19 +118,23 @@ def _joined(one: State, other: State) -> State:
 class Selection:
     """Which files under a folder are meant: those with these `names`, but for the paths in `skips`.
 
-    It is `certain` if nothing else narrows the choice. `effects.py` gives the form of the globs.
+    Each of them holds the text `holding`, in some letter case. It is `certain` if nothing else narrows the
+    choice. `effects.py` gives the form of the globs.
     """
 
-    __slots__ = ("certain", "names", "skips")
+    __slots__ = ("certain", "holding", "names", "skips")
 
-    def __init__(self, names: list[str], certain: bool = False, skips: Sequence[str] = ()) -> None:
+    def __init__(
+        self, names: list[str], certain: bool = False, skips: Sequence[str] = (), holding: str = ""
+    ) -> None:
         self.names = names
         self.certain = certain and not skips
         self.skips = list(skips)
+        self.holding = holding
 
-    def filtered(self, names: list[str], skips: list[str]) -> Selection:
+    def filtered(self, names: list[str], skips: list[str], holding: str = "") -> Selection:
         """What a command that picks among these files may pass on."""
-        return Selection(self.names or names, skips=self.skips + skips)
+        return Selection(self.names or names, skips=self.skips + skips, holding=holding or self.holding)
 
 
 class Line:
@@ -148,6 +152,9 @@ class Line:
         # What the current command reads (None for the terminal), and what it has printed.
         self.stdin: str | None = None
         self.stdout: list[str] = []
+        self.terminal = self.stdout
+        # The first effect of the current pipeline.
+        self.pipeline_start = 0
         self.on_another_machine = False
         self.in_condition = False
         self.in_background = False

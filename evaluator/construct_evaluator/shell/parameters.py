@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from construct_evaluator.globs import is_literal, name_matches
+from construct_evaluator.shell.arithmetic import number
+from construct_evaluator.shell.arrays import item, keys_of
 from construct_evaluator.shell.holes import MARK, NAME, VARIABLE, hole
 
 TYPE_CHECKING = False
@@ -15,7 +17,7 @@ _LONGEST_TRIMMED = 400
 def expand_parameter(line: Line, name: str, operation: str, state: State) -> Value:
     unknown = hole(name, VARIABLE)
     if name[1:] and name[0] in "#!":
-        return hole("", NAME) if name[0] == "#" else unknown
+        return _about(line, name[0], name[1:], operation, state)
     subscript = name if name in ("@", "*") else ""
     if operation.startswith("["):
         subscript, _, operation = operation[1:].partition("]")
@@ -28,13 +30,41 @@ def expand_parameter(line: Line, name: str, operation: str, state: State) -> Val
     array = "@" if name == "*" else name
     if array not in state.variables:
         return unknown
+    if subscript not in ("@", "*"):
+        return _operate(item(array, subscript, state), operation, unknown, state)
     items = state.items(array)
-    if subscript in ("@", "*"):
-        items = tuple(_operate(item, operation, unknown, state) for item in items)
-        return items if subscript == "@" else " ".join(items)
-    if not subscript.isdecimal() or any(MARK in item for item in items):
-        return unknown
-    return _operate("".join(items[int(subscript[:9]) :][:1]), operation, unknown, state)
+    if operation[:1] == ":" and operation[1:2] not in ("-", "=", "+", "?"):
+        # The arguments count from 1.
+        listed = (state.value("0"),) * (array == "@") + items
+        part = None if any(MARK in each for each in items) else _slice(operation, state)
+        items = (unknown,) if part is None else listed[part]
+    else:
+        items = tuple(_operate(each, operation, unknown, state) for each in items)
+    return items if subscript == "@" else " ".join(items)
+
+
+def _about(line: Line, sign: str, name: str, operation: str, state: State) -> Value:
+    """`${#name}`, `${#name[@]}`, `${!name}` and `${!name[@]}`."""
+    is_array = operation in ("[@]", "[*]") and name in state.variables
+    value = keys_of(name, state) if is_array else state.value(name)
+    if sign == "#":
+        return hole("", NAME) if MARK in "".join(value) or (operation and not is_array) else str(len(value))
+    if isinstance(value, str):
+        return (
+            expand_parameter(line, value, operation, state) if value.isidentifier() else hole(name, VARIABLE)
+        )
+    return value
+
+
+def _slice(operation: str, state: State) -> slice | None:
+    """`:offset` or `:offset:length`."""
+    offset, colon, length = operation[1:].partition(":")
+    start, count = number(offset or "0", state), number(length, state)
+    if start is None or (colon and count is None):
+        return None
+    if count is None or count < 0:
+        return slice(start, count)
+    return slice(start, None if start < 0 <= start + count else start + count)
 
 
 def _defaulted(line: Line, name: str, operation: str, state: State) -> str:
@@ -65,13 +95,15 @@ def _operate(value: str, operation: str, unknown: str, state: State) -> str:
         return _trimmed(value, operation)
     if operation[0] == "/":
         everywhere = operation.startswith("//")
-        old, _, new = operation[1 + everywhere :].partition("/")
-        if old and is_literal(old) and old[0] not in "#%":
+        old, _, new = operation[1 + everywhere :].replace("\\/", MARK).partition("/")
+        old, new = old.replace(MARK, "/"), new.replace(MARK, "/")
+        if old[:1] in ("#", "%") and not everywhere:
+            kept = _trimmed(value, old[0] + old)
+            return value if kept == value and old[1:] else new + kept if old[0] == "#" else kept + new
+        if old and is_literal(old):
             return value.replace(old, new, -1 if everywhere else 1)
-    bounds = operation.split(":")[1:]
-    if operation[0] == ":" and len(bounds) < 3 and all(map(str.isdecimal, bounds)):
-        rest = value[int(bounds[0]) :]
-        return rest[: int(bounds[1])] if bounds[1:] else rest
+    if operation[0] == ":" and (part := _slice(operation, state)):
+        return value[part]
     cased = {",,": value.lower(), "^^": value.upper(), "^": value[:1].upper() + value[1:]}
     return cased.get(operation, unknown)
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from construct_evaluator.shell.escapes import unescape
 from construct_evaluator.shell.holes import MARK, NAME, VARIABLE, hole
 from construct_evaluator.shell.line import absolute
+from construct_evaluator.world import below
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from construct_evaluator.shell.calls import Call
 
-# A longer count gives one unknown name, so that a loop over it is followed once.
-_LONGEST_SEQUENCE = 12
+# A loop over a longer listing of a folder is followed once, for an unknown name.
+_LONGEST_LISTING = 40
 
 
 def echo(call: Call) -> None:
@@ -37,7 +38,7 @@ def printf(call: Call) -> None:
 
 
 def _formatted(template: str, arguments: list[str]) -> str:
-    """Widths and number formats are not worked out: such a field prints as a hole."""
+    """A field other than a string or a whole number prints as a hole."""
     fields = unescape(template).replace("%%", "\1").split("%")
     rounds = max(1, -(-len(arguments) // (len(fields) - 1))) if len(fields) > 1 else 1
     if rounds * len(template) > 1_000_000 + len(template):
@@ -51,7 +52,13 @@ def _formatted(template: str, arguments: list[str]) -> str:
             rest = field.lstrip("-+ #0123456789.*")
             if field[:1] == "b":
                 argument = unescape(argument)
-            elif field[:1] != "s" and not (field[:1] == "d" and argument.isdigit()):
+            elif rest[:1] in ("d", "i"):
+                width = field[: -len(rest)]
+                is_known = (
+                    argument.isdecimal() and len(argument + width) < 20 and width.strip("0123456789") == ""
+                )
+                argument = f"{int(argument):{width[:3]}d}" if is_known else hole("printf", NAME)
+            elif field[:1] != "s":
                 argument = hole("printf")
             pieces += (argument, rest[1:])
     return "".join(pieces).replace("\1", "%")
@@ -62,22 +69,37 @@ def name(call: Call) -> None:
     call.printed = hole(call.program, NAME) + "\n"
 
 
+def digest(call: Call) -> None:
+    """A count or a checksum. That of a file comes with the file's path."""
+    if not call.operands:
+        name(call)
+
+
 def pathname(call: Call) -> None:
-    path = (call.operands[0].rstrip("/") or "/") if call.operands else "."
+    paths, suffix = call.operands or ["."], call.value("-s")
+    if call.program == "basename" and not call.has("-a", "-s"):
+        paths, suffix = paths[:1], "".join(paths[1:2])
+    printed = [_pathname(call, path.rstrip("/") or "/", suffix) for path in paths]
+    if None not in printed:
+        call.printed = "".join(f"{path}\n" for path in printed)
+
+
+def _pathname(call: Call, path: str, suffix: str) -> str | None:
     folder, slash, base = path.rpartition("/")
-    full = absolute(path, call.cwd)
     if call.program == "basename":
-        base = base.removesuffix("".join(call.operands[1:2]))
-        call.printed = hole("basename", NAME) if MARK in base else base
-    elif call.program == "dirname":
+        return hole("basename", NAME) if MARK in base else base.removesuffix(suffix)
+    if call.program == "dirname":
         if MARK not in base:
-            call.printed = folder or slash or "."
-        elif folder:
-            call.printed = f"{folder}/{hole('dirname', VARIABLE)}"
-    elif call.program != "readlink" or call.has("-f", "-e", "-m"):
-        call.printed = full.removesuffix("/.") if MARK in full else call.line.world.real(full)
-    if call.printed is not None:
-        call.printed += "\n"
+            return folder or slash or "."
+        return f"{folder}/{hole('dirname', VARIABLE)}" if folder else None
+    if call.program == "readlink" and not call.has("-f", "-e", "-m"):
+        return None
+    full = absolute(path, call.cwd)
+    real = full.removesuffix("/.") if MARK in full else call.line.world.real(full)
+    if call.has("--relative-to"):
+        start = absolute(call.value("--relative-to"), call.cwd)
+        return None if MARK in start + real else below(call.line.world.real(start), real)
+    return real
 
 
 def which(call: Call) -> None:
@@ -111,23 +133,30 @@ def base64(call: Call) -> None:
 def ls(call: Call) -> None:
     line, paths = call.line, call.operands
     # Looking at the disk is worth it only where something reads the list.
-    is_read = line.forks or line.depth > 1
+    is_read = line.stdout is not line.terminal
     if not is_read or call.has("-l", "-R", "-a", "-A", "-I") or MARK in call.cwd or line.on_another_machine:
         return
     from construct_evaluator.shell.wildcards import MAX_MATCHES, names_in
 
     if not paths:
         paths = names_in(line, call.cwd, "*")
+    elif len(paths) == 1 and not call.has("-d") and call.kind(paths[0]) == "folder":
+        paths = names_in(line, absolute(paths[0], call.cwd), "*")
+        paths = paths if len(paths) <= _LONGEST_LISTING else []
     elif not call.has("-d") and any(call.kind(path) == "folder" for path in paths):
         return
     call.printed = "\n".join(paths) + "\n" if 0 < len(paths) <= MAX_MATCHES else hole("ls")
 
 
 def seq(call: Call) -> None:
-    bounds = [int(word) for word in call.words[1:] if word.isdecimal() and len(word) < 10]
-    if len(bounds) == len(call.words) - 1 and len(bounds) in (1, 2):
-        numbers = range([1, *bounds][-2], bounds[-1] + 1)
-        if len(numbers) <= _LONGEST_SEQUENCE:
-            call.printed = "".join(f"{number}\n" for number in numbers)
+    from construct_evaluator.shell.arithmetic import LONGEST_COUNT
+
+    words = [word for word in call.words[1:] if word != "-w"]
+    if 0 < len(words) < 4 and all(word.isdecimal() and len(word) < 10 for word in words):
+        first, step = int(words[0]) if words[1:] else 1, int(words[1]) if words[2:] else 1
+        numbers = range(first, int(words[-1]) + 1, step or 1)
+        if len(numbers) <= LONGEST_COUNT:
+            width = max(map(len, words)) * call.has("-w")
+            call.printed = "".join(f"{number:0{width}d}\n" for number in numbers)
             return
     name(call)

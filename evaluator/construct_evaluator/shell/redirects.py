@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from construct_evaluator.shell.holes import hole
+from construct_evaluator.shell.holes import MARK, hole
 from construct_evaluator.shell.parser import Parser
 from construct_evaluator.shell.syntax import plain
 
@@ -50,7 +50,7 @@ class Redirection:
     def _open(self, redirect: Redirect, target: str) -> None:
         line, operator = self.line, redirect.operator
         is_stdout = redirect.descriptor in ("", "1") and operator[0] != "<"
-        if operator in (">&", "<&") and not target.strip("-0123456789"):
+        if operator in (">&", "<&") and (not target.strip("-0123456789") or target[0] == target[-1] == MARK):
             line.stdout = [] if is_stdout and target != "1" else line.stdout
         elif operator in ("<", "<&"):
             from construct_evaluator.shell import files

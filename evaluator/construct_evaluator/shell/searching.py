@@ -6,6 +6,7 @@ from construct_evaluator.globs import expand_braces
 from construct_evaluator.shell.holes import MARK
 from construct_evaluator.shell.launching import run_for_each
 from construct_evaluator.shell.line import Selection
+from construct_evaluator.shell.wildcards import MAX_MATCHES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,10 +30,12 @@ def names_matching(expression: str) -> list[str]:
     return names if all(name.strip("*") for name in names) else []
 
 
-def narrowed(call: Call, listed: str) -> str:
+def narrowed(call: Call, listed: str) -> str | None:
     """What a filter passes on of a list of files. `grep` may say which."""
     is_search = call.entry.get("operands", [])[:1] == ["text"] and call.operands
     expression = call.operands[0] if is_search else ""
+    if MARK not in listed:
+        return _some_lines(call, listed.splitlines(), expression)
     picked = names_matching(expression) if expression and not call.has("-v") else []
     left_out = expression.replace("\\.", ".") if call.has("-v") and not call.has("-w", "-x") else ""
     is_plain = left_out[:1] not in ("", "/") and set(left_out).isdisjoint("*?[")
@@ -43,19 +46,44 @@ def narrowed(call: Call, listed: str) -> str:
     return MARK.join(pieces)
 
 
-def _under(call: Call, paths: list[str], names: list[str], left_out: list[str]) -> list[str]:
+def _some_lines(call: Call, lines: list[str], expression: str) -> str | None:
+    """Of known lines: those that plain text picks, or else some of the paths that they are."""
+    if len(lines) > MAX_MATCHES:
+        return None
+    if _plain_start(expression) == expression != "" and all(names[0] == "-v" for names, _, _ in call.options):
+        return "".join(line + "\n" for line in lines if (expression in line) != call.has("-v")) or None
+    by_folder: dict[str, list[str]] = {}
+    for path in lines:
+        folder, slash, name = path.rstrip("/").rpartition("/")
+        if not call.kind(folder + slash if "*" in name else path) or name.strip(".") == "":
+            return None
+        by_folder.setdefault(folder or slash or ".", []).append(name)
+    return "".join(call.line.select(top, Selection(names)) + "\n" for top, names in by_folder.items()) or None
+
+
+def _plain_start(expression: str) -> str:
+    """The text that every match of a regular expression starts with."""
+    expression = expression.removeprefix("^").removeprefix("\\b")
+    end = next((at for at, each in enumerate(expression) if each in "\\.[](){}*+?^$\0"), len(expression))
+    is_optional = expression[end:].lstrip("\\")[:1] in ("*", "?", "{")
+    return "" if "|" in expression or "\n" in expression else expression[: max(end - is_optional, 0)]
+
+
+def _under(
+    call: Call, paths: list[str], names: list[str], left_out: list[str], holding: str = ""
+) -> list[str]:
     """`left_out` are names of files or folders, at any depth."""
     skips = [f"*/{name.removeprefix('**/').removesuffix('/**').strip('/')}/*" for name in left_out]
     if call.entry.get("skips_hidden") and not call.has("--hidden", "--unrestricted"):
         skips.append("*/.*/*" if names else "*/.*")  # A glob may ask for a hidden file.
-    return [_found_in(call, path, Selection(names, skips=skips)) for path in paths or ["."]]
+    return [_found_in(call, path, Selection(names, skips=skips, holding=holding)) for path in paths or ["."]]
 
 
 def _found_in(call: Call, path: str, wanted: Selection) -> str:
     folder, _, last = path.rpartition("/")
     # As in `find . -name '*.py' | xargs grep -l x`, which can list only what it was given.
     if earlier := call.line.selections.get(last.strip(MARK)) if MARK in last else None:
-        return call.line.select(folder, earlier.filtered(wanted.names, wanted.skips))
+        return call.line.select(folder, earlier.filtered(wanted.names, wanted.skips, wanted.holding))
     return path if call.kind(path) == "file" else call.line.select(path, wanted)
 
 
@@ -78,4 +106,6 @@ def search(call: Call) -> None:
     globs = call.values("--include") + call.values("-g")
     names = [glob.rpartition("/")[2] for glob in globs if glob[:1] != "!"]
     left_out = call.values("--exclude-dir") + [glob[1:] for glob in globs if glob[:1] == "!"]
-    call.printed = "\n".join(_under(call, paths, names, left_out)) + "\n"
+    is_inverted = call.has("-v", "-L", "--files-without-match", "--files", "-f")
+    holding = "" if is_inverted else _plain_start("\n".join(call.values("-e") or call.operands[:1])).lower()
+    call.printed = "\n".join(_under(call, paths, names, left_out, holding)) + "\n"

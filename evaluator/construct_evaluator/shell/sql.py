@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 _CLOSERS = {"'": "'", '"': '"', "`": "`", "--": "\n", "/*": "*/", "\n#": "\n", MARK: MARK}
 _CHANGES = ("create", "insert", "replace", "update", "delete", "drop", "alter", "vacuum", ".import")
+# A client's own commands whose last word is a file to write.
+_SAVES = (".output ", ".once ", ".backup ", ".save ", "\\o ")
 # With these psql itself may write a file.
 _CLIENT_WRITES = ("\\copy", "\\o ", "\\g ", "\\! ")
 _OPENS_A_BLOCK = ("begin", "do", "then", "loop", "go")
@@ -25,6 +27,9 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
     databases = [path for path in given.get("database", []) if path != ":memory:"]
     for text in texts:
         note_statements(call, text)
+        for command in text.split("\n"):
+            if command.startswith(_SAVES) and (path := command.split()[-1].strip("'\"")) != "stdout":
+                files.write(call.line, path, call.cwd)
         call.run["opaque"] |= any(command in text for command in _CLIENT_WRITES)
     if any(kind.partition(" ")[0] in _CHANGES for kind in call.run.get("statements", ())):
         for path in databases:

@@ -111,9 +111,10 @@ class Compound:
     if                condition and branch in turn, then the `else` branch if there is one
     while, until      condition, body
     for               `name` is the variable, `words` the list; one body
+    count             the same for `for (( ))`, whose one word is what the brackets hold
     case              `words` are the subject and all patterns; one body per arm
     function          `name`; one body
-    test              `words` of `[[ ]]` or `(( ))`
+    test, arithmetic  `words` of `[[ ]]`; the one word in `(( ))`
     """
 
     __slots__ = ("bodies", "kind", "name", "redirects", "words")

@@ -74,6 +74,14 @@ def folder(call: Call, path: str) -> None:
         files.write(call.line, path, call.cwd, action="create", extent="some")
 
 
+def output(call: Call, value: str) -> None:
+    """A file or a folder, by its look. A word such as `json` or `type=local` names a format."""
+    kind, is_file = call.kind(value), "." in value.rpartition("/")[2].strip(".")
+    if value[:1] == MARK or not set(value).isdisjoint(":={") or not (kind or is_file or "/" in value):
+        return
+    (folder if kind == "folder" or not (kind or is_file) else write)(call, value)
+
+
 def _is_project(call: Call, path: str) -> bool:
     full = absolute(path, call.cwd)
     return MARK not in full and call.line.world.relative(call.line.real(full)) == "."

@@ -57,10 +57,30 @@ python:
     write_csv: [write]
     write_parquet: [write]
     savefig: [write]
+    savetxt: [write]
+    np.save: [write]
+    to_pickle: [write]
+    to_html: [write]
+    to_markdown: [write]
+    ZipFile: [open, mode]
+    os.rmdir: [delete]
+    os.link: [text, write]
+    .symlink_to: [write]
+    .rmdir: [delete]
   when: [{has: [-c], operands: []}]
 py: {like: python}
 pypy: {like: python}
-zipfile: {options: {write: [-c --create]}, opaque: true}
+zipfile: {options: {write: [-c --create], read: [-e --extract]}, opaque: true, when: [{has: [-e], operands: [folder]}]}
+cProfile: {options: {write: [-o --outfile], value: [-s --sort], command: [-m]}, operands: [program], opaque: true}
+build: {options: {folder: [-o --outdir]}, opaque: true}
+2to3: {options: {flag: [-w --write], value: [-f --fix, -x --nofix]}, when: [{has: [-w], operands: [format...], opaque: true}]}
+jupyter: {subcommands: true, opaque: true}
+jupyter nbconvert:
+  options: {value: [--to, --template, --output], folder: [--output-dir]}
+  opaque: true
+  when: [{has: [--inplace, --clear-output], operands: [edit...]}]
+nbstripout: {operands: [edit...], opaque: true}
+papermill: {options: {pair: [-p --parameters], value: [-k --kernel]}, operands: [read, write], opaque: true}
 tarfile: {like: zipfile}
 json.tool: {operands: [read, write], options: {value: [--indent]}}
 venv: {options: {value: [--prompt]}, operands: [folder...]}
@@ -90,7 +110,15 @@ node:
     rimrafSync: [delete-tree]
     query: [sql]
     renameSync: [move, write]
+    rename: [move, write]
     copyFileSync: [read, write]
+    copyFile: [read, write]
+    openSync: [open, mode]
+    symlinkSync: [text, write]
+    mkdir: [mkdir]
+    Bun.write: [write, content]
+    writeTextFile: [write, content]
+    writeTextFileSync: [write, content]
     cpSync: [read, write]
     mkdirSync: [mkdir]
     chmodSync: [chmod]
@@ -141,6 +169,12 @@ ruby:
     File.open: [open, mode]
     File.read: [read]
     File.write: [write, content]
+    IO.write: [write, content]
+    FileUtils.touch: [write]
+    FileUtils.cp: [read, target]
+    FileUtils.mv: [move, target]
+    FileUtils.rm: [delete]
+    mkdir_p: [mkdir]
     File.delete: [delete]
     File.rename: [move, write]
     rm_rf: [delete-tree]
@@ -157,6 +191,7 @@ php:
   functions:
     file_get_contents: [read]
     file_put_contents: [write, content]
+    fopen: [open, mode]
     unlink: [delete]
     system: [script]
     shell_exec: [script]
@@ -178,6 +213,8 @@ uv pip: {subcommands: true, opaque: true}
 uv pip compile: {like: pip-compile}
 uv export: {like: pip-compile}
 pip-compile: {options: {write: [-o --output-file]}, opaque: true}
+uv build: {like: build, options: {folder: [-o --out-dir]}}
+uv init: {options: {value: [-p --python, --name, --vcs, --build-backend, --description]}, operands: [output], opaque: true}
 uv venv: {options: {value: [-p --python, --prompt]}, operands: [folder], opaque: true}
 virtualenv: {like: uv venv}
 uv tool: {subcommands: true, opaque: true}
@@ -204,6 +241,8 @@ coverage lcov: {like: coverage xml}
 coverage html: {options: {folder: [-d --directory]}, opaque: true}
 pip: {subcommands: true, opaque: true}
 pip install: {options: {value: [-r --requirement, -e --editable, -i --index-url], folder: [-t --target]}, opaque: true}
+pip download: {options: {folder: [-d --dest]}, opaque: true}
+pip wheel: {options: {folder: [-w --wheel-dir]}, opaque: true}
 pip list: {}
 pip show: {}
 pip freeze: {}
@@ -216,6 +255,7 @@ npm x: {like: npx}
 npm pkg: {subcommands: true, opaque: true}
 npm pkg set: {defaults: {edit: package.json}, opaque: true}
 npm pkg delete: {like: npm pkg set}
+npm pack: {options: {folder: [--pack-destination]}, opaque: true}
 npm ls: {}
 npm view: {}
 pnpm:

@@ -65,6 +65,14 @@ scp:
     value: [-i, -P, -o, -F, -J, -l, -c, -S]
   operands: [sync..., target]
   recursive: [-r]
+rclone: {subcommands: true, opaque: true}
+rclone copy: {options: {flag: [-n --dry-run]}, operands: [text, output], opaque: true, when: [{has: [-n], dry_run: true}]}
+rclone sync: {like: rclone copy}
+rclone copyto: {like: rclone copy}
+cpy: {operands: [read..., folder], opaque: true}
+cpy-cli: {like: cpy}
+copyfiles: {like: cpy, options: {value: [-u --up, -e --exclude]}}
+ncp: {like: cp, recursive: true}
 ditto: {operands: [read..., write], recursive: true}
 touch:
   options:
@@ -76,6 +84,7 @@ mkdir:
     value: [-m --mode]
   operands: [mkdir...]
   succeeds: true
+mkdirp: {like: mkdir}
 mkfifo: {options: {value: [-m --mode]}, operands: [touch...]}
 mknod: {options: {value: [-m --mode]}, operands: [touch]}
 mktemp:
@@ -101,6 +110,7 @@ chown:
   when: [{has: [--reference], operands: [mode...]}]
 chgrp: {like: chown}
 chattr: {operands: [mode...], recursive: [-R]}
+setfattr: {options: {value: [-n --name, -v --value, -x --remove]}, operands: [touch...]}
 chflags: {like: chown}
 setfacl:
   options:
@@ -147,12 +157,16 @@ dos2unix:
   operands: [edit...]
   when: [{has: [-i], operands: []}, {has: [-n], operands: [read, write]}]
 unix2dos: {like: dos2unix}
+mac2unix: {like: dos2unix}
+fromdos: {operands: [edit...]}
+todos: {like: fromdos}
 ed: {options: {value: [-p]}, operands: [edit], opaque: true}
 vim: {options: {value: [-c, --cmd, -u, -S]}, operands: [revise...], opaque: true}
 vi: {like: vim}
 ex: {like: vim}
 nvim: {like: vim}
 nano: {operands: [revise...]}
+emacs: {clusters: false, options: {value: [--eval -eval, -l --load, -f --funcall]}, operands: [revise...], opaque: true}
 find: {analysis: find}
 fd:
   options:
@@ -176,7 +190,10 @@ zip:
   options:
     value: [-x --exclude, -i --include, -P --password]
   operands: [write, read...]
-cpio: {options: {write: [-O], read: [-I], value: [-H --format]}, opaque: true}
+cpio:
+  options: {flag: [-p --pass-through, -i --extract], write: [-O], read: [-I], value: [-H --format], cwd: [-D --directory]}
+  opaque: true
+  when: [{has: [-p], operands: [folder]}, {has: [-i], defaults: {folder: .}}]
 unzip:
   options:
     value: [-x, -P]
@@ -195,6 +212,9 @@ gzip:
 pigz: {like: gzip}
 bzip2: {like: gzip, suffix: .bz2}
 xz: {like: gzip, suffix: .xz}
+lzma: {like: gzip, suffix: .lzma}
+lzip: {like: gzip, suffix: .lz}
+pbzip2: {like: bzip2}
 gunzip: {like: gzip, operands: [expand...]}
 bunzip2: {like: gzip, operands: [expand...], suffix: .bz2}
 unxz: {like: gzip, operands: [expand...], suffix: .xz}
@@ -203,8 +223,22 @@ zstd:
   operands: [prefix...]
   opaque: true
   when: [{has: [-o, -c, -t, -l], operands: [read...]}]
+unzstd: {like: zstd, operands: [expand...], suffix: .zst}
 7z: {opaque: true, subcommands: true}
-7z a: {operands: [write, read...]}
+7z a: {options: {optional: [-o, -p, -t, -m, -x, -i]}, operands: [write, read...]}
+7z u: {like: 7z a}
+7z d: {like: 7z a, operands: [edit]}
+7z x: {options: {folder: [-o], optional: [-p, -x, -i]}, operands: [read], defaults: {folder: .}, opaque: true}
+7z e: {like: 7z x}
+7z l: {}
+7za: {like: 7z}
+7zz: {like: 7z}
+brotli:
+  options: {flag: [-c --stdout, -t --test, -d --decompress], value: [-q --quality, -w --lgwin, -S --suffix], write: [-o --output]}
+  operands: [prefix...]
+  opaque: true
+  when: [{has: [-o, -c, -t, -d], operands: [read...]}]
+lz4: {options: {flag: [-c --stdout, -t --test]}, operands: [read, write], opaque: true, when: [{has: [-c, -t], operands: [read...]}]}
 
 # Disks. Their operand is the device.
 mkfs:

@@ -59,3 +59,34 @@ codespell: {options: {flag: [-w --write-changes], value: [-L, -I, -S --skip]}, w
 sqlfluff: {subcommands: true}
 sqlfluff fix: {options: {value: [-d --dialect, -r --rules, -e --exclude-rules, --config]}, operands: [format...], opaque: true}
 sqlfluff format: {like: sqlfluff fix}
+standard: {like: eslint}
+standardrb: {like: eslint}
+sort-package-json: {like: black, defaults: {format: package.json}}
+dprint: {subcommands: true, opaque: true}
+dprint fmt: {like: black}
+deno fmt: {like: black}
+taplo: {subcommands: true}
+taplo fmt: {like: black}
+taplo format: {like: black}
+dart: {subcommands: true, opaque: true}
+dart format: {options: {value: [-o --output, -l --line-length]}, operands: [format...], when: [{has: [-o=none, -o=show, -o=json], operands: []}]}
+mix: {subcommands: true, opaque: true}
+mix format: {operands: [format...], opaque: true, when: [{has: [--check-formatted, --dry-run], operands: []}]}
+zig: {subcommands: true, opaque: true}
+zig fmt: {like: rustfmt}
+nixfmt: {like: rustfmt}
+scalafmt: {like: black}
+swiftformat: {options: {value: [--config, --swiftversion, --exclude]}, operands: [format...], when: [{has: [--lint, --dryrun], operands: []}]}
+swift-format: {like: autopep8}
+cmake-format: {like: autopep8}
+yamlfmt: {clusters: false, options: {value: [-conf]}, operands: [format...], when: [{has: [-lint, -dry], operands: []}]}
+golines: {like: gofmt}
+php-cs-fixer: {subcommands: true}
+php-cs-fixer fix: {options: {value: [--config, --rules]}, operands: [format...], opaque: true, when: [{has: [--dry-run], dry_run: true}]}
+phpcbf: {operands: [format...], opaque: true}
+pint: {options: {value: [--config, --preset]}, operands: [format...], opaque: true, when: [{has: [--test], dry_run: true}]}
+typos: {like: codespell}
+ast-grep:
+  options: {flag: [-U --update-all], value: [-p --pattern, -r --rewrite, -l --lang, -c --config, --globs]}
+  when: [{has: [-U], operands: [format...], opaque: true}]
+jscodeshift: {options: {flag: [-d --dry], value: [-t --transform, --parser, --extensions]}, operands: [format...], when: [{has: [-d], dry_run: true}]}

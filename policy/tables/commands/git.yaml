@@ -116,9 +116,11 @@ git update-ref: {options: {flag: [-d], value: [-m]}, analysis: git-branch}
 git worktree: {subcommands: true, opaque: true}
 git worktree add: {options: {value: [-b, -B, --reason]}, operands: [folder]}
 git worktree remove: {options: {flag: [-f --force]}, analysis: git-worktree-remove, opaque: true}
+git worktree move: {like: git mv}
 git worktree list: {}
 git submodule: {subcommands: true, opaque: true}
 git submodule foreach: {operands: [script...], hides_status: true, opaque: true}
+git submodule add: {options: {value: [-b --branch, --name, --depth, --reference]}, operands: [url, folder], opaque: true}
 git bisect: {subcommands: true, opaque: true}
 git bisect run: {operands: [command], hides_status: true, opaque: true}
 git clone:
@@ -146,6 +148,8 @@ git ls-files:
   analysis: git-files
   when: [{has: [-d], analysis: ""}]
 git rev-parse: {analysis: git-rev-parse}
+git symbolic-ref: {analysis: git-symbolic-ref}
+git merge-file: {options: {flag: [-p --stdout], value: [-L]}, operands: [edit], when: [{has: [-p], operands: []}]}
 git tag: {options: {value: [-m --message, -u --local-user], read: [-F --file]}}
 git status: {}
 git add: {}
@@ -162,7 +166,6 @@ git cat-file: {operands: [revision...]}
 git merge-base: {}
 git show-ref: {}
 git for-each-ref: {}
-git symbolic-ref: {}
 git check-ignore: {}
 git diff-tree: {}
 git update-index: {}

@@ -25,7 +25,7 @@ bat: {options: {value: [-l --language, -r --line-range, --style, --theme]}, oper
 batcat: {like: bat}
 view: {like: less}
 nl: {like: less}
-rev: {like: less}
+rev: {like: less, prints: rev}
 od: {like: less}
 hexdump: {like: less}
 strings: {like: less}
@@ -45,7 +45,8 @@ pv: {like: cat}
 xxd: {options: {value: [-l, -s, -c, -g]}, operands: [read, write], clusters: false}
 base64: {options: {value: [-w --wrap], read: [-i --input], write: [-o --output]}, operands: [read], analysis: base64}
 base32: {like: less}
-cut: {options: {value: [-d --delimiter, -f --fields, -c --characters, -b --bytes]}, operands: [read...]}
+cut: {options: {value: [-d --delimiter, -f --fields, -c --characters, -b --bytes], flag: [-s --only-delimited]}, operands: [read...], prints: cut}
+tr: {options: {flag: [-c -C --complement, -d --delete, -s --squeeze-repeats]}, prints: tr}
 iconv: {options: {value: [-f --from-code, -t --to-code], write: [-o --output]}, operands: [read...]}
 diff:
   options:
@@ -57,7 +58,8 @@ sdiff: {options: {write: [-o --output]}, operands: [read...]}
 grep:
   options:
     flag: [-r -R --recursive, -l --files-with-matches, -L --files-without-match, -q --quiet --silent, -c --count,
-      -i --ignore-case, -v --invert-match, -F --fixed-strings, -o --only-matching]
+      -i --ignore-case, -v --invert-match, -F --fixed-strings, -o --only-matching, -E --extended-regexp,
+      -P --perl-regexp]
     optional: [--color --colour]
     value: [-e --regexp, -m --max-count, -A --after-context, -B --before-context, -C --context, --include, --exclude,
       --exclude-dir, -d --directories, -D, --binary-files]
@@ -66,8 +68,8 @@ grep:
   prints: lines
   when:
     - {has: [-e, -f], operands: [read...]}
+    - {has: [-o], prints: matches}
     - {has: [-q, -c], operands: [], prints: ""}
-    - {has: [-o], prints: ""}
     - {has: [-l, -L], operands: [], analysis: search}
 egrep: {like: grep}
 fgrep: {like: grep}
@@ -83,6 +85,7 @@ rg:
   prints: lines
   when:
     - {has: [-e, -f], operands: [read...]}
+    - {has: [-o, --only-matching], prints: matches}
     - {has: [-q, -c], operands: [], prints: ""}
     - {has: [-l, --files-without-match, --files], operands: [], analysis: search}
   skips_hidden: true
@@ -97,10 +100,11 @@ sed:
     program: [-f --file]
   operands: [code, read...]
   language: sed
+  prints: sed
   worked_out: [.json, .toml, .cfg, .ini]
   when:
     - {has: [-e, -f], operands: [read...]}
-    - {has: [-i], in_place: true}
+    - {has: [-i], in_place: true, prints: ""}
 gsed: {like: sed}
 sd:
   options: {flag: [-p --preview], value: [-f --flags, -n]}
@@ -113,10 +117,11 @@ awk:
     program: [-f --file]
   operands: [code, read...]
   language: awk
+  prints: awk
   functions: {system: [script]}
   when:
     - {has: [-e, -f], operands: [read...]}
-    - {has: [-i=inplace], in_place: true}
+    - {has: [-i=inplace], in_place: true, prints: ""}
 gawk: {like: awk}
 mawk: {like: awk}
 nawk: {like: awk}
@@ -139,6 +144,20 @@ yq:
 yq e: {like: yq, subcommands: false}
 yq eval: {like: yq, subcommands: false}
 yq eval-all: {like: yq, subcommands: false}
+tomlq: {like: yq}
+xq: {like: yq}
+dasel: {subcommands: true}
+dasel put: {options: {edit: [-f --file], value: [-v --value, -t --type, -r --read, -w --write, -s --selector]}}
+dasel delete: {like: dasel put}
+xmlstarlet: {subcommands: true}
+xmlstarlet ed: {options: {flag: [-L --inplace]}, when: [{has: [-L], operands: [text..., edit]}]}
+xmllint: {clusters: false, options: {write: [-o --output -output], value: [--xpath, --schema]}}
+xsltproc: {like: xmllint}
+mlr: {when: [{has: [-I], operands: [text..., edit]}]}
+crudini: {options: {flag: [--set, --del, --merge]}, when: [{has: [--set, --del, --merge], operands: [edit]}]}
+recode: {operands: [text, edit...]}
+msgfmt: {options: {write: [-o --output-file]}}
+xgettext: {like: msgfmt, opaque: true}
 json: {options: {flag: [-I --in-place], value: [-e, -c], read: [-f]}, when: [{has: [-I], in_place: true}]}
 tree: {options: {value: [-L, -I, -P], write: [-o]}}
 ls:
@@ -150,8 +169,8 @@ echo: {analysis: echo, succeeds: true}
 printf: {analysis: printf}
 pwd: {inert: true, analysis: pathname}
 dirname: {analysis: pathname}
-basename: {analysis: pathname}
-realpath: {analysis: pathname}
+basename: {options: {flag: [-a --multiple], value: [-s --suffix]}, analysis: pathname}
+realpath: {options: {value: [--relative-to]}, analysis: pathname}
 readlink: {analysis: pathname}
 seq: {analysis: seq}
 date: {options: {value: [-d --date, -r, -f]}, analysis: name}
@@ -161,6 +180,15 @@ hostname: {analysis: name}
 uname: {analysis: name}
 id: {analysis: name}
 nproc: {analysis: name}
+arch: {analysis: name}
+bc: {analysis: name}
+wc: {analysis: digest}
+md5sum: {analysis: digest}
+sha1sum: {analysis: digest}
+sha256sum: {analysis: digest}
+sha512sum: {analysis: digest}
+shasum: {analysis: digest}
+cksum: {analysis: digest}
 
 # These write nothing, and show no file's contents.
 ":": {inert: true, succeeds: true}
@@ -168,16 +196,13 @@ nproc: {analysis: name}
 "false": {inert: true}
 "[": {inert: true}
 test: {inert: true}
-wc: {}
 cmp: {}
 stat: {}
 file: {}
 du: {}
 df: {}
-tr: {}
 "yes": {}
 expr: {}
-bc: {}
 sleep: {}
 wait: {inert: true}
 which: {analysis: which}
@@ -201,12 +226,6 @@ ping: {}
 dig: {}
 ss: {}
 netstat: {}
-md5sum: {}
-sha1sum: {}
-sha256sum: {}
-sha512sum: {}
-shasum: {}
-cksum: {}
 umask: {inert: true}
 ulimit: {}
 shopt: {inert: true}

@@ -50,7 +50,7 @@ taskset: {operands: [text, command]}
 stdbuf: {options: {value: [-i --input, -o --output, -e --error]}, operands: [command]}
 strace: {options: {value: [-e, -p, -s, -P, -u], write: [-o --output]}, operands: [command]}
 ltrace: {like: strace}
-valgrind: {operands: [command]}
+valgrind: {options: {write: [--log-file, --xml-file, --callgrind-out-file, --massif-out-file]}, operands: [command]}
 unshare: {operands: [command]}
 systemd-run: {options: {value: [-p --property, -u --unit, -E --setenv]}, operands: [command], detaches: true}
 xvfb-run: {options: {value: [-s --server-args, -n --server-num]}, operands: [command]}
@@ -66,7 +66,7 @@ nodemon: {options: {script: [-x --exec], value: [-w --watch, -e --ext, -i --igno
 at: {options: {value: [-f, -q, -t]}, stdin: script, detaches: true, opaque: true}
 batch: {like: at}
 entr: {operands: [command], hides_status: true}
-hyperfine: {options: {value: [-w --warmup, -r --runs, -n], script: [-p --prepare, -s --setup]}, operands: [script, script, script], hides_status: true}
+hyperfine: {options: {value: [-w --warmup, -r --runs, -n], write: [--export-json, --export-csv, --export-markdown], script: [-p --prepare, -s --setup]}, operands: [script, script, script], hides_status: true}
 script:
   options:
     script: [-c --command]
@@ -181,6 +181,10 @@ docker container run: {like: docker run}
 docker cp: {operands: [sync, target], recursive: true}
 docker save: {options: {write: [-o --output]}}
 docker export: {like: docker save}
+docker compose cp: {like: docker cp}
+docker container cp: {like: docker cp}
+docker image: {subcommands: true, opaque: true}
+docker image save: {like: docker save}
 docker ps: {}
 docker logs: {}
 docker images: {}

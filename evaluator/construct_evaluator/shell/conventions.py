@@ -1,0 +1,27 @@
+"""What a program writes by the options that most programs share, which the table's `*` entry lists."""
+
+from __future__ import annotations
+
+from construct_evaluator.shell import writing
+from construct_evaluator.shell.arguments import ANY_PROGRAM, UNLISTED, Arguments
+from construct_evaluator.shell.holes import MARK
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.shell.calls import Call
+
+
+def follow(call: Call) -> None:
+    """An entry's own options come first, and a short option says nothing of a program that has an entry."""
+    usual = Arguments(call.line.table, [ANY_PROGRAM, *call.words[1:]])
+    if usual.entry.get("dry_run"):
+        return
+    for spellings, role, value in usual.options:
+        applies = call.entry is UNLISTED or (len(spellings[0]) > 2 and not any(map(call.lists, spellings)))
+        if role == "output" and value and applies:
+            writing.output(call, value)
+    if call.entry is UNLISTED and usual.entry.get("in_place"):
+        for index, path in enumerate(usual.operands):
+            is_named = MARK not in path and ("/" in path or call.kind(path) == "file")
+            if is_named and index not in usual.maybe_values:
+                writing.format(call, path)
