@@ -1,10 +1,11 @@
 import os
 import random
 import shutil
+import time
 
 import pytest
 
-from construct_evaluator.state import snapshots
+from construct_evaluator.state import fingerprints
 from construct_evaluator.state.snapshots import WorkTree
 from construct_evaluator.state.store import SnapshotError
 
@@ -85,26 +86,28 @@ def test_a_nested_repository_is_one_file(work):
 
 
 def test_past_the_hashing_limit_no_change_is_missed(work, monkeypatch):
-    monkeypatch.setattr(snapshots, "MAX_HASHED_FILES", 0)
+    monkeypatch.setattr(fingerprints, "MAX_HASHED_FILES", 0)
     assert changes(work, "true") == []
     assert changes(work, "echo old > untracked.py") == ["untracked.py"]
 
 
 def test_among_very_many_dirty_files_the_newest_are_known_by_content(work, monkeypatch):
-    monkeypatch.setattr(snapshots, "MAX_HASHED_FILES", 2)
-    monkeypatch.setattr(snapshots, "NEWEST_HASHED", 1)
+    monkeypatch.setattr(fingerprints, "MAX_HASHED_FILES", 2)
+    monkeypatch.setattr(fingerprints, "NEWEST_HASHED", 1)
     work.run("sh", "-ec", "touch -t 200101010000 a b c; echo x > z; touch -t 203501010000 z")
     assert changes(work, "touch z; echo x > b") == ["b"]
 
 
-def test_a_change_is_seen_though_the_file_systems_clock_has_not_moved(work, monkeypatch):
-    monkeypatch.setattr(snapshots, "_signature", lambda status: str(status.st_size))
-    monkeypatch.setattr(snapshots, "_COARSEST_CLOCK_SECONDS", 3600)
+@pytest.mark.parametrize(("written", "now"), [(1e9 + 0.25, 1e9 + 0.26), (1e9, 1e9 + 2)])
+def test_a_change_is_seen_though_the_file_systems_clock_has_not_moved(work, monkeypatch, written, now):
+    lstat, times = os.lstat, {"st_mtime": written, "st_ctime": written, "st_mtime_ns": 0, "st_ctime_ns": 0}
+    monkeypatch.setattr(os, "lstat", lambda *given, **more: os.stat_result(lstat(*given, **more), times))
+    monkeypatch.setattr(time, "time", lambda: now)
     assert changes(work, "echo old > untracked.py") == ["untracked.py"]
 
 
 def test_a_large_file_does_not_keep_the_sources_from_being_compared(work, monkeypatch):
-    monkeypatch.setattr(snapshots, "MAX_HASHED_BYTES", 100_000)
+    monkeypatch.setattr(fingerprints, "MAX_HASHED_BYTES", 100_000)
     work.write("data.bin", "x" * 100_000)
     work.git("add", "data.bin")
     assert changes(work, "touch -t 200101010000 dirty.py untracked.py") == []
@@ -116,12 +119,12 @@ def test_a_restored_time_hides_no_change(work):
 
 
 def test_a_file_untouched_since_a_known_snapshot_is_not_read_again(work, monkeypatch):
-    monkeypatch.setattr(snapshots, "_COARSEST_CLOCK_SECONDS", -3600)
+    monkeypatch.setattr(time, "time", lambda: float("inf"))
     known = WorkTree(str(work.root)).snapshot()
     work.write("untracked.py", "longer than before\n")
-    monkeypatch.setattr(snapshots, "_object_id", lambda *_: "read again")
-    files = WorkTree(str(work.root), known).snapshot()["files"]
-    assert (files["dirty.py"], files["untracked.py"][1]) == (known["files"]["dirty.py"], "100644 read again")
+    monkeypatch.setattr(fingerprints, "object_id", lambda *_: "read again")
+    files = WorkTree(str(work.root), known).snapshot()["hashed"]
+    assert files == {"dirty.py": known["hashed"]["dirty.py"], "untracked.py": "100644 read again"}
 
 
 def test_the_index_is_left_alone(work):

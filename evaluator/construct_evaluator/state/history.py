@@ -36,6 +36,7 @@ class History:
     """
 
     __slots__ = (
+        "_starts",
         "_tracks_reads",
         "_tree",
         "actor",
@@ -57,6 +58,7 @@ class History:
         self.folder = session_path(world.project, event.session)
         self.actor = key_of(event.agent_id) if event.agent_id else MAIN
         self._tree: WorkTree | None = None
+        self._starts: dict[str, dict[str, Any] | None] = {}
         needs = bundle.section("history") or {}
         self.tracks_changes = not _NEED_START.isdisjoint(needs.get("uses", ()))
         if "unbound" in needs and not self._is_under_contract():
@@ -96,8 +98,11 @@ class History:
         Where a host does not report a subagent's start, its dispatch or the session's start stands in.
         """
         stand_ins = [dispatch_of(self.event.agent), MAIN] if self.actor != MAIN else []
-        starts = (load(self.start_path(actor)) for actor in (self.actor, *stand_ins))
-        return next(filter(None, starts), None)
+        for actor in (self.actor, *stand_ins):
+            self._starts[actor] = self._starts.get(actor) or load(self.start_path(actor))
+            if self._starts[actor]:
+                return self._starts[actor]
+        return None
 
     def host_names_agents(self) -> bool:
         """A host that does not report a subagent's start does not say whose each call is either."""

@@ -31,6 +31,7 @@ _ONLY_TELLS = ("--help", "--version", "--collect-only", "--co", "--dry-run", "--
 def record(history: History, indexes: Sequence[int], watch: dict[str, Any] | None) -> None:
     """Note the end of the commands at `indexes` among the call's effects."""
     event, folder = history.event, history.folder + "/runs"
+    snapshot = None  # Taken for the first command that needs it.
     for index in indexes:
         facts = event.effects[index].facts
         command = _without_secrets(facts, history)
@@ -38,8 +39,11 @@ def record(history: History, indexes: Sequence[int], watch: dict[str, Any] | Non
         run["result"] = _result(facts, history)
         if run["result"] in (PASSED, UNREPORTED):
             try:
-                run["snapshot"] = history.tree().snapshot()
-                run["stale"] = _changed_behind(history, event.effects[index + 1 :], watch)
+                if snapshot is None:
+                    during = watches.changes(history, watch) if watch else []
+                    snapshot = history.tree().snapshot()
+                run["snapshot"] = snapshot
+                run["stale"] = _changed_behind(history, event.effects[index + 1 :], watch, during)
             except SnapshotError as error:
                 run["cause"] = str(error)
         # A masked run says nothing either way, so it does not replace one that does.
@@ -89,15 +93,16 @@ def _result(facts: dict[str, Any], history: History) -> str:
     return FAILED if event.status else PASSED
 
 
-def _changed_behind(history: History, later: Sequence[Effect], watch: dict[str, Any] | None) -> list[str]:
-    """Files that changed during the call and that the command may not have seen.
+def _changed_behind(
+    history: History, later: Sequence[Effect], watch: dict[str, Any] | None, during: list[str]
+) -> list[str]:
+    """Of the files that changed `during` the call, those that the command may not have seen.
 
     What the command itself or an earlier part of the call wrote is part of what passed.
     """
     written = [e.facts["path"] for e in later if e.kind == "write" and e.facts["zone"] == "project"]
     if watch is None:
         return written
-    during = watches.changes(history, watch)
     unforeseen = any(
         is_opaque(e.facts) if e.kind == "run" else e.kind == "write" and isinstance(e.subject, Unknown)
         for e in later

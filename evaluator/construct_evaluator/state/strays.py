@@ -15,6 +15,7 @@ from construct_evaluator.rules.conditions import Scope
 from construct_evaluator.rules.fences import check_fence
 from construct_evaluator.state import watches
 from construct_evaluator.state.activity import overlapped
+from construct_evaluator.state.snapshots import part_of
 from construct_evaluator.state.store import load, names_in, remove, save
 from construct_evaluator.verdicts import Finding
 
@@ -44,15 +45,7 @@ def after_call(history: History, watch: dict[str, Any]) -> list[Finding]:
     _forget_undone(history, held)
     if not rules:
         return []
-    before = watch["snapshot"]
-    group = {
-        "tree": watch["tree"],
-        "snapshot": {
-            **before,
-            "files": {path: before["files"][path] for path in rules.keys() & before["files"]},
-        },
-        "paths": rules,
-    }
+    group = {"tree": watch["tree"], "snapshot": part_of(watch["snapshot"], rules), "paths": rules}
     if overlapped(history, watch):
         return _findings(history, group, "warn", _SHARED, _SHARED_HINT)
     save(f"{history.own_folder('strays')}/{history.next_order():012d}", group)
