@@ -45,7 +45,7 @@ class Artifact:
     """A document. The evaluator has no YAML library, and needs only flat keys from the front matter."""
 
     def __init__(self, text: str) -> None:
-        self.text = text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+        self.text = text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         header = _HEADER.match(text)
         self.page = Markdown(text, header.end() if header else 0)
         entries = _ENTRY.finditer(text, *header.span(1)) if header else ()

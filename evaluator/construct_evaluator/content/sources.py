@@ -67,7 +67,8 @@ class Sources:
 
     def page(self, absolute: str) -> Markdown:
         if absolute not in self._pages:
-            self._pages[absolute] = Markdown((self.world.text(absolute) or "").replace("\r\n", "\n"))
+            text = self.world.text(absolute) or ""
+            self._pages[absolute] = Markdown(text.replace("\r\n", "\n").replace("\r", "\n"))
         return self._pages[absolute]
 
 
