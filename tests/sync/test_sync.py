@@ -111,6 +111,21 @@ def test_the_users_own_settings_survive_and_only_our_hooks_go(session, repo):
     assert {path: repo.files()[path] for path in before} == before
 
 
+@pytest.mark.parametrize("synced", [False, True])
+def test_a_hook_added_to_our_group_stays_the_users(session, repo, synced):
+    session.configure("claude")
+    session.sync()
+    settings, mine = session.json(SETTINGS), {"type": "command", "command": "echo mine"}
+    ours = session.json(SETTINGS)["hooks"]["Stop"]
+    settings["hooks"]["Stop"][0]["hooks"].insert(0, mine)
+    repo.write(SETTINGS, json.dumps(settings))
+    if synced:
+        session.sync()
+        assert session.json(SETTINGS)["hooks"]["Stop"] == [*ours, {"hooks": [mine]}]
+    session.uninstall()
+    assert session.json(SETTINGS) == {"hooks": {"Stop": [{"hooks": [mine]}]}}
+
+
 def test_check_lists_creates_changes_and_deletes_and_sync_removes_only_its_own(session, repo):
     session.configure("claude")
     repo.write(".claude/agents/mine.md", "mine")

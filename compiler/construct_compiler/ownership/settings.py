@@ -85,6 +85,7 @@ class _Editor:
         if not isinstance(self.document, JsonDocument):
             return
         for keys in sorted({keys for keys, _ in self.claim.items | wanted}):
+            self._separate_own_hooks(keys)
             marks = [(keys, value_digest(value)) for value in self._array(keys)]
             lost = self.claim.items.isdisjoint(marks)
             for index, value in reversed(list(enumerate(self._array(keys)))):
@@ -92,6 +93,18 @@ class _Editor:
                     continue
                 if marks[index] in self.claim.items or (lost and self._is_altered_hook(keys, value)):
                     self.document.remove((*keys, index))
+
+    def _separate_own_hooks(self, keys: Keys) -> None:
+        """People and installers add a hook to whatever group they find. Theirs gets a group of its own."""
+        assert isinstance(self.document, JsonDocument)
+        for index, group in enumerate(list(self._array(keys))):
+            hooks = group.get("hooks") if isinstance(group, dict) else None
+            if not (isinstance(hooks, list) and runs_our_evaluator(hooks)):
+                continue
+            if theirs := {place: hook for place, hook in enumerate(hooks) if not runs_our_evaluator(hook)}:
+                self.document.append(keys, group | {"hooks": list(theirs.values())})
+                for place in reversed(theirs):
+                    self.document.remove((*keys, index, "hooks", place))
 
     def _is_altered_hook(self, keys: Keys, value: Any) -> bool:
         """Left in place, a changed copy of our hook would fire twice, and block all once we are gone."""
