@@ -44,14 +44,29 @@ def test_policy_in_a_submodule_that_is_not_checked_out(session, repo):
     assert session.sync().changes
 
 
-@pytest.mark.parametrize("link", [".construct/org", POLICY])
-def test_a_source_folder_that_is_a_broken_link(session, repo, link):
+def test_a_link_that_git_wrote_as_a_file_is_not_written_in(session, repo):
+    session.configure("claude")
+    repo.write("AGENTS.md", "Ours.\n")
+    (repo.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    session.commit()
+    clone = session.clone("-c", "core.symlinks=false")
+    assert "`git checkout -- CLAUDE.md`" in refusal(clone.sync, clone.repo).diagnostics[0].help
+    clone.repo.git("config", "core.symlinks", "true")
+    clone.repo.git("checkout", "--", "CLAUDE.md")
+    clone.sync()
+    assert (clone.repo.root / "CLAUDE.md").is_symlink()
+
+
+@pytest.mark.parametrize(
+    ("link", "to"), [(".construct/org", "moved"), (POLICY, "moved"), (".construct/org/rules", "../../..")]
+)
+def test_a_source_folder_that_is_a_link_to_nothing_shared(session, repo, link, to):
     session.configure()
     (repo.root / link).parent.mkdir(parents=True)
-    (repo.root / link).symlink_to("moved")
+    (repo.root / link).symlink_to(to)
     with pytest.raises(Failure) as caught:
         session.sync()
-    assert codes(caught) == ["not-checked-out"]
+    assert codes(caught) == ["link-refused"]
 
 
 def test_an_ignored_source_is_not_published(session, repo):

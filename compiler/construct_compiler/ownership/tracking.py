@@ -12,7 +12,7 @@ from construct_evaluator.checkouts import find_checkout
 from construct_evaluator.processes import ProcessError, run
 
 _MAX_PATHS_NAMED = 200
-_SUBMODULE_MODE = "160000"
+_LINK_MODE, _SUBMODULE_MODE = "120000", "160000"
 
 
 def tracked(root: str, paths: Collection[str]) -> set[str]:
@@ -31,12 +31,19 @@ def outside_sparse_checkout(root: str, paths: Collection[str]) -> set[str]:
     return {path for path in skipped if _is_within(path, paths) and not os.path.lexists(f"{root}/{path}")}
 
 
+def flattened_links(root: str, paths: Collection[str]) -> set[str]:
+    """The symlinks among `paths` or under them that git has checked out as plain files."""
+    if _git(root, "config", "--type=bool", "core.symlinks") != b"false\n":
+        return set()
+    links = (path for path in _with_mode(root, paths, _LINK_MODE) if _is_within(path, paths))
+    return {path for path in links if not os.path.islink(f"{root}/{path}")}
+
+
 def submodules(root: str, folder: str) -> list[str]:
     checkout = find_checkout(root)
     if not (checkout and os.path.exists(f"{checkout.top}/.gitmodules")):
         return []
-    lines = _indexed(root, [folder], "--stage")
-    return sorted(line.partition("\t")[2] for line in lines if line.startswith(_SUBMODULE_MODE))
+    return _with_mode(root, [folder], _SUBMODULE_MODE)
 
 
 def recoverable(root: str) -> set[str]:
@@ -113,6 +120,12 @@ def _indexed(root: str, paths: Collection[str], *options: str) -> set[str]:
     """The index's entries for `paths`, and perhaps for their neighbours."""
     named = paths if len(paths) <= _MAX_PATHS_NAMED else {path.partition("/")[0] for path in paths}
     return _names(_git(root, "--literal-pathspecs", "ls-files", "-z", *options, "--", *named))
+
+
+def _with_mode(root: str, paths: Collection[str], mode: str) -> list[str]:
+    return sorted(
+        line.partition("\t")[2] for line in _indexed(root, paths, "--stage") if line.startswith(mode)
+    )
 
 
 def _is_within(path: str, places: Collection[str]) -> bool:

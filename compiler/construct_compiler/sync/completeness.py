@@ -7,6 +7,7 @@ that git ignores it would publish what was meant to stay on this machine.
 import os
 import shlex
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from construct_compiler.corpus.model import Corpus
 from construct_compiler.diagnostics import Diagnostic, Failure, file_span, listed
@@ -15,6 +16,7 @@ from construct_compiler.ownership import tracking
 from construct_compiler.ownership.disk import GENERATED, MANIFEST, SOURCES, Disk, entries_of
 from construct_compiler.ownership.records import Records
 from construct_compiler.tiers import SOURCE_FOLDERS
+from construct_evaluator.checkouts import find_checkout
 
 _POLICY_ENDINGS = (".cx", ".yaml", ".yml")
 
@@ -22,13 +24,19 @@ _POLICY_ENDINGS = (".cx", ".yaml", ".yml")
 def require_sources(disk: Disk) -> None:
     """Raises Failure if part of the sources is not on disk."""
     require_checked_out(disk, [".construct"])
-    if problems := [*_empty_submodules(disk), *_broken_links(disk)]:
+    if problems := [*_empty_submodules(disk), *_stray_links(disk)]:
         raise Failure(*problems)
 
 
 def require_checked_out(disk: Disk, paths: Iterable[str]) -> None:
-    """A shared file that is written where git left it out would lose the team's own part of it."""
-    if absent := tracking.outside_sparse_checkout(disk.root, {disk.resolve(path) for path in paths}):
+    """Writing where git left out a file, or a link, would lose what the team has there."""
+    real = {disk.resolve(path) for path in paths}
+    real = {path for path in real if not path.startswith("..")}
+    if links := sorted(tracking.flattened_links(disk.root, real)):
+        message = f"git has checked out symlinks as plain files: {listed(links)}"
+        advice = f"run `git config core.symlinks true`, then `git checkout -- {shlex.join(links)}`"
+        raise Failure(Diagnostic("not-checked-out", message, help=advice))
+    if absent := tracking.outside_sparse_checkout(disk.root, real):
         folders = sorted({_folder_to_add(path) for path in absent})
         message = f"this sparse checkout leaves out files that Construct needs, in {listed(folders)}"
         advice = f"in the project's folder, run `git sparse-checkout add {shlex.join(folders)}`"
@@ -72,8 +80,14 @@ def _empty_submodules(disk: Disk) -> Iterator[Diagnostic]:
             yield Diagnostic("not-checked-out", message, help="run `git submodule update --init --recursive`")
 
 
-def _broken_links(disk: Disk) -> Iterator[Diagnostic]:
+def _stray_links(disk: Disk) -> Iterator[Diagnostic]:
+    """The source folders themselves. Links inside them are judged as the sources are read."""
+    checkout = find_checkout(disk.root)
     for path in (SOURCES, *(f"{SOURCES}/{name}" for name in SOURCE_FOLDERS)):
-        if os.path.islink(disk.absolute(path)) and not os.path.exists(disk.absolute(path)):
-            message = f"`{path}` is a link to `{disk.resolve(path)}`, which is not there"
-            yield Diagnostic("not-checked-out", message, help="restore that folder, or remove the link")
+        link = Path(disk.absolute(path))
+        if not link.is_symlink():
+            continue
+        if not link.exists() or (checkout and not link.resolve().is_relative_to(checkout.top)):
+            message = f"`{path}` is a link that is broken or leads out of the repository"
+            advice = "put the folder itself here, or share it with `construct pack`"
+            yield Diagnostic("link-refused", message, help=advice)

@@ -50,14 +50,15 @@ def render_project(project: Project, user_tier: bool = True, config: Config | No
     adapters, gaps = emit_hosts(compilation)
     if errors_in(gaps):
         raise Failure(*errors_in(gaps))
+    hooks = wire_hooks(compilation)
     outputs = [
         *enforcement_files(compilation),
         File(SCHEMA_PATH, CONFIG_SCHEMA.read_bytes()),
         *schema_outputs(compilation),
         *adapters,
-        *wire_hooks(compilation),
+        *hooks,
     ]
-    require_checked_out(disk, (output.path for output in outputs))
+    require_checked_out(disk, (output.path for output in (*adapters, *hooks)))
     return Rendering(compilation, outputs, compilation.diagnostics + gaps)
 
 
