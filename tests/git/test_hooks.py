@@ -228,10 +228,12 @@ def test_git_lfs_adopted_later_still_uploads(hooked, remote, tmp_path):
     assert [file.read_text() for file in tmp_path.glob("remote.git/lfs/objects/*/*/*")] == ["weights"]
 
 
-def test_a_tracked_hooks_folder_that_is_switched_on_later(project):
-    own_hook(project, ".githooks/pre-commit")
+@pytest.mark.parametrize("folder", [".githooks", "web/.husky"])
+def test_a_tracked_hooks_folder_that_is_switched_on_later(project, folder):
+    own_hook(project, f"{folder}/pre-commit")
+    project.git("add", folder)
     install(str(project.root))
-    project.git("config", "core.hooksPath", ".githooks")
+    project.git("config", "core.hooksPath", folder)
     assert_enforced(project)
     assert ran(project) == ["pre-commit"]
 

@@ -128,7 +128,10 @@ class _Hooks:
         """Whether the project's set-up step, which in a fresh clone may be still to come, will set it."""
         names = os.listdir(self.top)
         managed = any(name.lstrip(".").startswith(("lefthook", "pre-commit-config")) for name in names)
-        return ".husky" in names or (not managed and (".githooks" in names or ".git-hooks" in names))
+        if ".husky" in names or (not managed and (".githooks" in names or ".git-hooks" in names)):
+            return True
+        # In a monorepo, husky often lives in the one package that has a package.json.
+        return not managed and bool(answer(self.top, "ls-files", "*/.husky/*"))
 
     def _active_folder(self) -> str:
         printed = os.fsdecode(git(self.top, "rev-parse", "--git-path", "hooks")).rstrip("\n")
