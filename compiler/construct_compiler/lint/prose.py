@@ -1,23 +1,43 @@
 """Reads a prompt as prose: its length, and what a sentence is doing as far as set English phrases tell."""
 
 import re
+from typing import NamedTuple
 
 from construct_compiler.lint.model import File
 
 _SENTENCE_END = re.compile(r".*[.!?;][*_)]* ")
-_MARKERS = " \t>*_#.)-0123456789"
+_MARKERS = " \t>*_#.)-[]0123456789"
+_MAX_SECTION = 3000
+# These patterns read folded text, and are compiled on first use.
 # "If there is no lock file, run ..." is an order, whatever its opening clause holds.
-_OPENING_CLAUSE = re.compile(r"(?:to|if|when|before|after|once|for)\b[^,\"]*, ")
-_LEADS_TO_A_VERB = re.compile(
-    r"(?:^|[:,] +\**|\b(?:then|and|first|always|by|also|please|next|finally|now|(?:sure|remember|job is) to"
+_OPENING_CLAUSE = r"(?:to|if|when|before|after|once|for)\b[^,\"]*(?:, |:\W*$)"
+_LEADS_TO_A_VERB = (
+    r"(?:^|(?:[:,]| [?-]) +\**|\b(?:then|and|first|always|by|also|please|next|finally|now|try"
+    r"|(?:sure|remember|(?:job|task|step|action) is) to"
     r"|you(?: must| should| will| can)?(?: need to| have to)?) )$"
 )
-_SOMEONE_ELSES = re.compile(
-    r"\b(?:not|never|no|cannot|without|users?|ask|tell|suggest|recommend|they|example"
-    r"|how to|whether|which|who)\b"
-    r"|\bthat \w+ .*(?:,|and) $|n['?]t\b|\""
+_NEGATION = r"\b(?:not|never|cannot)\b|n['?]ts?\b"
+_QUOTING = r"\b(?:examples?|samples?|template)\b"
+_SOMEONE_ELSES = (
+    rf"{_NEGATION}|{_QUOTING}|\"|\b(?:no|without|users?|ask|tell|suggest|recommend|advise|they"
+    r"|how to|whether|which|who)\b|\bthat (?!you )\w+ .*(?:,|and) $"
+    r"|\w(?<!you) (?:will|may|should|can|must|might|would|(?:meant|needed|tries|try) to)\b"
 )
+# A heading or an opening line under which the items are not for the agent to do.
+_NOT_TO_DO = (
+    rf"{_NEGATION}|{_QUOTING}|\b(?:out of scope|avoid|forbidden|prohibited|anti-?patterns?|mistakes|pitfalls"
+    r"|red flags|(?:look|watch)(?: out)? for)\b"
+)
+_DESCRIBES = r"^(?:the|an?) (?!.*\byou)(?:\S+ ){3}|\b(?:that|developers?|authors?|reply)\W*$"
 _BLANKS = bytes(32 if code in b" \t\n" else 120 for code in range(256))
+
+
+class Setting(NamedTuple):
+    """What a line stands under, in small letters."""
+
+    heading: str
+    lead_in: str  # the line that ends in a colon above its list or quotation
+    is_quoted: bool  # as an example, or as words for someone else
 
 
 def count_words(text: str) -> int:
@@ -32,10 +52,39 @@ def sentence_before(file: File, at: int) -> str:
     return line[earlier.end() if earlier else 0 :].lstrip(_MARKERS)
 
 
+def setting_of(file: File, at: int) -> Setting:
+    start = file.page.line_around(at)[0]
+    own = file.folded[start:at].lstrip()
+    floor = max(start - _MAX_SECTION, file.document.body_start - 1, 0)
+    mark = file.folded.rfind("\n#", floor, start)
+    while mark >= 0 and file.page.in_fence(mark):
+        mark = file.folded.rfind("\n#", floor, mark)
+    heading = file.folded[slice(*file.page.line_around(mark + 1))] if mark >= 0 else ""
+    above = reversed(file.folded[floor:start].split("\n")) if _is_item(own) else ()
+    opening = next((line for line in above if line[:1].strip() and not _is_item(line)), "")
+    lead_in = opening.lstrip(_MARKERS) if opening.rstrip("* ").endswith(":") else ""
+    is_quoted = (
+        own.count('"') % 2 or (own.startswith(">") and lead_in) or re.search(_QUOTING, f"{heading} {lead_in}")
+    )
+    return Setting(heading, lead_in, bool(is_quoted))
+
+
+def _is_item(line: str) -> bool:
+    return re.match(r"[-*+] |\d+[.)] |[>?]", line) is not None
+
+
 def is_order(file: File, at: int, anywhere: bool = False) -> bool:
     """Whether the verb at an offset tells the agent to act. With `anywhere` it need not lead a clause."""
-    before = sentence_before(file, at)
-    if clause := _OPENING_CLAUSE.match(before):
-        before = before[clause.end() :]
-    is_told = anywhere or _LEADS_TO_A_VERB.search(before)
-    return bool(is_told) and not _SOMEONE_ELSES.search(before) and file.page.is_prose(at)
+    before = _main_clause(sentence_before(file, at))
+    is_told = anywhere or re.search(_LEADS_TO_A_VERB, before)
+    if not is_told or re.search(_SOMEONE_ELSES, before) or not file.page.is_prose(at):
+        return False
+    heading, lead_in, is_quoted = setting_of(file, at)
+    lead_in = _main_clause(lead_in.rpartition(". ")[2])
+    is_others = re.search(_SOMEONE_ELSES, lead_in) or re.search(_DESCRIBES, lead_in)
+    return not (is_quoted or is_others or re.search(_NOT_TO_DO, f"{heading} {lead_in}"))
+
+
+def _main_clause(sentence: str) -> str:
+    clause = re.match(_OPENING_CLAUSE, sentence)
+    return sentence[clause.end() :] if clause else sentence

@@ -8,16 +8,22 @@ from functools import cache
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.hosts import demands
 from construct_compiler.lint.model import Entry, File, Finding, Range
+from construct_compiler.lint.prose import sentence_before
 from construct_evaluator.content.markdown import Markdown, letters
 
 Reference = tuple[str, Range]
 
 # A name is marked up or has a hyphen, and follows an order. Anything else may be ordinary English.
 _MARKED = r"(?:[`\"']|\*\*)@?([a-z][\w:-]*)(?:[`\"']|\*\*)"
-_HANDS_OVER = r"(?:[Dd]elegate|[Hh]and|[Pp]ass|[Ee]scalate|[Ss]end|[Rr]oute|[Dd]efer)(?: [\w-]+){0,4}? to"
-_USES = r"[Uu]s(?:e|ing)|[Ii]nvoke|[Ll]oad|[Ll]aunch|[Ss]pawn|[Dd]ispatch|[Cc]all|[Aa]sk|[Cc]onsult|[Ff]ollow"
+_HANDS_OVER = (
+    r"(?:[Dd]elegate|[Hh]and|[Pp]ass|[Ee]scalate|[Ss]end|[Rr]oute|[Dd]efer|[Ff]orward)(?: [\w-]+){0,4}? to"
+)
+_USES = (
+    r"[Uu]s(?:e|ing)|[Ii]nvoke|[Ll]oad|[Ll]aunch|[Ss]pawn|[Dd]ispatch|[Cc]all|[Aa]sk|[Cc]onsult|[Ff]ollow"
+    r"|[Hh]ave(?= the)|[Ll]et|[Aa]ctivate|[Tt]rigger|[Ee]ngage|[Kk]ick off"
+)
 # These verbs also take things that are no agent of the host's, as in "run the `datadog` agent".
-_MAY_USE = r"(?:[Rr]un|[Hh]ave|[Ll]et|[Ss]ee|[Aa]pply|[Ss]tart|with)(?= the \W+\w+-)"
+_MAY_USE = r"(?:[Rr]un|[Ss]ee|[Rr]ead|[Rr]efer to|[Aa]pply|[Ss]tart|with)(?= the (?:\W+\w+-|\S+ sub))"
 _ORDER = (
     rf"\b(?:{_USES}|{_HANDS_OVER}|{_MAY_USE}) "
     rf"(?:(?:the |an? )?{_MARKED}"
@@ -28,8 +34,10 @@ _BEFORE_NOUN = rf"\b(?:{_USES}|{_HANDS_OVER}) (?:the )?(?:sub-?)?\Z"
 _AFTER_NOUN = rf"\b(?![-/']| (?:you|of)\b)(?: (?:named |called )?{_MARKED})?"
 _ADJECTIVE = (
     r"^(?:on|in|built|best|top|sub|multi|read|next|most|well|same)-|-(?:specific|level|based|\w+ed|only)$"
+    r"|-by-"
     r"|^(?:other|proper|specialist|better|former|latter|prior|worker|helper)$"
 )
+_NOT_NEEDED = r"(?:\bnot|never|n.t) (?:\w+ ){1,2}\W*$|\bif\b.*\b(?:installed|available|present|exists)\b"
 _STAND_IN = re.compile(r"(?i)(?:^|[-_])(?:name|type|id|your|my|example|string|str|foo)(?:$|[-_])|:|^.$")
 _IMPORT = re.compile(r"@(?<!\S@)([\w./-]+\.md)\b")
 
@@ -58,7 +66,7 @@ def in_prose(file: File, noun: str) -> list[Reference]:
                 found.append((order[1], order.span(1)))
             elif not re.search(_ADJECTIVE, order[2]):
                 found.append((order[2], order.span(2)))
-    return found
+    return [(name, at) for name, at in found if not re.search(_NOT_NEEDED, sentence_before(file, at[0]))]
 
 
 def imports_in(page: Markdown) -> list[Reference]:

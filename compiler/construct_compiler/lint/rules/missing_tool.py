@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from construct_compiler.corpus.tools import plain_tool
 from construct_compiler.lint.model import File, Finding, Range
-from construct_compiler.lint.prose import is_order
+from construct_compiler.lint.prose import is_order, sentence_before
 
 SEVERITY = "warning"
 KINDS = ("specialist",)
@@ -14,74 +14,82 @@ _PROGRAMS = (
     "git|gh|npm|npx|pnpm|yarn|bun|pytest|python3?|pip|uv|ruff|mypy|eslint|tsc|jest|cargo|docker|kubectl"
     "|terraform|mvn|gradle|curl|bash"
 )
+_A_SUBJECT = r"(?<=execute )(?:git|python|docker|terraform) (?!diff|log|status)"  # "execute Python reviews"
 _TYPED = rf"`(?:{_PROGRAMS}|go|make) "
 _BY_TYPING = rf"[\w ]{{0,40}}(?:with|using|via) {_TYPED}"
 _FILE = r"`?[\w./<>{}-]+\.[a-z]{2,4}\b(?!:\w)(?<!node\.js)(?<!next\.js)(?<!vue\.js)"
+# Keeps "write file paths in backticks" and "execute build analysis" out.
+_NOUN_ENDS = (
+    r"(?![\w'-])(?! (?!(?:a[fnst]|after|again|against|and|before|by|directly|first|for|from|i[fn]|locally|on"
+    r"|once|only|or|so|that|to|under|until|using|via|when|whenever|with|you|yourself|named|called)\b)[a-z])"
+)
 _COMMAND = (
-    rf"(?:ning)?(?::? (?:`(?:make\b|\./|[a-z][\w-]* [^`\n]+`)|`?(?:{_PROGRAMS})\b"
-    r"|(?:the |all |all the |any |your )?(?:[\w'-]+ ){0,2}?(?<!through )"
-    r"(?:tests|test suite|linters?|build|formatter|type ?checker|benchmarks|migrations|script)(?![\w-])"
+    rf"(?:ning|ing|e)?\**(?::? (?:`(?:make\b|\./|[a-z][\w-]* [^`\n]+`)|`?(?!{_A_SUBJECT})(?:{_PROGRAMS})\b"
+    r"|(?:the |all |all the |any |your )?(?:(?!through )[\w'-]+ ){0,2}?"
+    r"(?:tests?|test suite|linters?|build|formatter|type ?checker|benchmarks|migrations|script|app)"
+    rf"{_NOUN_ENDS}"
     r"|(?:the following|this|these|shell) commands?)|[\w -]{0,30}:(?=\s+```(?:ba|z)?sh))"
 )
-_TO_A_FILE = rf"(?:[\w-]+ ){{0,5}}(?:to|in|into|as) (?:{_FILE}|a (?:new )?file\b|disk)"
+_TO_A_FILE = rf"(?:[\w-]+ ){{0,5}}(?:to|in|into|as) (?:{_FILE}|`[\w./-]+/`|a (?:new )?file\b|disk)"
 _A_FILE = (
     rf"(?:the |a (?:new )?(?:file (?:called |named |at )?)?)?{_FILE}"
-    r"|(?:an? |the |each )?(?:new |source |affected |offending |relevant |test ){0,2}files?(?![\w-])"
+    rf"|(?:an? |the |each )?(?:new |source |affected |offending |relevant |test ){{0,2}}files?{_NOUN_ENDS}"
 )
 _THE_CODE = rf"{_A_FILE}|the (?:code|source|changelog|readme|docs|documentation)\b"
 _IN_PLACE = r"[\w ]{1,40} (?:in place|directly)\b"
+_WRITE = ("Edit", "Write", "Bash")
 # For each need, the tools that meet it, and the verbs that show it with what must follow them.
 _NEEDS = {
     ("Bash", "PowerShell"): {
-        **dict.fromkeys(("run", "rerun", "re-run", "execute"), _COMMAND),
+        **dict.fromkeys(("run", "rerun", "re-run", "execut"), _COMMAND),
         **dict.fromkeys(
-            (
-                "open ",
-                "start ",
-                "launch ",
-                "build ",
-                "check ",
-                "verify ",
-                "list ",
-                "push ",
-                "create ",
-                "get ",
-            ),
-            _BY_TYPING,
+            ("open ", "start ", "kick off ", "launch ", "build ", "push ", "create "), _BY_TYPING
         ),
+        **dict.fromkeys(("check ", "verify ", "list ", "get ", "find ", "gather ", "inspect "), _BY_TYPING),
         "install ": rf"{_BY_TYPING}|(?:the |all |any )?(?:missing )?(?:dependencies|packages)\b",
         "invoke ": _TYPED,
         "commit ": rf"[\w ]{{1,30}}with {_TYPED}|(?:the|your) (?:changes?|fix(?:es)?|work|result)\b|and push",
+        "committing ": r"(?:the|your) (?:changes?|work)\b",
         "download ": r"[\w ]{1,40}(?:with|using) `?(?:curl|wget)",
         "use ": rf"(?:{_TYPED}[^`\n]+`|curl|wget) to ",
     },
-    ("Edit", "Write", "Bash"): {
+    _WRITE: {
         **dict.fromkeys(("write ", "save ", "append "), f"{_TO_A_FILE}|{_A_FILE}"),
-        **dict.fromkeys(("output ", "store "), _TO_A_FILE),
-        "record ": f"{_TO_A_FILE}(?= *(?:`|[.,;\\n]|$))",
+        **dict.fromkeys(("output ", "store ", "persist "), _TO_A_FILE),
+        **dict.fromkeys(("record ", "document ", "put ", "capture "), rf"{_TO_A_FILE}(?= *(?:`|[.,;\n]|$))"),
+        "keep ": f"{_FILE}`? (?:up.to.date|updated)",
         "add ": rf"an? (?:[\w-]+ ){{1,2}}to {_FILE}",
         **dict.fromkeys(("create ", "generate "), _A_FILE),
         **dict.fromkeys(
-            ("delete ", "remove "), r"(?:the |any |all )?(?:unused|dead|obsolete) (?:files|code)\b"
+            ("delete ", "remove "), r"(?:the |any |all )?(?:unused|dead|obsolete|temporary) (?:files|code)\b"
         ),
-        **dict.fromkeys(("edit ", "editing ", "modify ", "rewrite ", "update "), _THE_CODE),
-        "refactor ": _IN_PLACE,
+        **dict.fromkeys(("edit ", "modify ", "rewrite ", "update "), _THE_CODE),
+        "editing ": f"(?<=by editing )(?:{_THE_CODE})",
+        **dict.fromkeys(("refactor ", "correct "), _IN_PLACE),
         "fix ": rf"{_IN_PLACE}|(?:every|each|any|all|the) \w+ (?:that )?you find",
         "make ": r"(?:the |any |all )(?:\w+ )?(?:edits|changes (?:to|in) the (?:files?|code))\b",
         "implement ": r"(?:the|each|your) (?:requested )?(?:fix|fixes|changes?|feature)\b",
-        "apply ": r"(?:the |each |your )(?:fix|fixes|patch|edits?|changes?)\b",
+        "apply ": rf"(?:the |each |your )(?:fix|fixes|patch|edits?|changes?){_NOUN_ENDS}",
     },
     ("WebSearch", "WebFetch", "Bash"): {
         "search ": r"the web|the internet|online",
-        "look ": r"up [\w ]{1,40} (?:online|on the web)",
+        **dict.fromkeys(
+            ("look up ", "consult ", "research "), r"[\w ]{1,40} (?:online|on the web)" + _NOUN_ENDS
+        ),
         **dict.fromkeys(("use ", "do ", "perform "), r"(?:an? )?(?:web|internet|online) search"),
-        "browse ": r"the web|to <?https?://",
+        **dict.fromkeys(("browse ", "visit "), r"the web\b|(?:to )?<?https?://"),
         "fetch ": rf"(?:the|each) (?:url|page)|(?:[\w ]{{1,40}} (?:from|at) )?<?https?://|{_BY_TYPING}",
     },
 }
+_IN_THE_REPLY = r"[^.\n]{0,40} in (?:your|the) (?:reply|response|answer)\b"
+# As in "your findings must be saved to `report.md`".
+_TO_BE_SAVED = rf" be (?:saved|written|appended) (?:to|in|as) {_FILE}"
+_ITS_OUTPUT = r"(?:your \w+|(?:the|all) (?:final )?(?:report|findings|results|review|summary|plan)) "
 # Around a tool's name, as in "use the Bash tool" and "pull the page with WebFetch".
-_BEFORE_NAME = r"\b(?:use|call|invoke|(?P<means>using|with|via)) (?:the )?[`*]*\Z"
-_AFTER_NAME = r"[`*]*(?= (?:tool|to|for|before|after|when|and|first)\b|[.,](?!\S))"
+_BEFORE_NAME = (
+    r"\b(?:use|call|invoke|leverage|have access to|(?P<means>using|with|via)) (?:the |your )?[`*]*\Z"
+)
+_AFTER_NAME = r"[`*]*(?= (?:tool|to|for|before|after|when|and|first)\b|[.,;](?!\S))"
 _NAMEABLE = {
     "Bash",
     "Edit",
@@ -117,7 +125,7 @@ def _named(file: File, held: set[str]) -> Iterator[tuple[str, Range]]:
     for word in sorted(absent) if file.role.host == "claude" else ():
         for found in file.search(word, _AFTER_NAME):
             start = found.start() - len(word)
-            order = re.compile(_BEFORE_NAME).search(file.folded, max(start - 16, 0), start)
+            order = re.compile(_BEFORE_NAME).search(file.folded, max(start - 24, 0), start)
             if order and is_order(file, order.start(), anywhere=bool(order["means"])):
                 yield plain_tool(word), (order.start(), found.end())
 
@@ -127,7 +135,24 @@ def _implied(file: File, held: set[str]) -> Iterator[tuple[str, Range]]:
     if any(tool.startswith("mcp__") for tool in held):
         return
     for tools, orders in _NEEDS.items():
-        for verb, rest in orders.items() if held.isdisjoint(tools) else ():
-            for found in file.search(verb, rest, any_case=True):
-                if is_order(file, start := found.start() - len(verb)):
-                    yield tools[0], (start, found.end())
+        if held.isdisjoint(tools) and (at := next(_ordered(file, orders), None)):
+            yield tools[0], at
+    if held.isdisjoint(_WRITE) and (at := next(_to_be_saved(file), None)):
+        yield _WRITE[0], at
+
+
+def _ordered(file: File, orders: dict[str, str]) -> Iterator[Range]:
+    for verb, rest in orders.items():
+        for found in file.search(verb, rest, any_case=True):
+            start = found.start() - len(verb)
+            if is_order(file, start) and not re.compile(_IN_THE_REPLY).match(file.folded, found.end()):
+                yield start, found.end()
+
+
+def _to_be_saved(file: File) -> Iterator[Range]:
+    for modal in ("must", "should"):
+        for found in file.search(modal, _TO_BE_SAVED, any_case=True):
+            start = found.start() - len(modal)
+            subject = re.fullmatch(_ITS_OUTPUT, sentence_before(file, start))
+            if subject and is_order(file, start - subject.end()):
+                yield start, found.end()

@@ -7,47 +7,50 @@ from typing import NamedTuple
 from construct_compiler.corpus.tools import EDIT_TOOLS, plain_tool
 from construct_compiler.diagnostics import listed
 from construct_compiler.lint.model import File, Finding
-from construct_compiler.lint.prose import sentence_before
+from construct_compiler.lint.prose import sentence_before, setting_of
 
 SEVERITY = "warning"
 KINDS = ("specialist",)
 
 # The patterns read folded text: small letters, and `?` for a dash or a curly quote.
 _WHOLE = (
-    r"(?:the|this|any|your|every|all) (?:repo|repository|project|code ?base|files?|workspace|working tree)"
+    r"(?:the|this|any|your|every|all) "
+    r"(?:repo|repository|project|code ?base|file ?system|files?|workspace|working tree)"
 )
 # What may follow a claim without narrowing it, as "outside docs/" would.
 _END = (
-    rf"(?: (?:in|to) {_WHOLE}| in any way| at all| on disk)?"
-    r"(?= *(?:[.;!\n)*?\"]|- |, (?!unless|except|until|without)|$)| yourself| itself| or "
+    rf"(?: (?:in|to) {_WHOLE}| in any way| at all| on disk| (?:your|it)self| by this agent)?"
+    r"(?= *(?:[.;!\n)*?\"]|- |, (?!unless|except|until|without)|$)| or "
     r"| and (?:never|do|only|report)| under any)"
 )
 _CHANGING = (
-    r"\** (?:\w+,? (?:or |and )?){0,3}?(?:modif|edit|chang|writ|alter|touch|mak|apply)\w*"
+    r"\** (?:\w+,? (?:or |and )?){0,3}?"
+    r"(?:modif|edit|chang|writ|alter|touch|mak|apply|fix(?= any)|create,? (?:or )?update)\w*"
     r"(?:,? (?:or )?(?:create|delete|edit|write|modify)s?)*"
 )
-_EDITS = r"(?:changes|edits|modifications)"
+_EDITS = r"(?:changes|edits|editing|modifications)"
 _CHANGES = rf"(?:file |code )?{_EDITS}"
 _ANYTHING = rf" (?:to )?(?:(?:any )?(?:files|fixes|(?:file )?{_EDITS})|anything|any code|disk|{_WHOLE})"
 _THE_CODE = rf"(?:the |any )?(?:(?:source )?code(?: {_EDITS})?|source files?)"
 _ITS_WORK = (
-    r"(?:sub)?agent|review|audit|analy|explor|research"
+    r"(?:(?!replica|database|file|api\b)[\w-]+ )?(?:(?:sub)?agent|review|audit|analy|explor|research"
     r"|mode\b(?! to| for)|role|assistant|inspect|investig|scan|search|plan"
-    r"|advis|check|verif|helper|expert|specialist|fashion|manner"
+    r"|advis|check|verif|helper|expert|specialist|fashion|manner)"
 )
 # An agent that writes tests or docs may well say that it leaves the code alone. A claim that matches
-# this group counts only where nothing else speaks of writing.
+# a named group, or stands under one stage of the work, counts only where nothing else speaks of writing.
 _WEAK = "(?P<weak>)"
 _WRITES_ELSE = (
     r"\b(?<!never )(?<!not )(?<!n.t )(?<!or )"
-    r"(?:writ(?:e|er|ing)|create|generate|update|add|save|implement|fix|repair|refactor)s?\b"
+    r"(?:writ(?:e(?! up)|er|ing)|create|generate|update|add|save|implement|fix|repair|refactor)s?\b"
+    r"|(?m:^[\W\d]*|\. )(?:fixes|appl(?:y|ies)|edits?)\b"
 )
 
 _HEDGE = re.compile(r"only|never|not? |n.t |without")
 _IN_DESCRIPTION = (
-    rf"(?:^[\"'>|\s-]*|[.;:(] *|\b(?:is|strictly|stays) )read[- ]only\b"
-    rf"|read[- ]only(?= *(?:[.;:,)\"]|$)| (?:[\w-]+ )?(?:{_ITS_WORK}))|\bonly reads\b"
-    rf"|(?:\bmakes no {_CHANGES}|(?:never|not|n.t|without){_CHANGING}"
+    rf"(?:^[\"'>|\s-]*(?:an? )?|[.;:(] *|\b(?:is|strictly|stays) )read[- ]?only\b"
+    rf"|read[- ]?only(?= *(?:[.;:,)\"]|$)| {_ITS_WORK}(?P<weak_too>))|\bonly reads\b"
+    rf"|(?:(?:\bmakes|\bbut|only[,;]) no {_CHANGES}|(?:never|not|n.t|without){_CHANGING}"
     rf"(?:{_ANYTHING}| (?:{_THE_CODE}|it|them){_WEAK}|)){_END}"
 )
 
@@ -60,10 +63,11 @@ class _Claim(NamedTuple):
 
 
 _UNTOUCHED = r"(?:untouched|unchanged|unmodified|(?:exactly )?as you found (?:it|them))"
-_ITSELF = r"(?:.*[:,] \**|.*\b(?:and|but) )?(?:(?:you|this agent)(?:.re)? )?"
+_ITSELF = r"(?:.*[:,] \**|.*\b(?:and|but) )?(?:what |things |please )?(?:(?:you|i|this agent)(?:.re)? )?"
+_TO_AN_ITEM = r"(?: do)?[*: ]*\n+(?:[-*\d].*\n){0,8}?(?:[-*]|\d+\.)"  # as under "You must not:"
 _PROHIBITION = _Claim(
-    _ITSELF + r"(?:(?:do|does|must|may|should|will|are|is|can|strictly|under) ?\**)*",
-    rf"(?:.t)?(?:{_CHANGING}(?:{_ANYTHING}|(?: {_THE_CODE}|(?<=edit)(?=\.)){_WEAK})"
+    _ITSELF + r"(?:(?:do|does|must|may|shall|should|will|are|is|can|strictly|under) ?\**)*",
+    rf"(?:.t)?(?:{_TO_AN_ITEM})?(?:{_CHANGING}(?:{_ANYTHING}|(?: {_THE_CODE}|(?<=edit)(?=\.)){_WEAK})"
     rf"| use (?:the )?`?(?:edit|write)`? (?:or|and) `?(?:edit|write)`?(?: tools?)?){_END}"
     r"|(?<=never) write to them",
 )
@@ -73,24 +77,33 @@ _IN_PROMPT = {
         _PROHIBITION,
     ),
     **dict.fromkeys(("make no", "makes no"), _Claim(_ITSELF, f" {_CHANGES}{_END}")),
-    "no ": _Claim("", rf"(?=file |code |edits){_CHANGES}{_WEAK}{_END}"),
+    "no ": _Claim(r"(?:.*only\W+)?", rf"(?:direct )?(?=file |code |edits){_CHANGES}{_WEAK}{_END}"),
+    "you have no write access": _Claim("", _END),
+    "must ": _Claim(
+        rf"(?:{_WHOLE}|files) ",
+        rf"(?:(?:not|never) be (?:modified|changed|edited)|(?:remain|stay|be left) {_UNTOUCHED}){_END}",
+    ),
     "without": _Claim(r"(?!.*\b(?:not|never)\b).*", f"{_CHANGING}{_ANYTHING}{_WEAK}{_END}"),
     **dict.fromkeys(("leave ", "keep "), _Claim(_ITSELF, rf"{_WHOLE} {_UNTOUCHED}{_END}")),
     "you only read": _Claim("", rf"(?: files| code)?(?:[.,;]| and ){_WEAK}"),
     "only": _Claim(
         r"(?:.*\b(?:you(?: are|.re| (?:operate|work|run|stay) in| have| must (?:be|stay|remain))"
-        r"|(?:this (?:sub)?|the )agent is|this is|your (?:role|job|access) is)(?: an?)?(?: [\w-]+,?){0,2} "
+        r"|(?:this (?:sub)?|the )agent (?:is|\w+s in)|this is|i am"
+        rf"|your (?:role|job|access(?: to {_WHOLE})?|operations|actions) (?:is|are|must be))"
+        r"(?: an?)?(?: [\w-]+,?){0,2} "
         rf"|(?:as an?|(?:operate|work|stay|remain)(?: in)?|treat {_WHOLE} as|\w+:\**) |)"
         r"(?:strictly )?\**read[- ]",
-        r"(?<=read[- ]only)(?! \w+[^si]s\b)(?!\**:\** [`\w./]*[`/])"
+        r"(?<=read[- ]only)(?! \w+[^si]s\b)(?!\**:\** .*[`/])"
         r"(?=\** *(?:[.;:!,\n?-]|$|at all|(?<=[se] read.only )and "
-        rf"|access(?! to (?!{_WHOLE}))|(?:[\w-]+ )?(?:{_ITS_WORK})))",
+        rf"|access(?! to (?!{_WHOLE}))|{_ITS_WORK}))",
     ),
 }
 _CONDITION = (
     r"\b(?:if|when|until|unless|during|before|phase|step \d|by default|first)\b"
-    r"|(?<!only )mode\b(?:.*:|,)"
+    r"|(?<=\w )(?<!only )mode\b(?:.*:|,| you)|\w\? "
 )
+_EXCEPTION = r"[^.;\n]*\b(?:outside|except|other than|another|beyond|that (?:belong|you|are))\b"
+_ONE_STAGE = r"\b(?:when|until|during|before|while|phase|stage|step|mode|subagent)\b"
 
 
 def check(file: File) -> Iterator[Finding]:
@@ -109,9 +122,16 @@ def _claim_in_description(file: File) -> int | None:
         start, end = file.value_at(key)
         text = file.folded[start:end]
         said = _HEDGE.search(text) and re.search(_IN_DESCRIPTION, text)
-        if said and not (said.lastgroup == "weak" and re.search(_WRITES_ELSE, text)):
+        if said and not (said.lastgroup and re.search(_WRITES_ELSE, text)):
             return start
     return None
+
+
+def _is_narrowed(file: File, claim: re.Match[str]) -> bool:
+    start, end = file.page.line_around(claim.end())
+    is_conditional = re.search(_CONDITION, file.folded[start:end])
+    has_exception = re.match(_EXCEPTION, file.folded[claim.end() : end])
+    return bool(is_conditional or has_exception) or file.page.in_fence(claim.end())
 
 
 def _claim_in_prompt(file: File) -> int | None:
@@ -119,11 +139,14 @@ def _claim_in_prompt(file: File) -> int | None:
     for word, claim in _IN_PROMPT.items():
         for found in file.search(word, claim.after, any_case=True):
             at = found.start() - len(word)
-            is_claim = re.fullmatch(claim.before, sentence_before(file, at)) and not file.page.in_fence(at)
-            if is_claim and not re.search(_CONDITION, file.folded[slice(*file.page.line_around(at))]):
-                if found.lastgroup != "weak":
-                    return at
-                weak = at
+            if not re.fullmatch(claim.before, sentence_before(file, at)) or _is_narrowed(file, found):
+                continue
+            heading, lead_in, is_quoted = setting_of(file, at)
+            if is_quoted or lead_in.startswith(("if ", "unless ")):
+                continue
+            if not found.lastgroup and not re.search(_ONE_STAGE, f"{heading} {lead_in}"):
+                return at
+            weak = at
     if weak is None:
         return None
     said = file.folded[slice(*file.value_at("description"))] + file.folded[file.document.body_start :]
