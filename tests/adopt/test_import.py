@@ -269,6 +269,7 @@ def test_each_server_returns_to_its_host_and_reaches_the_others(repo):
             False,
         ),
         ({"args": ["https://mcp.acme.io/v2/sse?project=shop42"], "env": {"PROJECT_KEY": "PLATFORM"}}, False),
+        ({"args": ["git+https://git.acme.io/tools/read-only-mcp-server-for-postgres-v2"]}, False),
         ({"env": {"API_KEY": "<your-key>", "TOKEN": "${T}", "TOKEN_FILE": "/run/token"}}, False),
         ({"args": ["-y", "@acme/token-server", "--read-only"]}, False),
     ],

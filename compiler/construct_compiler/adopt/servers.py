@@ -27,7 +27,8 @@ _SECRET_NAME = re.compile(
 _LOOSE_SECRET_NAME = re.compile(r"(?:^|[_-])(?:key|pass|pwd|pat|auth|sig|code)$", re.I)
 _LOOKS_RANDOM = re.compile(r"\d[a-z]|[a-z]\d", re.I)
 # Some services put the credential in the address itself.
-_OPAQUE_SEGMENT = re.compile(r"/(?=[^/]*\d)[\w=-]{32,}(?:/|$)")
+_LONG_SEGMENT = re.compile(r"(?<=/)[\w=-]{32,}(?=/|$)")
+_MIXED_PAIRS_IN_A_TOKEN = 4
 # `--token=x`, and the arguments of `-e TOKEN=x` and `--header "Authorization: x"`.
 _ASSIGNMENT = re.compile(r"([\w-]+)(?:=|:(?!//) ?)(.+)", re.S)
 _STAND_IN = re.compile(r"\$|\{\w+:|<.*>|your|example|placeholder|changeme|xxx|\.\.\.|^[/~.]|^https?://", re.I)
@@ -85,9 +86,10 @@ def holds_secret(value: Any, key: str = "") -> bool:
         return True
     if "://" in value and not VARIABLE.search(value) and not re.search("<.*>|{env:", value):
         address, _, query = value.partition("://")[2].partition("?")
+        segments = _LONG_SEGMENT.findall(address)
         return (
             secrets.redact(value, table) != value
-            or bool(_OPAQUE_SEGMENT.search(address))
+            or any(len(_LOOKS_RANDOM.findall(one)) >= _MIXED_PAIRS_IN_A_TOKEN for one in segments)
             or any(_is_named_secret(*pair) for pair in parse_qsl(query))
         )
     return not value.startswith("-") and _is_named_secret(key, value)
