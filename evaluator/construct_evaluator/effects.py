@@ -18,6 +18,7 @@ read, write  `extent`: "file" (this path), "tree" (a folder and all in it) or "s
              `names`: for a folder, globs that the names of the files meant must match.
              `skips`: for some files, globs for the paths that are left out. They start at the folder
              with a slash, and `*` crosses folders.
+             `holding`: for some files, text that each of them holds, in some letter case.
              `typed`: the path as it was before symlinks were resolved, where that differs.
 """
 

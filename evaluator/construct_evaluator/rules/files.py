@@ -169,7 +169,11 @@ def _ending(glob: str) -> str:
 
 
 def _member(effect: Effect, absolute: str, world: World, extent: str) -> Effect:
-    facts = {name: value for name, value in effect.facts.items() if name not in ("names", "skips", "typed")}
+    facts = {
+        name: value
+        for name, value in effect.facts.items()
+        if name not in ("names", "skips", "holding", "typed")
+    }
     return Effect(effect.kind, {**facts, **location(absolute, world), "extent": extent})
 
 
@@ -192,12 +196,18 @@ def _files_inside(effect: Effect, world: World, globs: list[str] | None) -> Iter
                 continue
             chosen = meant or any(name_matches(glob, name) for glob in names)
             if not is_folder:
-                if chosen:
+                if chosen and _may_hold(f"{top}/{prefix}{name}", effect.facts.get("holding"), world):
                     yield prefix + name
             elif globs is None or (bottomless and name not in REBUILT):
                 pending.append((f"{prefix}{name}/", chosen, True))
             elif left := _left_in_folder(globs, prefix + name, world):
                 pending.append((f"{prefix}{name}/", chosen, any(rest[:1] == ["**"] for rest in left)))
+
+
+def _may_hold(path: str, wanted: str | None, world: World) -> bool:
+    """The state's files will hold any text that is searched for, since the search is logged first."""
+    text = world.text(path) if wanted and "/.construct/state/" not in path else None
+    return not wanted or text is None or wanted.lower() in text.lower()
 
 
 def _left_in_folder(globs: list[str], folder: str, world: World) -> list[list[str]]:

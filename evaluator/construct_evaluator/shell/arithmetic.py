@@ -71,8 +71,21 @@ def after(statements: str, state: State) -> State:
         name = target.strip("+-*/%")
         sign = target.replace(name, "")[:1]
         if name.isidentifier() and (sign or equals) and value[:1] != "=":
-            state = state.assign({name: result(f"{name}{sign}({value or 1})" if sign else value, state)})
+            new = result(f"{name}{sign}({value or 1})" if sign else value, state)
+            state = state.assign({**stepped(value), name: new})
+        else:
+            state = state.assign(stepped(statement))
     return state
+
+
+def stepped(expression: str) -> dict[str, str]:
+    """An unknown number for each variable of an expression that changes any."""
+    for comparison in ("==", "!=", "<=", ">="):
+        expression = expression.replace("<<=", "=").replace(">>=", "=").replace(comparison, " ")
+    if not any(sign in expression for sign in ("++", "--", "=")):
+        return {}
+    words = "".join(each if each.isalnum() or each == "_" else " " for each in expression[:_LONGEST]).split()
+    return dict.fromkeys(filter(str.isidentifier, words), hole("", NAME))
 
 
 def counted(header: str, name: str, state: State) -> list[str]:

@@ -48,7 +48,9 @@ def _declare(call: Call) -> Outcome:
         name, equals, value = operand.partition("=")
         if MARK in name or not name:
             continue
-        if equals:
+        if call.has("-n", "-l", "-u", "-i") and call.program != "export" and not value.isdecimal():
+            values[name] = hole(name, VARIABLE)  # It is not what was assigned.
+        elif equals:
             values[name] = tuple(value.split(ITEM_SEPARATOR)[1:]) if value[:1] == ITEM_SEPARATOR else value
         elif name in state.variables:
             values[name] = state.variables[name]

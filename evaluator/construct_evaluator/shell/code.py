@@ -105,6 +105,9 @@ def _work_out(line: Line, facts: dict[str, Any], before: str | None, dialect: st
 def _awk(call: Call, program: str) -> None:
     variables = dict(each.partition("=")[::2] for each in call.values("-v"))
     for statement in program.replace("}", ";").replace("\n", ";").split(";"):
+        name, _, value = statement.rpartition("{")[2].partition("=")
+        if name.strip().isidentifier() and value.strip()[:1] == '"':
+            variables[name.strip()] = _awk_path(value.split('"'), variables)
         # Between the quotes are strings, where `>` and `|` are only text.
         pieces = statement.partition("print")[2].split('"')
         at = next((index for index in range(0, len(pieces), 2) if ">" in pieces[index]), len(pieces))

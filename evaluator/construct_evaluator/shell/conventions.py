@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from construct_evaluator.shell import writing
-from construct_evaluator.shell.arguments import ANY_PROGRAM, UNLISTED, Arguments
+from construct_evaluator.shell.arguments import UNLISTED
 from construct_evaluator.shell.holes import MARK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from construct_evaluator.shell.arguments import Arguments
     from construct_evaluator.shell.calls import Call
 
 
-def follow(call: Call) -> None:
-    """An entry's own options come first, and a short option says nothing of a program that has an entry."""
-    usual = Arguments(call.line.table, [ANY_PROGRAM, *call.words[1:]])
+def follow(call: Call, usual: Arguments) -> None:
+    """`usual` is the command's words as that entry reads them. The options of its own entry come first."""
     if usual.entry.get("dry_run"):
         return
     for spellings, role, value in usual.options:
-        applies = call.entry is UNLISTED or (len(spellings[0]) > 2 and not any(map(call.lists, spellings)))
-        if role == "output" and value and applies:
+        if role == "output" and value and not any(map(call.lists, spellings)):
             writing.output(call, value)
     if call.entry is UNLISTED and usual.entry.get("in_place"):
         for index, path in enumerate(usual.operands):

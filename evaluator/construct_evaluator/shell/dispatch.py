@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.effects import Effect
-from construct_evaluator.shell.arguments import OPTION_ONLY_ROLES
+from construct_evaluator.shell.arguments import ANY_PROGRAM, OPTION_ONLY_ROLES, Arguments
 from construct_evaluator.shell.calls import Call
 from construct_evaluator.shell.holes import DOWNLOAD, FILES, MARK, NAME, OUTPUT, hole, holes_in
 
@@ -93,12 +93,16 @@ def _lower(call: Call) -> None:
             _function(module, "apply")(call, given)
     if analysis := call.entry.get("analysis"):
         _function(ANALYSES[analysis], analysis)(call)
-    elif call.entry.get("opaque") and call.outcome is None and any(map(_may_name_output, call.options)):
-        _function("conventions", "follow")(call)
+    if call.entry.get("opaque") and call.outcome is None and _has_unlisted_option(call):
+        usual = Arguments(call.line.table, [ANY_PROGRAM, *call.words[1:]])
+        if usual.entry.get("in_place") or any(role == "output" for _, role, _ in usual.options):
+            _function("conventions", "follow")(call, usual)
 
 
-def _may_name_output(option: tuple[list[str], str, str | None]) -> bool:
-    return option[1] == "flag" and option[0][0].startswith(("-o", "--"))
+def _has_unlisted_option(call: Call) -> bool:
+    return any(
+        names[0][1] in "o-" and not call.lists(names[0]) for names, _, _ in call.options[call.own_options :]
+    )
 
 
 def _is_git_redirected(call: Call) -> bool:

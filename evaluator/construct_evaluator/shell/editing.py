@@ -18,13 +18,16 @@ class _NotSimple(Exception):
     pass
 
 
-def edited(text: str, dialect: str, script: str) -> str | None:
-    """None where the script is not simple. `dialect` is that of its expressions: basic, extended or perl."""
+def edited(text: str, dialect: str, script: str, quiet: bool = False) -> str | None:
+    """None where the script is not simple. `dialect` is that of its expressions: basic, extended or perl.
+
+    `quiet` is sed's `-n`.
+    """
     commands = commands_of(script)
     lines = text.removesuffix("\n").split("\n") if text else []
     if len(commands) * len(lines) > _MOST_WORK:
         return None
-    editor = _Editor(commands, dialect, len(lines))
+    editor = _Editor(commands, dialect, len(lines), quiet)
     try:
         result = [new for number, line in enumerate(lines, 1) for new in editor.edit(line, number)]
     except (_NotSimple, re.error, IndexError, OverflowError):
@@ -33,10 +36,11 @@ def edited(text: str, dialect: str, script: str) -> str | None:
 
 
 class _Editor:
-    def __init__(self, commands: list[Command], dialect: str, length: int) -> None:
+    def __init__(self, commands: list[Command], dialect: str, length: int, quiet: bool) -> None:
         self.commands = commands
         self.dialect = dialect
         self.length = length
+        self.quiet = quiet
         self.open_ranges: set[Command] = set()
         self.patterns: dict[tuple[str, bool], re.Pattern[str]] = {}
 
@@ -46,12 +50,16 @@ class _Editor:
         skipping = 0
         for command in self.commands:
             letter = command.letter
-            if letter not in ("s" if self.dialect == "perl" else "sdaic{}"):
+            if letter not in ("s" if self.dialect == "perl" else "sdaicp{}"):
                 raise _NotSimple
             if skipping or letter == "}" or self._selects(command, line, number) == command.negated:
                 skipping = max(skipping + (letter == "{") - (letter == "}"), 0)
             elif letter == "s":
-                line = self._substituted(line, *command.texts[:3])
+                expression, replacement, flags = command.texts[:3]
+                line, count = self._substituted(line, expression, replacement, flags.replace("p", ""))
+                before += [line] * (count > 0 and "p" in flags)
+            elif letter == "p":
+                before.append(line)
             elif letter in "ai" or (letter == "c" and command not in self.open_ranges):
                 added = command.texts[0].removeprefix("\\").removeprefix("\n")
                 (after if letter == "a" else before).append(re.sub(r"(?s)\\(.)", _unescaped, added))
@@ -59,7 +67,7 @@ class _Editor:
                     return before + after
             elif letter != "{":
                 return before + after
-        return [*before, line, *after]
+        return before + [line] * (not self.quiet) + after
 
     def _selects(self, command: Command, line: str, number: int) -> bool:
         if not command.addresses:
@@ -109,7 +117,7 @@ class _Editor:
             return token[1:] or "\\" + token
         return token
 
-    def _substituted(self, line: str, expression: str, replacement: str, flags: str) -> str:
+    def _substituted(self, line: str, expression: str, replacement: str, flags: str) -> tuple[str, int]:
         perl = self.dialect == "perl"
         if flags.strip("giI") or re.search(r"\\[ULEul]" + r"|[$@][a-zA-Z_{]" * perl, replacement):
             raise _NotSimple
@@ -122,12 +130,12 @@ class _Editor:
 
             return re.sub(r"(?s)\\(.)|" + (r"\$[0-9&]" if perl else "&"), piece, replacement)
 
-        result = self._pattern(expression, line, "i" in flags.lower()).sub(
+        result, count = self._pattern(expression, line, "i" in flags.lower()).subn(
             replace, line, count="g" not in flags
         )
         if len(result) > _MOST_WORK:
             raise _NotSimple
-        return result
+        return result, count
 
 
 def _unescaped(match: re.Match[str]) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from construct_evaluator.shell.holes import ITEM_SEPARATOR, MARK, VARIABLE, hole
+from construct_evaluator.shell.holes import ITEM_SEPARATOR, MARK, PLAIN_SLASH, VARIABLE, hole
 from construct_evaluator.shell.syntax import (
     DECLARERS,
     Arithmetic,
@@ -151,19 +151,29 @@ def _value(line: Line, part: Parameter | Substitution | Arithmetic | Array, stat
         if part.operation or name in ("@", "*") or (name[1:] and name[0] in "#!"):
             from construct_evaluator.shell.parameters import expand_parameter
 
-            value = expand_parameter(line, name, expand_text(line, part.operation, state), state)
+            value = expand_parameter(line, name, _operation(line, part.operation, state), state)
         else:
             value = state.value(name)
     elif isinstance(part, Arithmetic):
-        from construct_evaluator.shell.arithmetic import result
+        from construct_evaluator.shell.arithmetic import result, stepped
 
-        value = result(expand_text(line, part.word, state), state)
+        expression = expand_text(line, part.word, state)
+        line.unsettled.update(stepped(expression))
+        value = result(expression, state)
     elif isinstance(part, Array):
         value = tuple(expand_words(line, part.words, state))
     else:
         value = _substitute(line, part, state)
     line.spend(0, len(value) if isinstance(value, str) else sum(map(len, value)) + 50 * len(value))
     return value
+
+
+def _operation(line: Line, word: Word, state: State) -> str:
+    if not bare(word).removeprefix("[@]").startswith("/"):
+        return expand_text(line, word, state)
+    return "".join(
+        bare([part]) or expand_text(line, [part], state).replace("/", PLAIN_SLASH) for part in word
+    )
 
 
 def _substitute(line: Line, part: Substitution, state: State) -> str:

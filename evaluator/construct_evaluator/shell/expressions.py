@@ -75,6 +75,8 @@ def _joined(parts: list[Value], separator: str) -> Value:
     """The parts as one text, or as one for each round of a loop. None if any is unknown."""
     texts = [""]
     for index, part in enumerate(parts):
+        if part is None and index and separator == "/":
+            part = hole("field", VARIABLE)  # The path is still under the folder in front.
         if not isinstance(part, (str, _Each)):
             return None
         endings = [part] if isinstance(part, str) else part
@@ -185,11 +187,11 @@ class _Reader:
         in_folder = False
         for index, piece in enumerate(pieces):
             value = self._field(piece) if index % 2 else piece if "r" in prefix else unescape(piece)
-            # Past a folder's name, an unknown field still leaves the path under that folder.
+            # Past the start of a path, an unknown field still leaves it under the same folder.
             parts.append(
                 hole("field", VARIABLE) if in_folder and not isinstance(value, (str, _Each)) else value
             )
-            in_folder |= isinstance(value, str) and "/" in value
+            in_folder |= isinstance(value, str) and ("/" in value or value.rstrip("-_").isalnum())
         return _joined(parts, "")
 
     def _field(self, code: str) -> Value:

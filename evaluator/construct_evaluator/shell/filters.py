@@ -6,8 +6,9 @@ Each filter is named after its value of `prints` in the `commands` table, and gi
 from __future__ import annotations
 
 from construct_evaluator.shell.escapes import unescape
-from construct_evaluator.shell.holes import FILES, MARK, NAME, VARIABLE, hole
+from construct_evaluator.shell.holes import MARK
 from construct_evaluator.shell.line import LONGEST_PATH
+from construct_evaluator.shell.stand_ins import changed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
     from construct_evaluator.shell.calls import Call
 
-_FIRST_STAND_IN = 0xE000
+_AWK_FIELDS = {"$NF", *(f"${place}" for place in range(10))}
 _CLASSES = {
     "[:upper:]": "A-Z",
     "[:lower:]": "a-z",
@@ -28,25 +29,24 @@ _CLASSES = {
 
 
 def filtered(call: Call, text: str) -> str | None:
-    """`text` may hold unknown names and files. Each goes through the filter as one character."""
     if len(text) > LONGEST_PATH or any(MARK in word for word in call.words):
         return None
-    pieces = text.split(MARK)
-    holes = {chr(_FIRST_STAND_IN + index): each for index, each in enumerate(pieces[1::2])}
-    pieces[1::2] = [stand_in + _ending(call, each) for stand_in, each in holes.items()]
-    result = FILTERS[call.entry["prints"]](call, "".join(pieces))
-    if result is None or any(stand_in not in result for stand_in in holes):
-        return None
-    for stand_in, each in holes.items():
-        if each[0] == FILES and call.entry["prints"] != "sed":
-            result = result.replace(stand_in + _ending(call, each), MARK + each + MARK)
-        result = result.replace(stand_in, hole("", NAME) if each[0] == NAME else hole("file", VARIABLE))
-    return result
+    name = call.entry["prints"]
+    return changed(call.line, text, lambda plain: FILTERS[name](call, plain), renames=name == "sed")
 
 
-def _ending(call: Call, label: str) -> str:
-    names = call.line.selections[label].names if label in call.line.selections else []
-    return names[0].rpartition("*")[2] if len(names) == 1 else ""
+def chosen_lines(call: Call, lines: list[str]) -> list[str] | None:
+    """What `head`, `tail`, `sort`, `uniq` and `tac` print, with no option but a count or `sort -u`."""
+    typed = "".join(word for word in call.words[1:] if word not in call.operands)
+    count = typed.removeprefix("-").removeprefix("n") or "10"
+    if call.program in ("head", "tail") and count.isdecimal() and len(count) < 9:
+        return lines[: int(count)] if call.program == "head" else lines[::-1][: int(count)][::-1]
+    return {
+        "sort": sorted(lines),
+        "sort-u": sorted(set(lines)),
+        "uniq": [line for line, before in zip(lines, [None, *lines]) if line != before],
+        "tac": lines[::-1],
+    }.get(call.program + typed)
 
 
 def _by_line(text: str, change: Callable[[str], str]) -> str:
@@ -106,8 +106,11 @@ def _script(call: Call) -> str:
 def _sed(call: Call, text: str) -> str | None:
     from construct_evaluator.shell.editing import edited
 
-    is_plain = not call.has("-n", "-z", "-f")
-    return edited(text, "extended" if call.has("-E") else "basic", _script(call)) if is_plain else None
+    if call.has("-z", "-f", "-0"):
+        return None
+    if call.entry.get("language") != "sed":
+        return edited(text, "perl", _script(call))
+    return edited(text, "extended" if call.has("-E") else "basic", _script(call), quiet=call.has("-n"))
 
 
 def _matches(call: Call, text: str) -> str | None:
@@ -123,10 +126,22 @@ def _matches(call: Call, text: str) -> str | None:
 
 
 def _awk(call: Call, text: str) -> str | None:
-    """Only a program that prints fields and strings of every line."""
-    pattern, _, action = _script(call).strip().partition("{")
+    """Only a program that prints fields and strings, of every line or of those that expressions pick."""
+    from construct_evaluator.shell.editing import edited
+
+    program, separator = _script(call).strip(), call.value("-F", " ")
+    if program.replace(" ", "").startswith('BEGIN{FS="'):
+        separator, program = program.split('"')[1], program.partition("}")[2]
+    pattern, _, action = program.partition("{")
+    for test in filter(None, map(str.strip, pattern.split("&&"))):
+        test = "/[^ ]/" if test == "NF" else test
+        if test.lstrip("!")[:1] != "/" or test[-1] != "/" or test.count("/") != 2:
+            return None
+        kept = edited(text, "extended", test[1:] + "d" if test[0] == "!" else test + "!d")
+        if kept is None:
+            return None
+        text = kept
     pieces = action.strip(" };").removeprefix("print").split('"')
-    separator = call.value("-F", " ")
     # Between the quotes are strings. A comma prints a space.
     terms = [
         ['"' + unescape(piece)] if index % 2 else piece.replace("$", " $").replace(",", " , ").split()
@@ -134,12 +149,7 @@ def _awk(call: Call, text: str) -> str | None:
     ]
     words = ['" ' if word == "," else word for each in terms for word in each]
     fields = [word for word in words if word[0] != '"']
-    if (
-        pattern
-        or len(separator) != 1
-        or not fields
-        or not set(fields) <= {"$NF", *map("${}".format, range(10))}
-    ):
+    if len(separator) != 1 or not fields or not set(fields) <= _AWK_FIELDS:
         return None
 
     def printed(line: str) -> str:
@@ -164,6 +174,8 @@ def note_hidden_values(call: Call) -> None:
     """A file of `NAME=value` lines is not shown by a pipeline that ends the same whatever its values are."""
     line = call.line
     earlier = line.effects[line.pipeline_start :]
+    if line.stdin == "":  # What was read went elsewhere.
+        return
     for effect in earlier:
         if effect.kind != "read" and effect.facts is not call.run and not effect.facts.get("passes-lines"):
             return

@@ -141,6 +141,7 @@ class _Search:
                 branch.names = [glob.removesuffix("/*").rpartition("/")[2]]
         elif (word, value) not in (("-type", "f"), ("-type", "d"), ("-mindepth", "1")):
             branch.narrow()
+            branch.only_empty |= (word, value) == ("-xtype", "l")  # A broken link holds nothing.
             self.prints &= word != "-printf"
             if word in ("-regex", "-iregex"):
                 branch.names = names_matching(f"^{glob}$")
@@ -158,7 +159,7 @@ class _Search:
                 here = [name for glob in branch.names for name in names_in(line, full, glob, hidden=True)]
                 found += [f"{folder.rstrip('/')}/{name}" for name in here or branch.names]
             else:
-                skips = _from_folder(self.skips + branch.skips, folder)
+                skips = _from_folder(self.skips + branch.skips, folder) + ["/*/*"] * self.shallow
                 found.append(
                     line.select(folder, Selection(branch.names, certain and not self.shallow, skips))
                 )

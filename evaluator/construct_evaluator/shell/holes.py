@@ -18,6 +18,8 @@ NAME = "n"
 FILES = "f"
 # Joins the items of an array that is passed to `local` or `declare` as one word.
 ITEM_SEPARATOR = "\2"
+# Stands for a slash in `${name/old/new}` that does not end `old`.
+PLAIN_SLASH = "\3"
 
 
 def hole(label: str, kind: str = OUTPUT) -> str:

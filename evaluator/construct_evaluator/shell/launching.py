@@ -9,6 +9,8 @@ from construct_evaluator.world import normalise
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from construct_evaluator.shell.calls import Call
     from construct_evaluator.shell.line import Line, Outcome, Value
 
@@ -156,7 +158,8 @@ def _run_program(call: Call, words: list[str], given: dict[str, list[str]]) -> N
 
 def xargs(call: Call) -> None:
     marker = call.value("-I") or call.value("-i", "{}" * call.has("-i"))
-    text = hole("cat") if call.has("-a") or call.line.stdin is None else call.line.stdin
+    text = call.line.written_text(call.value("-a", "-"), call.cwd)
+    text = hole("cat") if text is None else text
     if call.has("-d"):
         text = text.replace(call.value("-d") or "\n", "\n")
     by_line = marker or call.has("-0", "-d")
@@ -166,7 +169,13 @@ def xargs(call: Call) -> None:
         else [item.strip("'\"") for item in text.split()]
     )
     call.run["wrapper"] = True
-    for batch in [[item] for item in items] if call.has("-n=1", "-L=1") and items else [items]:
+    size = call.value("-n")
+    if call.has("-L=1") and not by_line:
+        batches = [row.split() for row in text.splitlines()]
+    else:
+        step = int(size) if size.isdecimal() and len(size) < 9 and int(size) else len(items) or 1
+        batches = [items[at : at + step] for at in range(0, len(items), step)]
+    for batch in batches or [items]:
         run_for_each(call, call.operands or ["echo"], batch, marker)
 
 
@@ -178,9 +187,7 @@ def parallel(call: Call) -> None:
     script = " ".join(words)
     marker = call.value("-I", "{}")
     for item in items:
-        filled = script
-        for field, part in {**_parts_of(item), marker: item}.items():
-            filled = filled.replace(field, _quoted(part))
+        filled = with_parts(script.replace(marker, "{}"), item, _quoted)
         run_shell(call, filled if filled != script else f"{script} {_quoted(item)}" if words else item, [])
     call.outcome = None
 
@@ -189,15 +196,17 @@ def _quoted(text: str) -> str:
     return "'" + text.replace("'", "'\\''") + "'"
 
 
-def _parts_of(path: str) -> dict[str, str]:
-    """What parallel puts for each of its fields."""
+def with_parts(text: str, path: str, spelt: Callable[[str], str]) -> str:
+    """Fill in the fields that parallel and fd have for a path and its parts."""
     folder, slash, name = path.rpartition("/")
+    stem = name.rpartition(".")[0] or name
     if MARK in name:
         name = stem = hole("name", NAME)
-        inside = folder + slash + hole("folder", VARIABLE)
-        return {"{/}": name, "{/.}": stem, "{//}": inside, "{.}": f"{inside}/{stem}"}
-    stem = name.rpartition(".")[0] or name
-    return {"{/}": name, "{/.}": stem, "{//}": folder or ".", "{.}": folder + slash + stem}
+        folder, slash = folder + slash + hole("folder", VARIABLE), "/"
+    parts = {"{/}": name, "{/.}": stem, "{//}": folder or ".", "{.}": folder + slash + stem, "{}": path}
+    for field, part in parts.items():
+        text = text.replace(field, spelt(part))
+    return text
 
 
 def run_for_each(call: Call, words: list[str], items: list[str], marker: str, cwd: str = "") -> None:

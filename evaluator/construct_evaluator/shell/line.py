@@ -181,6 +181,8 @@ class Line:
         self.guessed = False
         # Variables that are set in passing: `_`, and by `${name:=default}`.
         self.implicit: dict[str, str] = {}
+        # Counters that change inside a word, as in `$((i++))`, and so are unknown from there on.
+        self.unsettled: dict[str, str] = {}
         # The folders in which a lone `*` was expanded.
         self.swept: set[str] = set()
 

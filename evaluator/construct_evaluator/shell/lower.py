@@ -138,6 +138,7 @@ class _Interpreter(Line):
 
     def _run_pipeline(self, pipeline: Pipeline, state: State) -> Outcome:
         commands = pipeline.commands
+        state = state.assign(self.unsettled) if self.unsettled else state
         self.pipeline_start = len(self.effects)
         outcome = (
             self._run_command(commands[0], state) if len(commands) == 1 else self._run_piped(commands, state)

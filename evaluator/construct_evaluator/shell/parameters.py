@@ -5,13 +5,14 @@ from __future__ import annotations
 from construct_evaluator.globs import is_literal, name_matches
 from construct_evaluator.shell.arithmetic import number
 from construct_evaluator.shell.arrays import item, keys_of
-from construct_evaluator.shell.holes import MARK, NAME, VARIABLE, hole
+from construct_evaluator.shell.holes import MARK, NAME, PLAIN_SLASH, VARIABLE, hole
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from construct_evaluator.shell.line import Line, State, Value
 
 _LONGEST_TRIMMED = 400
+_LONGEST_SEARCHED = 60
 
 
 def expand_parameter(line: Line, name: str, operation: str, state: State) -> Value:
@@ -26,6 +27,12 @@ def expand_parameter(line: Line, name: str, operation: str, state: State) -> Val
         test = operation.removeprefix(":")
         if name not in state.variables and value == unknown and test[:1] in ("-", "=") and test[1:]:
             return _defaulted(line, name, operation, state)
+        if MARK in value and operation[:1] in ("/", "#"):
+            from construct_evaluator.shell.stand_ins import changed
+
+            return (
+                changed(line, value, lambda text: _operate(text, operation, unknown, state), True) or unknown
+            )
         return _operate(value, operation, unknown, state)
     array = "@" if name == "*" else name
     if array not in state.variables:
@@ -94,18 +101,31 @@ def _operate(value: str, operation: str, unknown: str, state: State) -> str:
     if operation[0] in "%#":
         return _trimmed(value, operation)
     if operation[0] == "/":
-        everywhere = operation.startswith("//")
-        old, _, new = operation[1 + everywhere :].replace("\\/", MARK).partition("/")
-        old, new = old.replace(MARK, "/"), new.replace(MARK, "/")
-        if old[:1] in ("#", "%") and not everywhere:
-            kept = _trimmed(value, old[0] + old)
-            return value if kept == value and old[1:] else new + kept if old[0] == "#" else kept + new
-        if old and is_literal(old):
-            return value.replace(old, new, -1 if everywhere else 1)
+        return _replaced(value, operation[1:])
     if operation[0] == ":" and (part := _slice(operation, state)):
         return value[part]
     cased = {",,": value.lower(), "^^": value.upper(), "^": value[:1].upper() + value[1:]}
     return cased.get(operation, unknown)
+
+
+def _replaced(value: str, operation: str) -> str:
+    """`old/new`, after a `/` for every match, or a `#` or `%` for one at the start or the end."""
+    where = operation[:1] if operation[:1] in ("/", "#", "%") else ""
+    old, new = (text.replace(PLAIN_SLASH, "/") for text in operation[len(where) :].partition("/")[::2])
+    if where in ("#", "%"):
+        kept = _trimmed(value, where * 2 + old)
+        return value if kept == value and old else new + kept if where == "#" else kept + new
+    if is_literal(old):
+        return value.replace(old, new, -1 if where else 1) if old else value
+    if len(value) > _LONGEST_SEARCHED:
+        return hole("", VARIABLE)
+    done = ""
+    while value:
+        rest = _trimmed(value, "##" + old)
+        if rest != value and not where:
+            return done + new + rest
+        done, value = (done + value[0], value[1:]) if rest == value else (done + new, rest)
+    return done
 
 
 def _trimmed(value: str, operation: str) -> str:

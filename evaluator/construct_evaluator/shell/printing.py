@@ -142,7 +142,7 @@ def ls(call: Call) -> None:
         paths = names_in(line, call.cwd, "*")
     elif len(paths) == 1 and not call.has("-d") and call.kind(paths[0]) == "folder":
         paths = names_in(line, absolute(paths[0], call.cwd), "*")
-        paths = paths if len(paths) <= _LONGEST_LISTING else []
+        paths = paths if len(paths) <= _LONGEST_LISTING and not call.has("-t", "-S", "-r") else []
     elif not call.has("-d") and any(call.kind(path) == "folder" for path in paths):
         return
     call.printed = "\n".join(paths) + "\n" if 0 < len(paths) <= MAX_MATCHES else hole("ls")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from construct_evaluator.globs import expand_braces
 from construct_evaluator.shell.holes import MARK
-from construct_evaluator.shell.launching import run_for_each
+from construct_evaluator.shell.launching import run_for_each, with_parts
 from construct_evaluator.shell.line import Selection
 from construct_evaluator.shell.wildcards import MAX_MATCHES
 
@@ -47,18 +47,27 @@ def narrowed(call: Call, listed: str) -> str | None:
 
 
 def _some_lines(call: Call, lines: list[str], expression: str) -> str | None:
-    """Of known lines: those that plain text picks, or else some of the paths that they are."""
-    if len(lines) > MAX_MATCHES:
+    """What a filter passes on of known lines. The order of a listing is not known, so of one it is some."""
+    if not 0 < len(lines) <= MAX_MATCHES:
         return None
+    kept: list[str] | None
     if _plain_start(expression) == expression != "" and all(names[0] == "-v" for names, _, _ in call.options):
-        return "".join(line + "\n" for line in lines if (expression in line) != call.has("-v")) or None
+        kept = [line for line in lines if (expression in line) != call.has("-v")]
+    elif not (kept := _some_paths(call, lines)):
+        from construct_evaluator.shell.filters import chosen_lines
+
+        kept = chosen_lines(call, lines)
+    return "".join(line + "\n" for line in kept) if kept else None
+
+
+def _some_paths(call: Call, paths: list[str]) -> list[str]:
     by_folder: dict[str, list[str]] = {}
-    for path in lines:
+    for path in paths:
         folder, slash, name = path.rstrip("/").rpartition("/")
-        if not call.kind(folder + slash if "*" in name else path) or name.strip(".") == "":
-            return None
+        if not name.strip(".") or not call.kind(folder + slash if "*" in name and slash else path):
+            return []
         by_folder.setdefault(folder or slash or ".", []).append(name)
-    return "".join(call.line.select(top, Selection(names)) + "\n" for top, names in by_folder.items()) or None
+    return [call.line.select(folder, Selection(names)) for folder, names in by_folder.items()]
 
 
 def _plain_start(expression: str) -> str:
@@ -95,7 +104,9 @@ def fd(call: Call) -> None:
     found = _under(call, call.operands[1:], names, call.values("-E"))
     words = [word for word in call.launched if word != ";"]
     if words:
-        run_for_each(call, words, found, "{}" if any("{}" in word for word in words) else "")
+        for path in found:
+            filled = [with_parts(word, path, str) for word in words]
+            run_for_each(call, filled, [path] * (filled == words), "")
     else:
         call.printed = "\n".join(found) + "\n"
 
@@ -107,5 +118,10 @@ def search(call: Call) -> None:
     names = [glob.rpartition("/")[2] for glob in globs if glob[:1] != "!"]
     left_out = call.values("--exclude-dir") + [glob[1:] for glob in globs if glob[:1] == "!"]
     is_inverted = call.has("-v", "-L", "--files-without-match", "--files", "-f")
-    holding = "" if is_inverted else _plain_start("\n".join(call.values("-e") or call.operands[:1])).lower()
+    # The disk says nothing of a file that this line has changed.
+    holding = (
+        ""
+        if is_inverted or call.line.latest
+        else _plain_start("\n".join(call.values("-e") or call.operands[:1]))
+    )
     call.printed = "\n".join(_under(call, paths, names, left_out, holding)) + "\n"

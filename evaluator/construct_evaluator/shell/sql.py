@@ -27,9 +27,8 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
     databases = [path for path in given.get("database", []) if path != ":memory:"]
     for text in texts:
         note_statements(call, text)
-        for command in text.split("\n"):
-            if command.startswith(_SAVES) and (path := command.split()[-1].strip("'\"")) != "stdout":
-                files.write(call.line, path, call.cwd)
+        for path in filter(None, map(_saved_to, text.split("\n"))):
+            files.write(call.line, path, call.cwd)
         call.run["opaque"] |= any(command in text for command in _CLIENT_WRITES)
     if any(kind.partition(" ")[0] in _CHANGES for kind in call.run.get("statements", ())):
         for path in databases:
@@ -38,6 +37,17 @@ def apply(call: Call, given: dict[str, list[str]]) -> None:
         files.is_scratch(call.line, absolute(each, call.cwd)) for each in databases
     ):
         call.run["statements"] = []
+
+
+def _saved_to(command: str) -> str:
+    """The file that `.output FILE` or `COPY … TO 'FILE'` writes. A server takes only an absolute one."""
+    path = ""
+    if command.startswith(_SAVES):
+        path = command.split()[-1]
+    elif command.lower().startswith(("\\copy ", "copy ")) and (at := command.lower().rfind(" to ")) > 0:
+        path = "".join(command[at + 4 :].split()[:1])
+    path = path.strip("'\";")
+    return path if "." in path and (command[0] in ".\\" or path[0] != "/") else ""
 
 
 def note_statements(call: Call, text: str) -> None:

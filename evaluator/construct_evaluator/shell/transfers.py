@@ -22,12 +22,13 @@ def dd(call: Call) -> None:
 
 def tar(call: Call) -> None:
     line, operands = call.line, call.operands
-    archive, keys = call.value("-f"), ""
+    keys, values = "", {"f": call.value("-f"), "C": call.value("-C", ".")}
     if call.words[1:] and not call.words[1].startswith("-"):  # The old form: `tar czf out.tgz src`.
         keys, *operands = operands
-        if "f" in keys and operands:
-            archive, *operands = operands
-    folder = absolute(call.value("-C", "."), call.cwd)
+        for key in keys:
+            if key in values and operands:
+                values[key], *operands = operands
+    archive, folder = values["f"], absolute(values["C"], call.cwd)
     if call.has("-c", "-r", "-u", "--delete") or set(keys) & set("cru"):
         for path in operands:
             extent = "file" if line.kind(absolute(path, folder)) == "file" else "tree"
@@ -45,7 +46,7 @@ def tar(call: Call) -> None:
         for member in members:
             files.write(line, member, folder, extent="file" if "." in member[1:] else "tree")
         if not members:
-            writing.folder(call, call.value("-C", "."))
+            writing.folder(call, values["C"])
 
 
 def _remote_name(url: str) -> str:

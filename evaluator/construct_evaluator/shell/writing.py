@@ -113,7 +113,14 @@ def _only_grants(call: Call) -> bool:
     rights = "".join(call.operands[:1])
     if call.has("-r", "-w", "-x"):
         return False
-    return rights[-3:-2] == "7" if rights.isdigit() else "+" in rights and set(rights).isdisjoint("-=")
+    return rights[-3:-2] == "7" if rights.isdigit() else all(map(_spares_owner, rights.split(",")))
+
+
+def _spares_owner(clause: str) -> bool:
+    who = clause[: len(clause) - len(clause.lstrip("ugoa"))]
+    change = clause[len(who) :]
+    adds = change[:1] == "+" and set(change).isdisjoint("-=")
+    return adds or change.lower() == "=rwx" or (who != "" and set(who) <= set("go"))
 
 
 def compress(call: Call, path: str) -> None:

@@ -27,6 +27,7 @@ _FOR_REPLAY = (
     "extent",
     "names",
     "skips",
+    "holding",
     "typed",
     "unparsed",
 )

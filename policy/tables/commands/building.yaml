@@ -86,7 +86,10 @@ openapi-typescript: {like: tailwindcss}
 babel: {options: {write: [-o --out-file], folder: [-d --out-dir]}, opaque: true}
 rollup: {options: {write: [-o --file], folder: [-d --dir]}, opaque: true}
 vite: {options: {folder: [--outDir]}, opaque: true}
-jest: {options: {write: [--outputFile], value: [-t --testNamePattern]}, opaque: true}
+playwright: {subcommands: true, opaque: true}
+playwright screenshot: {operands: [text..., write]}
+playwright pdf: {like: playwright screenshot}
+jest: {options: {flag: [-o --onlyChanged], write: [--outputFile], value: [-t --testNamePattern]}, opaque: true}
 vitest: {like: jest}
 pandoc: {options: {write: [-o --output], value: [-f --from, -t --to]}, operands: [read...]}
 dot: {options: {write: [-o], value: [-T]}, operands: [read...]}

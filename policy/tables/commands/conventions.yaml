@@ -1,5 +1,5 @@
-# The options that mean the same in most programs. They hold for a program that has no entry, and the long
-# ones also for an `opaque` entry that does not list them.
+# The options that mean the same in most programs. They hold for a program that has no entry, and those
+# that name an output also for an `opaque` entry that does not list them.
 "*":
   clusters: false
   options:

@@ -151,11 +151,14 @@ perl:
     unlink: [delete]
     rmtree: [delete-tree]
     remove_tree: [delete-tree]
+    copy: [read, target]
+    move: [move, target]
     rename: [move, write]
     system: [script]
   when:
     - {has: [-e], operands: [read...]}
-    - {has: [-i], in_place: true}
+    - {has: [-p], prints: sed}
+    - {has: [-i], in_place: true, prints: ""}
 ruby:
   options:
     code: [-e]

@@ -190,12 +190,14 @@ zip:
   options:
     value: [-x --exclude, -i --include, -P --password]
   operands: [write, read...]
+  when: [{has: [-m, --move], operands: [write, delete...], recursive: [-r]}]
 cpio:
-  options: {flag: [-p --pass-through, -i --extract], write: [-O], read: [-I], value: [-H --format], cwd: [-D --directory]}
+  options: {flag: [-o --create, -p --pass-through, -i --extract], write: [-O], read: [-I], value: [-H --format], cwd: [-D --directory]}
   opaque: true
   when: [{has: [-p], operands: [folder]}, {has: [-i], defaults: {folder: .}}]
 unzip:
   options:
+    flag: [-o]
     value: [-x, -P]
     folder: [-d]
   operands: [read]

@@ -25,7 +25,7 @@ ruff: {options: {value: [--config]}, subcommands: true, opaque: true}
 ruff format: {like: black}
 ruff check:
   options:
-    flag: [--fix]
+    flag: [--fix --fix-only]
     value: [--config, --select, --ignore, --extend-select, --exclude, --output-format, --target-version, --line-length]
     write: [-o --output-file]
   opaque: true

@@ -10,7 +10,7 @@ git:
 hub: {like: git}
 git commit:
   options:
-    flag: [-n --no-verify, --no-verbose, -a --all, --amend, --no-edit, --allow-empty, --dry-run, -s --signoff]
+    flag: [-n --no-verify, --no-verbose, -a --all, --amend, --no-edit, --allow-empty, --dry-run, -s --signoff, -o --only]
     optional: [-u --untracked-files, -S --gpg-sign]
     value: [-m --message, -C --reuse-message, -c --reedit-message, --author, --date, --fixup, --squash, --trailer,
       -t --template, --cleanup]
@@ -74,7 +74,7 @@ git switch:
     value: [-c --create, -C --force-create, --orphan]
   analysis: git-restore
   opaque: true
-git checkout-index: {options: {flag: [-f --force, -a --all], value: [--prefix]}, operands: [edit...], opaque: true}
+git checkout-index: {options: {flag: [-f --force, -a --all], prefix: [--prefix]}, operands: [edit...], opaque: true, when: [{has: [--prefix], operands: []}]}
 git read-tree: {options: {flag: [--reset, -u]}, opaque: true}
 git rm:
   options:
@@ -134,8 +134,8 @@ git format-patch: {options: {folder: [-o --output-directory]}, opaque: true, whe
 git bundle: {subcommands: true}
 git bundle create: {operands: [write]}
 git diff:
-  options: {flag: [--name-only, --no-index], write: [--output]}
-  when: [{has: [--name-only], analysis: git-files}, {has: [--no-index], operands: [read...]}]
+  options: {flag: [--name-only, --no-index], value: [--diff-filter], write: [--output]}
+  when: [{has: [--name-only], analysis: git-files}, {has: [--diff-filter=D], analysis: ""}, {has: [--no-index], operands: [read...]}]
 git log: {options: {value: [-n --max-count, -S, -G, --grep, --author, --since, --until], write: [--output]}}
 git show: {options: {write: [--output], value: [--format, --pretty]}, operands: [revision...]}
 git grep:

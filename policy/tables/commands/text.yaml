@@ -181,6 +181,7 @@ uname: {analysis: name}
 id: {analysis: name}
 nproc: {analysis: name}
 arch: {analysis: name}
+expr: {analysis: name}
 bc: {analysis: name}
 wc: {analysis: digest}
 md5sum: {analysis: digest}
@@ -202,7 +203,6 @@ file: {}
 du: {}
 df: {}
 "yes": {}
-expr: {}
 sleep: {}
 wait: {inert: true}
 which: {analysis: which}
