@@ -338,6 +338,15 @@ def test_an_original_that_git_ignores_is_imported_with_a_warning(repo):
     assert warning.message == "git ignores `CLAUDE.md`, but not the sources made from them"
 
 
+@pytest.mark.parametrize(("pattern", "taken"), [("*.local.md", 1), (".claude/", 2), (".claude/rules/*", 2)])
+def test_an_item_that_git_singles_out_stays_personal(repo, pattern, taken):
+    mine = ".claude/rules/me.local.md"
+    write_all(repo, {".claude/rules/team.md": "Ours.", mine: "Mine.", ".gitignore": pattern})
+    assert len(run(repo).imported) == taken
+    if taken == 1:
+        assert [row.source for row in run(repo, repo.root / mine).imported] == [mine]
+
+
 def test_a_permission_rule_that_is_malformed_stays_with_its_host(repo):
     repo.write(".claude/settings.json", '{"permissions": {"deny": ["Bash(rm *", "Agent"]}}')
     assert "`Bash(rm *` is not shared" in run(repo).diagnostics[0].message

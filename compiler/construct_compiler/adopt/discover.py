@@ -1,7 +1,7 @@
 """Finds what there is to import, in hosts' folders and in plain collections."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -39,6 +39,8 @@ class Found:
 class Finder:
     root: Path
     report: Report
+    ours: Container[str]
+    """The paths that sync wrote."""
 
     def shown(self, file: Path) -> str:
         return file.relative_to(self.root).as_posix() if file.is_relative_to(self.root) else str(file)
@@ -46,7 +48,7 @@ class Finder:
     def in_project(self) -> Iterator[Found]:
         """Only what a host would load."""
         for place in all_places():
-            yield from self.under(self.root / place.path)
+            yield from self._shared(place, list(self.under(self.root / place.path)))
         try:
             listing = git(str(self.root), "ls-files", "-zco", "--exclude-standard", "--", "*.md", "*.mdc")
             names = os.fsdecode(listing).split("\0")
@@ -59,6 +61,19 @@ class Finder:
             file = self.root / name
             if file.is_file() and file.resolve().is_relative_to(self.root):
                 yield from filter(None, [_instructions(file, self.root)])
+
+    def _shared(self, place: Place, found: list[Found]) -> Iterator[Found]:
+        """An item that git ignores, where it would not ignore just any, is one person's own."""
+        names = [self.shown(one.file) for one in found]
+        anyone = f"{place.path}/any" + ("/SKILL.md" if place.kind == "skill" else place.suffix)
+        hidden = ignored(str(self.root), [anyone, *names]) if names else set()
+        for name, one in zip(names, found, strict=True):
+            if name in hidden and anyone not in hidden and name not in self.ours:
+                message = f"left out: git ignores this {one.kind}, and its source would be committed"
+                advice = f"to share it, run `construct import {name}`"
+                self.report.say("note", "not-imported", name, message, advice)
+            else:
+                yield one
 
     def _in_packages(self, names: list[str]) -> Iterator[Found]:
         """Only a rule can keep to its folder. A package's other items would spread to the project."""

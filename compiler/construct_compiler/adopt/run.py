@@ -25,7 +25,7 @@ def import_into(project: Project, paths: Sequence[Path], write: bool = True) -> 
     # With a manifest that it cannot read, import would take generated files for the user's.
     claims.check_release(force=True)
     report, ours = Report(), claims.records
-    finder = Finder(project.root, report)
+    finder = Finder(project.root, report, ours)
     # A link in a path's last part is kept: `.claude/skills` says more than where it leads.
     paths = [
         Path(os.path.abspath(path)).parent.resolve() / Path(os.path.abspath(path)).name for path in paths
