@@ -247,16 +247,18 @@ def test_install_asks_for_each_file_on_a_terminal(repo, user):
     assert {path for path in changed if not path.startswith(".construct/")} == {".claude/settings.json"}
 
 
-@pytest.mark.parametrize("then_sync", [False, True])
-def test_uninstall_in_a_clone_removes_what_the_evaluators_setup_added(session, then_sync):
+@pytest.mark.parametrize("then", ["nothing", "sync", "a teammate uninstalls"])
+def test_uninstall_in_a_clone_removes_what_the_evaluators_setup_added(session, then):
     session.configure("claude")
     session.sync()
     session.commit()
     clone = session.clone()
     clone.repo.run("sh", ".construct/generated/construct_evaluator/launcher.sh", "setup")
     assert ".claude/settings.local.json" in clone.repo.files()
-    if then_sync:
+    if then == "sync":
         assert clone.sync().changes == []
+    if then == "a teammate uninstalls":
+        clone.repo.git("rm", "-rq", ".construct", ".claude/settings.json", "CLAUDE.md")
     clone.uninstall()
     assert clone.repo.files().keys() == {CONFIG}
 

@@ -17,7 +17,7 @@ _PLAIN_WORDS = re.compile(r"\w[\w.:-]*( \w[\w.:-]*)*", re.ASCII)
 def wire_hooks(compilation: Compilation) -> list[Output]:
     outputs: list[Output] = []
     for host in dict.fromkeys(map(wired_host, compilation.config.hosts)):
-        outputs += _hooks(host)
+        outputs += host_hooks(host)
         if backstop := hook_table(host)["wiring"].get("deny_commands"):
             outputs += _deny_rules(backstop, _forbidden_commands(compilation.bundle["gates"]))
     return outputs
@@ -41,7 +41,7 @@ def agent_hooks(specialist_id: str) -> dict[str, list[dict[str, Any]]]:
     }
 
 
-def _hooks(host: str) -> Iterator[Output]:
+def host_hooks(host: str) -> Iterator[Output]:
     wiring, events = hook_table(host)["wiring"], hook_table(host)["events"]
     path, defaults = wiring["file"], wiring.get("defaults", {})
     lines = {event: hook_line(host, event) for event in events}

@@ -6,8 +6,10 @@ from contextlib import suppress
 
 from construct_compiler.config import load_config, new_config
 from construct_compiler.diagnostics import Failure
+from construct_compiler.emit.wiring import host_hooks
 from construct_compiler.hosts.hook_lines import hook_table, wired_host
 from construct_compiler.hosts.targets import HOSTS
+from construct_compiler.outputs import Item
 from construct_compiler.ownership import tracking
 from construct_compiler.ownership.adoption import PRIVATE_ADOPTED, load_originals
 from construct_compiler.ownership.apply import apply_plan, remove_quietly
@@ -24,11 +26,12 @@ from construct_compiler.ownership.disk import (
     locked,
 )
 from construct_compiler.ownership.plan import Planner
-from construct_compiler.ownership.records import Record, digest
+from construct_compiler.ownership.records import Record, digest, value_digest
 from construct_compiler.project import CONFIG_NAME, Project
 from construct_compiler.sync.completeness import require_checked_out
 from construct_compiler.sync.report import Mode, Report, report_of
 from construct_evaluator.git import install as git_hooks
+from construct_evaluator.git.scripts import LAUNCHER
 
 # Records of what happened, which no sync could make again.
 _KEPT_STATE = (BACKUPS, *(f"{STATE}/{name}" for name in ("audit", "runs", "intake", "observations")))
@@ -40,7 +43,7 @@ def uninstall_project(project: Project, mode: Mode = Mode.WRITE, force: bool = F
         claims = Claims(disk)
         claims.check_release(force=True)
         require_checked_out(disk, [".construct", *claims.records])
-        _claim_local_hooks(claims)
+        _claim_local_hooks(disk, claims)
         originals = load_originals(disk) if claims.records else {}
         plan = Planner(disk, claims, originals).uninstall()
         report = report_of(plan, mode, force)
@@ -59,13 +62,22 @@ def uninstall_project(project: Project, mode: Mode = Mode.WRITE, force: bool = F
         return report
 
 
-def _claim_local_hooks(claims: Claims) -> None:
-    """In a clone, the evaluator's own `setup` copies our hooks to the local settings, and keeps no record."""
-    for wiring in (hook_table(host)["wiring"] for host in set(map(wired_host, HOSTS))):
+def _claim_local_hooks(disk: Disk, claims: Claims) -> None:
+    """In a clone, the evaluator's own `setup` copies our hooks to the local settings, and keeps no record.
+
+    The manifest may be gone too, if a teammate uninstalled first. Then this release's hooks stand for them.
+    """
+    for host in set(map(wired_host, HOSTS)):
+        wiring = hook_table(host)["wiring"]
+        local = wiring.get("local_file")
+        content = disk.read(local) if local and local not in claims.records else None
+        if not (content and LAUNCHER.encode() in content.data):
+            continue
+        current = ((one.keys, value_digest(one.value)) for one in host_hooks(host) if isinstance(one, Item))
         hooks = frozenset(item for item in claims.of(wiring["file"]).items if item[0][0] == "hooks")
-        if hooks and "local_file" in wiring and wiring["local_file"] not in claims.records:
-            made = dict.fromkeys(keys[:depth] for keys, _ in hooks for depth in range(len(keys) + 1))
-            claims.add_first_hand(wiring["local_file"], Record(items=hooks, before=made, local=True))
+        hooks = hooks.union(current)
+        made = dict.fromkeys(keys[:depth] for keys, _ in hooks for depth in range(len(keys) + 1))
+        claims.add_first_hand(local, Record(items=hooks, before=made, local=True))
 
 
 def _is_as_init_wrote_it(project: Project) -> bool:
