@@ -36,6 +36,7 @@ def run(bench: Bench) -> None:
     for name, payload in _claude_events(root).items():
         _time(bench, f"claude: {name}", root, "claude", payload)
     _against_peer(bench, root)
+    _mid_size_calls(bench, root)
     _large_calls(bench, root)
     _cold_calls(bench, root)
     _untracked_files(bench, root)
@@ -54,6 +55,22 @@ def _against_peer(bench: Bench, root: Path) -> None:
         peer = replace(ours, argv=["/bin/sh", "-c", line], env=path)
         bench.run(replace(peer, argv=["/bin/sh", "-c", f"{answer}{line} | grep -q deny"]))
         bench.compare(f"claude: {name}", ours, peer, "cc-safety-net 2.4.5", goal=0.25)
+
+
+def _mid_size_calls(bench: Bench, root: Path) -> None:
+    source = Path(shutil.__file__).read_text()[:30_000]
+    steps = [(f"    return value + {n}", f"    return value - {n}") for n in range(11, 99, 11)]
+    edits = [{"old_string": old, "new_string": new} for old, new in steps]
+    added = "".join(f"+{line}\n" for line in source.splitlines()[:60])
+    hunks = "".join(f"@@\n-{old}\n+{new}\n" for old, new in steps)
+    patch = "".join(f"*** Add File: src/part{n}.py\n{added}" for n in range(4))
+    patch = f"*** Begin Patch\n{patch}*** Update File: src/app.py\n{hunks}*** End Patch\n"
+    for host, name, payload in (
+        ("claude", "a 30 kB write", tool_call(root, "Write", file_path=f"{root}/src/new.py", content=source)),
+        ("claude", "8 edits", tool_call(root, "MultiEdit", file_path=f"{root}/src/app.py", edits=edits)),
+        ("codex", "a patch of 5 files", tool_call(root, "apply_patch", command=patch)),
+    ):
+        _time(bench, f"{host}: {name}", root, host, payload)
 
 
 def _large_calls(bench: Bench, root: Path) -> None:
@@ -131,6 +148,11 @@ def _untracked_files(bench: Bench, root: Path) -> None:
     sessions = root / ".construct/state/sessions"
     start = replace(start, prepare=lambda: shutil.rmtree(sessions, ignore_errors=True))
     bench.compare("claude, 9,000 untracked files: a specialist's start", start)
+    script = partial(tool_call, root, "Bash", command="sh tests/check.sh")
+    before, after = (hook_command(root, "claude", script(moment) | agent) for moment in ("before", "after"))
+    bench.compare("claude, 9,000 untracked files: before its script", before)
+    after = replace(after, prepare=lambda: bench.run(before))
+    bench.compare("claude, 9,000 untracked files: after its script", after)
     bench.compare("`git status` of the same", Command(["git", "status", "--porcelain", "-uall"], root))
 
 
@@ -164,7 +186,7 @@ def project(bench: Bench, name: str, profile: str, files: dict[str, str] | None 
     return root
 
 
-def tool_call(root: Path, name: str, moment: str = "before", **arguments: str) -> dict[str, Any]:
+def tool_call(root: Path, name: str, moment: str = "before", **arguments: Any) -> dict[str, Any]:
     event = {"hook_event_name": event_at("claude", moment), "cwd": str(root), "tool_use_id": "call"}
     return {**event, "tool_name": name, "tool_input": arguments}
 

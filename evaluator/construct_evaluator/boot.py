@@ -33,7 +33,7 @@ def code_of(name: str) -> "Any":
         cached_stamp, _, code = marshal.loads(content)
         # Within the tick in which it was compiled, the file may have changed again and kept its stamp.
         if cached_stamp == stamp and copy.st_ctime_ns != status.st_ctime_ns:
-            return marshal.loads(code)
+            return code
     except (OSError, EOFError, ValueError, TypeError):
         pass
     if not _compiler:

@@ -60,14 +60,11 @@ def _run_out(*_: object) -> None:
 def _read_payload() -> dict[str, Any]:
     from construct_evaluator.hosts.fields import PayloadError
 
-    chunks, size = [], 0
-    while chunk := os.read(0, 1 << 16):
-        chunks.append(chunk)
-        size += len(chunk)
-        if size > MAX_PAYLOAD_BYTES:
-            raise PayloadError(f"the call is larger than {MAX_PAYLOAD_BYTES >> 20} MB")
+    sent = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
+    if len(sent) > MAX_PAYLOAD_BYTES:
+        raise PayloadError(f"the call is larger than {MAX_PAYLOAD_BYTES >> 20} MB")
     try:
-        data = jsonio.loads(b"".join(chunks).decode("utf-8", "replace").removeprefix("\ufeff"))
+        data = jsonio.loads(sent.decode("utf-8", "replace").removeprefix("\ufeff"))
     except ValueError as error:
         raise PayloadError(f"the host's payload is not JSON ({error})") from None
     if not isinstance(data, dict):

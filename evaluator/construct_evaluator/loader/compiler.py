@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # Given to the compiler as a flag, since importing `__future__` would cost each call a fortieth of its time.
 _FUTURE = b"from __future__ import annotations"
+_DIGITS = 16
 
 
 class SealError(Exception):
@@ -32,36 +33,42 @@ def compiled(path: str, stamp: tuple[int, ...], cache: str) -> "CodeType":
     if source != sealed(rest):
         raise SealError(f"{path[path.rfind('.construct/') :]} has been edited")
     code = _kept(cache, seal) or _compile(source, path)
+    content = marshal.dumps((stamp, seal, code))
     partial = f"{cache}.{os.getpid()}"  # Another hook may be reading the copy.
     try:
         os.makedirs(os.path.dirname(cache), exist_ok=True)
         with open(partial, "wb") as copy:
-            copy.write(marshal.dumps((stamp, _digest(seal + code), code)))
+            copy.write(content + _digest(content).encode())
         os.replace(partial, cache)
     except OSError:  # A full disk costs speed and nothing else.
         if os.path.exists(partial):
             os.unlink(partial)
-    return marshal.loads(code)  # type: ignore[no-any-return]
+    return code
 
 
-def _kept(cache: str, seal: bytes) -> "bytes | None":
+def _kept(cache: str, seal: bytes) -> "CodeType | None":
     """A file that was only copied or checked out again has a new stamp, and the same code.
 
     So has one that was repaired after a replace in every file, which may have reached its copy too.
     """
     try:
         with open(cache, "rb") as file:
-            _, digest, code = marshal.loads(file.read())
-        return code if digest == _digest(seal + code) else None
-    except (OSError, EOFError, ValueError, TypeError):
+            content = file.read()
+    except OSError:
         return None
+    if content[-_DIGITS:] != _digest(content[:-_DIGITS]).encode():
+        return None
+    _, kept_seal, code = marshal.loads(content)
+    return code if kept_seal == seal else None
 
 
-def _compile(source: bytes, path: str) -> bytes:
+def _compile(source: bytes, path: str) -> "CodeType":
     flags = __future__.annotations.compiler_flag if _FUTURE in source else 0
-    plain = source.replace(_FUTURE, b"", 1)
-    return marshal.dumps(compile(plain, path, "exec", flags, dont_inherit=True, optimize=2))
+    code: CodeType = compile(
+        source.replace(_FUTURE, b"", 1), path, "exec", flags, dont_inherit=True, optimize=2
+    )
+    return code
 
 
 def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+    return hashlib.sha256(content).hexdigest()[:_DIGITS]
