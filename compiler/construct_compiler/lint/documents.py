@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from construct_compiler.corpus.frontmatter import normalised
 from construct_compiler.lint.corpus import Corpus
 from construct_compiler.lint.model import Entry, Finding
 
@@ -22,5 +21,4 @@ def document_rule(code: str) -> Callable[[Entry, None, Corpus], Iterator[Finding
 def _problems(corpus: Corpus, path: str) -> list[Any]:
     from construct_evaluator.content.documents import Artifact
 
-    text = normalised(corpus.sources.world.text(path) or "")
-    return corpus.settings.documents.problems(path, Artifact(text))
+    return corpus.settings.documents.problems(path, Artifact(corpus.sources.world.text(path) or ""))
