@@ -29,7 +29,7 @@ OVER_A_LIMIT = {
     "eval": ("eval " * 500 + "ls", "nested"),
     "self-reference": ("a='eval $a'; eval $a", "nested"),
     "doubling": ("a=ab; " + "a=$a$a; " * 60, "steps"),
-    "loops": ("for a in {1..60}; do " * 6 + ":" + "; done" * 6, "steps"),
+    "loops": ("for a in {a..z}; do " * 6 + ":" + "; done" * 6, "steps"),
     "files": ("touch " + "a " * 20_000, "steps"),
     "path": ("mkdir -p " + "a/" * 20_000, "a path is longer"),
     "braces": ("echo " + "{a,b}" * 60, "alternatives"),

@@ -101,7 +101,8 @@ def _lower(call: Call) -> None:
 
 def _has_unlisted_option(call: Call) -> bool:
     return any(
-        names[0][1] in "o-" and not call.lists(names[0]) for names, _, _ in call.options[call.own_options :]
+        names[0].startswith(("-o", "--")) and not call.lists(names[0])
+        for names, _, _ in call.options[call.own_options :]
     )
 
 

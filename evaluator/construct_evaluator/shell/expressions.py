@@ -6,15 +6,13 @@ over: the command is `opaque`, so what it wrote is found afterwards.
 
 from __future__ import annotations
 
-import re
-
 from construct_evaluator.shell import files
 from construct_evaluator.shell.escapes import unescape
 from construct_evaluator.shell.holes import DOWNLOAD, VARIABLE, hole, is_downloaded
 from construct_evaluator.shell.launching import launch, run_shell
 from construct_evaluator.shell.line import Selection, absolute
-from construct_evaluator.shell.sql import note_statements
 from construct_evaluator.shell.syntax import MAX_DEPTH
+from construct_evaluator.shell.tokens import text_and_fields, tokens_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +24,6 @@ if TYPE_CHECKING:
 
 _LONGEST_CODE = 100_000
 _MOST_ROUNDS = 64
-_STRING = r"""\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?"""
 _HOME = ("Path.home", "pathlib.Path.home", "homedir", "Dir.home", "env.HOME")
 _JOINS = (
     "Path",
@@ -89,13 +86,11 @@ def _joined(parts: list[Value], separator: str) -> Value:
 def follow_calls(call: Call, code: str, functions: dict[str, list[str]]) -> None:
     code = code[:_LONGEST_CODE]
     reader = _Reader(call, functions)
-    for module, alias in re.findall(r"\bimport (\w+) as (\w+)", code):
-        reader.aliases[alias] = module
-    for module, names in re.findall(r"\bfrom (\w+) import ([\w, ]+)", code):
-        reader.aliases.update((name, f"{module}.{name}") for name in names.replace(",", " ").split())
+    reader.aliases = _aliases(code)
+    tokens = _tokens(call, code)
     # A comprehension uses its variable before it says what that holds.
-    for text in [*re.findall(r"\bfor \w+ in [\[(][^\[\]()]*[\])]", code), code]:
-        reader.tokens = _tokens(call, text)
+    for stretch in [*_loops_over_lists(tokens), tokens]:
+        reader.tokens = stretch
         while reader.tokens:
             reader.expression()
     call.outcome = None
@@ -103,9 +98,29 @@ def follow_calls(call: Call, code: str, functions: dict[str, list[str]]) -> None
 
 def _tokens(call: Call, code: str) -> list[str]:
     """In reverse, so that the next one is popped off the end."""
-    comment = r"//[^\n]*|/\*.*?(?:\*/|\Z)" if call.entry.get("language") == "javascript" else r"#[^\n]*"
-    pattern = rf"{comment}|((?:\b[rbfu]{{1,2}})?(?:{_STRING})|[\w$]+|==|\S)"
-    return [token for token in reversed(re.findall(pattern, code, re.DOTALL)) if token]
+    return tokens_of(code, call.entry.get("language") == "javascript")[::-1]
+
+
+def _aliases(code: str) -> dict[str, str]:
+    """The full names of what Python's `import a as b` and `from a import b` bring in."""
+    aliases = {}
+    for statement in code.replace(";", "\n").split("\n"):
+        words = statement.replace(",", " ").split() if "import " in statement else []
+        if words[:1] == ["from"]:
+            aliases.update({name: f"{words[1]}.{name}" for name in words[3:]})
+        elif words[:1] == ["import"]:
+            aliases.update({new: old for old, word, new in zip(words, words[1:], words[2:]) if word == "as"})
+    return aliases
+
+
+def _loops_over_lists(tokens: list[str]) -> list[list[str]]:
+    """The tokens of each `for name in [...]` whose list is flat."""
+    loops = []
+    for at in range(4, len(tokens)):
+        if tokens[at] == "for" and tokens[at - 2] == "in" and tokens[at - 3] in ("[", "("):
+            end = next((end for end in range(at - 4, -1, -1) if tokens[end] in "[]()"), 0)
+            loops += [tokens[end:at]] * (tokens[end] in "])")
+    return loops
 
 
 class _Reader:
@@ -181,8 +196,7 @@ class _Reader:
         prefix = token[: len(token) - len(token.lstrip("rbfu"))]
         quoted = token[len(prefix) :]
         width = 3 if quoted[:3] in ('"""', "'''") else 1
-        fields = r"\{([^{}]*)\}" if "f" in prefix else r"(?:[$#]|(?=\$ENV))(\{[^{}]*\}|\$ENV\{\w+\})"
-        pieces = re.split(fields, quoted[width:-width])
+        pieces = text_and_fields(quoted[width:-width], "f" in prefix)
         parts: list[Value] = []
         in_folder = False
         for index, piece in enumerate(pieces):
@@ -195,7 +209,7 @@ class _Reader:
         return _joined(parts, "")
 
     def _field(self, code: str) -> Value:
-        outer, self.tokens = self.tokens, _tokens(self.call, code[1:-1] if code[:1] == "{" else code)
+        outer, self.tokens = self.tokens, _tokens(self.call, code)
         value = self.expression() if self.tokens else None
         whole, self.tokens = not self.tokens, outer
         return value if whole else None
@@ -261,6 +275,8 @@ class _Reader:
         elif role != "sql":
             self._file(role, text, given)
         elif ":memory:" not in call.run["code"]:
+            from construct_evaluator.shell.sql import note_statements
+
             note_statements(call, text)
 
     def _file(self, role: str, path: str, given: dict[str, Value]) -> None:

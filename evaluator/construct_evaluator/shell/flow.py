@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from construct_evaluator.shell.syntax import Compound, Script
 
 _MOST_ROUNDS = 200
+# Past this much work, a loop over numbers is followed once, or nested ones would be refused.
+_STEPS_FOR_COUNTING = 1000
 
 
 def run_compound(line: Line, command: Compound, state: State) -> Outcome:
@@ -87,7 +89,10 @@ def _for(line: Line, command: Compound, state: State) -> Outcome:
         items = counted(expand_text(line, command.words[0], state), command.name, state)
     else:
         items = expand_words(line, command.words, state)
-    if len(items) > _MOST_ROUNDS:
+    is_long = len(items) > _MOST_ROUNDS
+    if (is_long or line.steps > _STEPS_FOR_COUNTING) and all(map(str.isdecimal, items)):
+        items = [hole(command.name, NAME)]
+    elif is_long:
         items = [_any_of(items, command.name)]
     start = len(line.jumps)
     outcome: Outcome = ([state], [])

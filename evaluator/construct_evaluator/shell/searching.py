@@ -53,6 +53,8 @@ def _some_lines(call: Call, lines: list[str], expression: str) -> str | None:
     kept: list[str] | None
     if _plain_start(expression) == expression != "" and all(names[0] == "-v" for names, _, _ in call.options):
         kept = [line for line in lines if (expression in line) != call.has("-v")]
+    elif "/" not in lines[0] and call.kind(lines[0]) and call.line.world.relative(call.cwd) == ".":
+        return None  # Some of what the project holds at its top may be nearly all of it.
     elif not (kept := _some_paths(call, lines)):
         from construct_evaluator.shell.filters import chosen_lines
 
