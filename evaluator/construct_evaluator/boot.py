@@ -17,12 +17,14 @@ _TOP = os.path.dirname(os.path.dirname(_PACKAGE))
 _STATE = _TOP + "/state"
 if not os.access(_TOP, os.W_OK):
     _STATE = os.path.expanduser(f"~/.cache/construct/{os.stat(_PACKAGE).st_ino}")
+# The number is the copies' format. A copy outlives an upgrade that leaves its own source alone.
+_COPIES = f"{_STATE}/code.1.{sys.implementation.cache_tag}"
 _compiler: "Any" = {}
 
 
 def code_of(name: str) -> "Any":
     """The code in a file of the package. Raises FileNotFoundError."""
-    path, cache = f"{_PACKAGE}/{name}.pysrc", f"{_STATE}/code.{sys.implementation.cache_tag}/{name}.code"
+    path, cache = f"{_PACKAGE}/{name}.pysrc", f"{_COPIES}/{name}.code"
     status = os.stat(path)
     stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
     try:
