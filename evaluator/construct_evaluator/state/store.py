@@ -151,7 +151,7 @@ def sweep(folder: str, seconds: float, keep: int) -> None:
             aged = [(entry.stat().st_mtime, entry.path) for entry in entries]
         now = time.time()
         for rank, (modified, path) in enumerate(sorted(aged, key=lambda pair: age(pair[0], now))):
-            if (rank >= keep or age(modified, now) > seconds) and not remove(path):
+            if (rank >= keep or now - modified > seconds) and not remove(path):
                 sweep(path, 0, 0)
                 os.rmdir(path)
     except OSError:
