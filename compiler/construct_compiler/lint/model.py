@@ -1,17 +1,15 @@
 """What rules are given, and what they give back."""
 
 import re
-from collections.abc import Callable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
-
-from ahocorasick_rs import BytesAhoCorasick
 
 from construct_compiler.corpus.frontmatter import Document
 from construct_compiler.corpus.tools import ToolLimits, read_limits
 from construct_compiler.diagnostics import Severity, Span
 from construct_compiler.hosts.targets import target
 from construct_compiler.lint.hosts import demands
+from construct_compiler.lint.words import WordFinder, fold
 from construct_evaluator.content.markdown import Markdown
 
 if TYPE_CHECKING:
@@ -145,22 +143,22 @@ class File:
 
     def holds(self, word: str) -> bool:
         """In any letter case. For a word that is rare, several times quicker than `in`."""
-        return bool(_finder(word)(self.folded_bytes))
+        return bool(_finder(word).ends_in(self.folded_bytes))
 
     def search(self, opening: str, rest: str, any_case: bool = False) -> list[re.Match[str]]:
         """Where the pattern `rest` follows `opening` in the body or, with `any_case`, in the folded body.
 
         A pattern is compiled only once its opening turns up, and most never do.
         """
-        places = _finder(opening)(self.folded_bytes)
+        places = _finder(opening).ends_in(self.folded_bytes)
         if not places:
             return []
         text, body_start = self.folded if any_case else self.text, self.document.body_start
         match_at = _compiled(rest).match
         return [
             match
-            for _, start, end in places
-            if (match := match_at(text, end)) and start >= body_start and text.startswith(opening, start)
+            for _, end in places
+            if (match := match_at(text, end)) and text.endswith(opening, body_start, end)
         ]
 
     def line_of(self, offset: int) -> int:
@@ -172,14 +170,9 @@ class File:
         return start, start + len(key)
 
 
-def fold(text: str) -> bytes:
-    """The text in small ASCII letters, with the same offsets. Searching this beats `re.IGNORECASE`."""
-    return text.replace("\xa0", " ").encode("ascii", "replace").lower()
-
-
 @cache
-def _finder(word: str) -> Callable[[bytes], list[tuple[int, int, int]]]:
-    return BytesAhoCorasick([fold(word)]).find_matches_as_indexes
+def _finder(word: str) -> WordFinder:
+    return WordFinder([word])
 
 
 def _without_suffix(name: str) -> str:

@@ -5,11 +5,9 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
-
 from construct_compiler.diagnostics import Diagnostic
 from construct_compiler.documents.tables import tables_of
-from construct_compiler.lint.model import fold
+from construct_compiler.lint.words import WordFinder
 from construct_evaluator.content import secrets
 from construct_evaluator.content.secret_search import Lead
 
@@ -26,14 +24,14 @@ class SecretFormats:
         return secrets.leads_in(self._table)
 
     @cached_property
-    def _finder(self) -> BytesAhoCorasick:
-        return BytesAhoCorasick([fold(lead.text) for lead in self._leads], implementation=Implementation.DFA)
+    def _finder(self) -> WordFinder:
+        return WordFinder([lead.text for lead in self._leads])
 
     def find(self, text: str, folded: bytes) -> list[secrets.Secret]:
         ends = defaultdict(list)
-        for index, start, end in self._finder.find_matches_as_indexes(folded, overlapping=True):
+        for index, end in self._finder.ends_in(folded):
             lead = self._leads[index]
-            if lead.is_name or text.startswith(lead.text, start):
+            if lead.is_name or text.endswith(lead.text, 0, end):
                 ends[lead].append(end)
         return secrets.find(text, self._table, ends.items()) if ends else []
 
