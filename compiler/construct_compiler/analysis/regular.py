@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import groupby
 from string import ascii_lowercase, digits
 from typing import Any
 
@@ -15,6 +16,12 @@ Regex = Any
 @cache
 def any_char() -> Regex:
     return z3.AllChar(z3.ReSort(z3.StringSort()))
+
+
+@cache
+def any_text() -> Regex:
+    """Z3 before 5.3 does not see that a row of any characters is this, and stalls on it."""
+    return z3.Full(z3.ReSort(z3.StringSort()))
 
 
 @cache
@@ -47,14 +54,19 @@ def _elements(pattern: str) -> Iterator[str]:
 
 def wildcard(pattern: str, char: Regex, fold: bool = False) -> Regex:
     """A pattern without braces. `char` is what `?` matches; `fold` matches the text in lower case."""
-    parts = []
-    for element in _elements(pattern):
-        if element in "*?":
-            parts.append(z3.Star(char) if element == "*" else char)
-        else:
-            one = _class(element[1:-1], fold) if len(element) > 1 else _folded(element, fold)
-            parts.append(z3.Intersect(one, char) if len(element) > 1 or element == "/" else one)
-    return sequence(parts)
+    star = any_text() if char is any_char() else z3.Star(char)
+    # Z3 before 5.3 stalls unless what stands between two stars is one term.
+    return sequence(
+        star if is_star else sequence(_one_char(element, char, fold) for element in run)
+        for is_star, run in groupby(_elements(pattern), lambda element: element == "*")
+    )
+
+
+def _one_char(element: str, char: Regex, fold: bool) -> Regex:
+    if element == "?":
+        return char
+    one = _class(element[1:-1], fold) if len(element) > 1 else _folded(element, fold)
+    return z3.Intersect(one, char) if len(element) > 1 or element == "/" else one
 
 
 def _folded(char: str, fold: bool) -> Regex:

@@ -33,7 +33,7 @@ class TooHard(Exception):
     """The solver gave up."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Atom:
     formula: Formula
     holds: Callable[[str], bool]
@@ -41,6 +41,10 @@ class Atom:
     examples: Sequence[str]
     # Only its example satisfies it.
     exact: bool
+
+
+# An atom, and whether it is to hold.
+_Choice = tuple[Atom, bool]
 
 
 class Text:
@@ -101,33 +105,37 @@ class Text:
     def _guesses(self, true: list[Atom]) -> list[str]:
         return [*(text for atom in true for text in atom.examples), *self.defaults]
 
-    def _solved(self, wanted: list[tuple[Atom, bool]]) -> str:
+    def _solved(self, wanted: list[_Choice]) -> str:
         """Most atoms are false, and each is given to the solver only once a candidate has broken it."""
+        given: list[_Choice] = [(atom, value) for atom, value in wanted if value]
+        for preferred in ([regular.readable()], []):
+            while (text := self._string(given, *preferred)) is not None:
+                broken = [(atom, value) for atom, value in wanted if atom.holds(text) != value]
+                if not broken:
+                    return text
+                if any(choice in given for choice in broken):
+                    raise TooHard
+                given += broken
+        # The fewer choices a lesson names, the more it rules out.
+        for choice in given[:]:
+            others = [one for one in given if one is not choice]
+            if self._string(others) is None:
+                given = others
+        raise Impossible(z3.Or([z3.Not(atom.formula) if value else atom.formula for atom, value in given]))
+
+    def _string(self, given: list[_Choice], *further: Regex) -> str | None:
+        """One intersection is asked for: Z3 before 5.3 stalls on the same patterns as separate facts."""
+        patterns = [atom.regex() if value else z3.Complement(atom.regex()) for atom, value in given]
+        domain = self.domain() if self.domain else regular.any_text()
         string, solver = z3.FreshConst(z3.StringSort()), z3.SimpleSolver()
         solver.set(timeout=_STRING_TIMEOUT_MS)
-        if self.domain:
-            solver.add(z3.InRe(string, self.domain()))
-        plain = z3.FreshBool()
-        solver.add(z3.Implies(plain, z3.InRe(string, regular.readable())))
-        assumed, pending = [plain], [pair for pair in wanted if pair[1]]
-        while True:
-            for atom, value in pending:
-                solver.add(atom.formula == z3.InRe(string, atom.regex()))
-                assumed.append(atom.formula if value else z3.Not(atom.formula))
-            answer, pending = solver.check(assumed), []
-            if answer == z3.unknown:
-                raise TooHard
-            if answer == z3.sat:
-                text = _decoded(solver.model().eval(string, model_completion=True).as_string())
-                pending = [(atom, value) for atom, value in wanted if atom.holds(text) != value]
-                if not pending:
-                    return text
-                if len(assumed) > len(wanted) + 1:
-                    raise TooHard
-            elif any(plain.eq(one) for one in solver.unsat_core()):
-                assumed.pop(0)
-            else:
-                raise Impossible(z3.Not(z3.And(list(solver.unsat_core()))))
+        solver.add(z3.InRe(string, z3.Intersect(domain, *further, *patterns)))
+        answer = solver.check()
+        if answer == z3.unknown:
+            raise TooHard
+        if answer == z3.unsat:
+            return None
+        return _decoded(solver.model().eval(string, model_completion=True).as_string())
 
 
 def escaped(text: str) -> str:
@@ -209,7 +217,7 @@ def rooted(glob: str) -> list[list[str]]:
 def _view_regex(pattern: str, view: str, fold: bool) -> Regex:
     if view == "name":
         return z3.Concat(
-            z3.Star(regular.any_char()),
+            regular.any_text(),
             regular.literal("/"),
             regular.wildcard(pattern, regular.name_char(), fold),
         )
