@@ -197,8 +197,12 @@ def test_a_range_covers_the_projects_below(project, check, synced, nested):
     assert json.loads(printed)["commits"] == 1
 
 
-def test_a_damaged_policy_at_the_base_is_an_error(project, check):
-    project.write(".construct/generated/bundle.json", "{")
+@pytest.mark.parametrize("is_json", [False, True])
+def test_a_damaged_policy_at_the_base_is_an_error(project, check, is_json):
+    path = ".construct/generated/bundle.json"
+    emptied = json.loads(project.read(path)) | {"gates": []}
+    del emptied["hash"]
+    project.write(path, json.dumps(emptied) if is_json else "{")
     project.commit()
     assert "cannot be read" in check("--range", "HEAD..HEAD", expect=2)
     assert "construct sync" in check("--staged", expect=2)

@@ -127,6 +127,9 @@ def _step_passes_and_denies(reader, block):
     assert "passed" in reader.shell(step).stdout
     reader.shell("echo again >> vendor/zlib.c && git commit -qanm Again")
     assert "vendored-code" in reader.shell(step, expect=1).stdout
+    reader.shell(": > .construct/generated/construct_evaluator/launcher.sh && git commit -qanm Empty")
+    reader.shell("git update-ref refs/remotes/origin/main HEAD && git revert --no-edit HEAD")
+    assert "construct sync" in reader.shell(step, expect=2).stdout
 
 
 def _gives_the_actions_inputs(reader, block):

@@ -175,11 +175,15 @@ def _stamp(path: str) -> tuple[int | bytes, ...] | None:
 def _read(path: str) -> Any:
     name = path[path.rindex(".construct/") :]
     try:
-        with open(path, encoding="utf-8-sig") as file:
-            document = jsonio.loads(file.read())
+        with open(path, "rb") as file:
+            return stored_document(file.read())
     except OSError as error:
         raise BundleError(f"{name} cannot be read: {error.strerror}") from None
     except ValueError as error:
         raise BundleError(f"{name} is damaged: {error}") from None
+
+
+def stored_document(data: bytes) -> Any:
+    document = jsonio.loads(data.decode("utf-8-sig"))
     # Two branches always conflict in this line, and only a bundle that is made in memory may lack it.
     return {"hash": None, **document} if isinstance(document, dict) else document
