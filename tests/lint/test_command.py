@@ -156,6 +156,17 @@ def test_a_baseline_survives_moved_lines_and_admits_nothing_new(lint, repo):
     assert "not a lint baseline" in repo.construct("lint", "--baseline", "CLAUDE.md", expect=2).stderr
 
 
+def test_a_baseline_may_hold_comments_and_is_then_not_rewritten(lint, repo):
+    lint(BAD, "--write-baseline", "baseline.json")
+    edited = repo.read("baseline.json").replace("}\n  ]", "}, // until May\n  ]")
+    repo.write("baseline.json", edited)
+    assert lint({}, "--baseline", "baseline.json") == []
+    assert "lose its comments" in repo.construct("lint", "--write-baseline", "baseline.json", expect=2).stderr
+    assert repo.read("baseline.json") == edited
+    repo.write("baseline.json", edited.replace("1,", "1"))
+    assert "line 3" in repo.construct("lint", "--baseline", "baseline.json", expect=2).stderr
+
+
 def test_a_baseline_that_accepts_one_secret_admits_no_other(lint, repo):
     assert lint({"CLAUDE.md": KEY}, "--write-baseline", "baseline.json") == []
     assert KEY[4:] not in repo.read("baseline.json")

@@ -10,6 +10,7 @@ from construct_compiler.diagnostics import Diagnostic, Failure, file_span, read_
 from construct_compiler.lint.registry import all_rules
 from construct_compiler.lint.report import Report
 from construct_compiler.ownership.disk import write_atomically
+from construct_evaluator.content.jsonc import blank_extras, error_in
 from construct_evaluator.world import below
 
 VERSION = 1
@@ -38,7 +39,7 @@ def accept_findings(path: str, report: Report, linted: list[str]) -> None:
     keys = [_key(one, folder) for one in report.diagnostics if _can_be_accepted(one)]
     reported, starts = {file for file, _, _ in keys}, list(map(os.path.abspath, linted))
     # Reading it first also keeps a slip on the command line from replacing some other file.
-    earlier = _read(path) if os.path.exists(path) and os.path.getsize(path) else Counter()
+    earlier = _read(path, to_rewrite=True) if os.path.exists(path) and os.path.getsize(path) else Counter()
     for key in earlier.elements():
         file = os.path.normpath(os.path.join(folder, key[0]))
         if (
@@ -64,15 +65,24 @@ def apply_baseline(path: str, report: Report) -> None:
     report.baselined, report.diagnostics = len(report.diagnostics) - len(new), new
 
 
-def _read(path: str) -> Counter[Key]:
+def _read(path: str, to_rewrite: bool = False) -> Counter[Key]:
+    text = read_source(Path(path), path).text
+    plain = blank_extras(text)
     try:
-        data = json.loads(read_source(Path(path), path).text)
+        data = json.loads(plain)
         if data["version"] > VERSION:
             message = f"this baseline has format {data['version']}, and this Construct reads format {VERSION}"
             raise Failure(Diagnostic("newer-version", message, file_span(path), "upgrade construct-policy"))
+        if to_rewrite and plain.count("/") < text.count("/"):
+            message, advice = (
+                "writing this baseline would lose its comments",
+                "remove them, or edit it by hand",
+            )
+            raise Failure(Diagnostic("bad-baseline", message, file_span(path), advice))
         return Counter((str(one["path"]), str(one["code"]), str(one["text"])) for one in data["findings"])
     except (ValueError, KeyError, TypeError, RecursionError):
         advice = "name another file or, if this one is damaged, delete it and run `--write-baseline`"
+        cause = error_in(text, comments=True) or "it needs `version` and `findings`"
         raise Failure(
-            Diagnostic("bad-baseline", "this is not a lint baseline", file_span(path), advice)
+            Diagnostic("bad-baseline", f"this is not a lint baseline: {cause}", file_span(path), advice)
         ) from None
