@@ -76,6 +76,10 @@ def _transfer(call: Call, role: str, source: str, destination: str) -> None:
     if role == "move" or call.has("--remove-source-files"):
         extent = "file" if kind == "file" or (looks_like_file and kind is None) else "tree"
         files.write(line, source, cwd, follow=False, action="rename", extent=extent)
+        if MARK + FILES in source:
+            from construct_evaluator.shell.found_folders import move
+
+            move(call, source)
 
 
 def _copy_folder(call: Call, source: str, destination: str) -> None:

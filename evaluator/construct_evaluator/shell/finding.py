@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from construct_evaluator.globs import name_matches
 from construct_evaluator.shell import files
 from construct_evaluator.shell.holes import MARK
 from construct_evaluator.shell.launching import run_for_each
@@ -45,6 +46,8 @@ class _Branch:
         self.picks: list[str] = []
         self.has_other_tests = False
         self.skips: list[str] = []
+        self.takes_folders = True
+        self.other_names: list[str] = []
 
     def narrow(self) -> None:
         self.certain, self.has_other_tests = False, True
@@ -69,6 +72,8 @@ class _Search:
         self.skips: list[str] = []
         self.prints = True
         self.shallow = False
+        self.takes_start = True
+        self.pruned_paths: list[str] = []
 
     def follow(self) -> None:
         while self.words:
@@ -83,6 +88,7 @@ class _Search:
                 pruning = _union([*self.earlier, self.branch])
                 if not pruning.has_other_tests and "-depth" not in self.call.words:
                     self.skips += [glob + "/*" for glob in pruning.picks]
+                    self.pruned_paths += pruning.picks
                 self.earlier, self.branch, self.pruned = [], _Branch(), True
             elif word == "-delete" or word in _RUNS or word in _SAVES:
                 self._act(word)
@@ -101,6 +107,9 @@ class _Search:
             self.branch.skips.append(value)
         elif test == "-name" and "*" not in value[1:]:
             self.branch.skips.append("*/" + value)
+        if test == "-name":
+            self.branch.other_names.append(value)
+        self.branch.takes_folders &= (test, value) != ("-type", "d")
         depth = 0
         while word := self._value():
             depth += (word == "(") - (word == ")")
@@ -120,12 +129,15 @@ class _Search:
         elif word in _BARE_TESTS:
             branch.narrow()
             branch.only_empty |= word == "-empty"
+            branch.takes_folders &= word != "-empty"
         elif word not in _NEUTRAL and word != "(":
             self._valued_test(word, self._value())
 
     def _valued_test(self, word: str, value: str) -> None:
         branch = self.branch
         glob = "*".join(value.split(MARK)[::2])
+        self.takes_start &= word != "-mindepth" or value == "0"
+        branch.takes_folders &= "d" in value if word == "-type" else (word, value[:1]) != ("-size", "+")
         if word in ("-name", "-iname"):
             branch.names = [glob] if word == "-name" else sorted({glob, glob.lower(), glob.upper()})
             branch.certain &= MARK not in value
@@ -145,6 +157,7 @@ class _Search:
             self.prints &= word != "-printf"
             if word in ("-regex", "-iregex"):
                 branch.names = names_matching(f"^{glob}$")
+                branch.takes_folders &= bool(branch.names)
 
     def _found(self, every_branch: bool = False) -> list[str]:
         branch = _union([*self.earlier, self.branch]) if every_branch else self.branch
@@ -160,10 +173,21 @@ class _Search:
                 found += [f"{folder.rstrip('/')}/{name}" for name in here or branch.names]
             else:
                 skips = _from_folder(self.skips + branch.skips, folder) + ["/*/*"] * self.shallow
-                found.append(
-                    line.select(folder, Selection(branch.names, certain and not self.shallow, skips))
-                )
+                spared = self._spared(branch, folder) if branch.takes_folders else None
+                found.append(line.select(folder, Selection(branch.names, certain, skips, spared=spared)))
         return found
+
+    def _spared(self, branch: _Branch, folder: str) -> list[str]:
+        # With no action, find prints what it prunes too.
+        acts = any(word in self.call.words for word in ("-print", "-print0", *_RUNS))
+        paths = branch.skips + self.pruned_paths * acts
+        name = folder.rstrip("/").rpartition("/")[2]
+        spares_start = (
+            not self.takes_start
+            or any(name_matches(glob, folder) for glob in paths)
+            or any(name_matches(glob, name) for glob in branch.other_names)
+        )
+        return [""] * spares_start + _from_folder(paths, folder) + ["/" + glob for glob in branch.other_names]
 
     def _act(self, action: str) -> None:
         call = self.call
@@ -190,6 +214,10 @@ def _union(branches: list[_Branch]) -> _Branch:
     if all(branch.names for branch in branches):
         union.names = [name for branch in branches for name in branch.names]
     union.certain = all(branch.certain for branch in branches)
+    union.takes_folders = any(branch.takes_folders for branch in branches)
+    union.other_names = [
+        glob for glob in branches[0].other_names if all(glob in branch.other_names for branch in branches)
+    ]
     union.picks = [glob for branch in branches for glob in branch.picks]
     union.has_other_tests = any(branch.has_other_tests for branch in branches)
     union.skips = [glob for glob in branches[0].skips if all(glob in branch.skips for branch in branches)]

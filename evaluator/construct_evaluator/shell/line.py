@@ -120,17 +120,26 @@ class Selection:
 
     Each of them holds the text `holding`, in some letter case. It is `certain` if nothing else narrows the
     choice. `effects.py` gives the form of the globs.
+
+    `spared` is None unless folders may be among them. It has globs for those that are not: `/name` for one
+    on the first level, and the empty one for the folder itself.
     """
 
-    __slots__ = ("certain", "holding", "names", "skips")
+    __slots__ = ("certain", "holding", "names", "skips", "spared")
 
     def __init__(
-        self, names: list[str], certain: bool = False, skips: Sequence[str] = (), holding: str = ""
+        self,
+        names: list[str],
+        certain: bool = False,
+        skips: Sequence[str] = (),
+        holding: str = "",
+        spared: list[str] | None = None,
     ) -> None:
         self.names = names
         self.certain = certain and not skips
         self.skips = list(skips)
         self.holding = holding
+        self.spared = spared
 
     def filtered(self, names: list[str], skips: list[str], holding: str = "") -> Selection:
         """What a command that picks among these files may pass on."""

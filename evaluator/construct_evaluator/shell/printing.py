@@ -134,14 +134,15 @@ def ls(call: Call) -> None:
     line, paths = call.line, call.operands
     # Looking at the disk is worth it only where something reads the list.
     is_read = line.stdout is not line.terminal
-    if not is_read or call.has("-l", "-R", "-a", "-A", "-I") or MARK in call.cwd or line.on_another_machine:
+    if not is_read or call.has("-l", "-R", "-I") or MARK in call.cwd or line.on_another_machine:
         return
     from construct_evaluator.shell.wildcards import MAX_MATCHES, names_in
 
+    hidden, dots = call.has("-a", "-A"), [".", ".."] * call.has("-a")
     if not paths:
-        paths = names_in(line, call.cwd, "*")
+        paths = dots + names_in(line, call.cwd, "*", hidden)
     elif len(paths) == 1 and not call.has("-d") and call.kind(paths[0]) == "folder":
-        paths = names_in(line, absolute(paths[0], call.cwd), "*")
+        paths = dots + names_in(line, absolute(paths[0], call.cwd), "*", hidden)
         paths = paths if len(paths) <= _LONGEST_LISTING and not call.has("-t", "-S", "-r") else []
     elif not call.has("-d") and any(call.kind(path) == "folder" for path in paths):
         return

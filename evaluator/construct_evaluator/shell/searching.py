@@ -42,7 +42,10 @@ def narrowed(call: Call, listed: str) -> str | None:
     pieces = listed.split(MARK)
     for index in range(1, len(pieces), 2):
         earlier = call.line.selections[pieces[index]]
-        pieces[index] = call.line.label(earlier.filtered(picked, [f"*{left_out}*"] * is_plain))
+        skips = [f"*{left_out}*"] * is_plain
+        kept = earlier.filtered(picked, skips)
+        kept.spared = None if earlier.spared is None else earlier.spared + skips
+        pieces[index] = call.line.label(kept)
     return MARK.join(pieces)
 
 
@@ -87,7 +90,10 @@ def _under(
     skips = [f"*/{name.removeprefix('**/').removesuffix('/**').strip('/')}/*" for name in left_out]
     if call.entry.get("skips_hidden") and not call.has("--hidden", "--unrestricted"):
         skips.append("*/.*/*" if names else "*/.*")  # A glob may ask for a hidden file.
-    return [_found_in(call, path, Selection(names, skips=skips, holding=holding)) for path in paths or ["."]]
+    wanted = Selection(names, skips=skips, holding=holding)
+    if call.entry["analysis"] == "fd" and (not call.has("-t") or call.has("-t=d", "-t=dir", "-t=directory")):
+        wanted.spared = ["", *(glob.removesuffix("/*") for glob in skips)]
+    return [_found_in(call, path, wanted) for path in paths or ["."]]
 
 
 def _found_in(call: Call, path: str, wanted: Selection) -> str:

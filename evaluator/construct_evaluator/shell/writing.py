@@ -103,8 +103,28 @@ def rmdir(call: Call, path: str) -> None:
 
 
 def mode(call: Call, path: str) -> None:
-    extent = "tree" if call.is_recursive() else "file"
-    files.write(call.line, path, call.cwd, action="mode", extent=extent, stays_usable=_only_grants(call))
+    usable, locks = _only_grants(call), _locks_folders(call)
+    extent = "tree" if call.is_recursive() or (locks and call.kind(path) == "folder") else "file"
+    files.write(call.line, path, call.cwd, action="mode", extent=extent, stays_usable=usable)
+    if MARK + FILES in path and (locks or call.is_recursive()):
+        from construct_evaluator.shell.found_folders import change_mode
+
+        change_mode(call, path, usable)
+
+
+def _locks_folders(call: Call) -> bool:
+    """Whether the owner loses the right to enter a folder, and so all that is in it."""
+    if call.program != "chmod" or call.has("-r", "-w", "-x", "--reference"):
+        return call.program == "chmod" and call.has("-x")
+    rights = "".join(call.operands[:1])
+    if rights.isdigit():
+        return rights.zfill(3)[-3] in "0246"
+    enters = True
+    for clause in rights.split(","):
+        change = clause.lstrip("ugoa")
+        if set(clause.removesuffix(change) or "a") & set("ua") and ("x" in change.lower() or "=" in change):
+            enters = "x" in change.lower().partition("-")[0]
+    return not enters
 
 
 def _only_grants(call: Call) -> bool:
