@@ -8,6 +8,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 import yaml
 
+from construct_evaluator.content.documents import Artifact
+
 ADR = """# Use queues
 ## 1. Context
 Slow [source: app.py:1].
@@ -43,6 +45,12 @@ def test_sections_are_found_however_they_are_written(repo):
         "a document of type `adr` needs the section `Context`",
         "the section `Reversibility` is empty",
     ]
+
+
+def test_the_evaluator_reads_a_document_whose_lines_end_in_cr_alone():
+    saved = Artifact(f"---\nartifact: adr\n---\n{ADR}".replace("\n", "\r"))
+    assert saved.value("artifact") == "adr"
+    assert saved.section("Reversibility")
 
 
 def test_a_project_adds_its_own_types_and_tags(repo):

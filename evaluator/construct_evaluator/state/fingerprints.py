@@ -79,9 +79,9 @@ class Files:
         tick = _TICK_SECONDS if status.st_ctime % 1 else _COARSE_TICK_SECONDS
         # A folder's times say nothing of the files in it.
         may_change_unseen = stat.S_ISDIR(status.st_mode) or _last_written(status) > self._now - tick
-        return _UNTRUSTED if may_change_unseen and fingerprint != UNHASHED else _signature(
-            status
-        ), fingerprint
+        if may_change_unseen and fingerprint != UNHASHED:
+            return _UNTRUSTED, fingerprint
+        return _signature(status), fingerprint
 
     def _look(self, path: str) -> tuple[int, float | None]:
         """The signature, and for a plain file when it was written."""
