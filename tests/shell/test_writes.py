@@ -105,12 +105,13 @@ def test_predicts_writes_of_commands_that_cannot_be_run_here(command, paths):
     assert [facts["path"] for facts in facts_of(command, "write")] == paths
 
 
-def test_predicts_writes_of_the_tools_of_each_kind_of_project():
+@pytest.mark.parametrize("file", ["tools-writes.txt", "tools-options.txt"])
+def test_predicts_writes_of_the_tools_of_each_kind_of_project(file):
     present = "README.md package.json src/app.py src/util.py docs/guide.md tests/test_app.py data/raw.csv"
     present += " logs/a.log build/keep.txt scripts/run.sh infra/main.tf"
     wrong = []
-    for _, _, line in labelled(CASES / "tools-writes.txt"):
-        command, _, listed = line.partition(" ⟹ ")
+    for _, _, line in labelled(CASES / file):
+        command, _, listed = line.partition(" ⟹")
         writes = facts_of(command, "write", MemoryWorld(dict.fromkeys(present.split(), "x\n")))
         meant = [[name for name in listed.split() if covers(facts, name)] for facts in writes]
         is_idle = any(

@@ -56,6 +56,9 @@ def revise(call: Call, path: str) -> None:
 
 def format(call: Call, path: str) -> None:
     """What a formatter changes in the whole project, or at an unknown path, is found afterwards."""
+    if path == "-" or ((path.isdecimal() or "=" in path) and "/" not in path and not call.kind(path)):
+        call.run["opaque"] = True  # The input, or the value of an option that is not listed.
+        return
     if not (MARK in path or "*" in path or call.kind(path) == "folder" or path.endswith("/...")):
         edit(call, path)
         return
@@ -68,7 +71,8 @@ def format(call: Call, path: str) -> None:
 
 def folder(call: Call, path: str) -> None:
     """What lands at the top of the project, or in an unknown working folder, is found afterwards."""
-    if _is_project(call, path) or (path == "." and MARK in call.cwd):
+    # After `--`, a word with a dash is an option that is passed on.
+    if _is_project(call, path) or (path == "." and MARK in call.cwd) or path.startswith("-"):
         call.run["opaque"] = True
     else:
         files.write(call.line, path, call.cwd, action="create", extent="some")
@@ -158,5 +162,5 @@ def _suffix(call: Call) -> str:
 def _replace(call: Call, old: str, new: str) -> None:
     if old != "-":
         files.write(call.line, new, call.cwd)
-        if not call.has("-k"):
+        if call.has("--rm") if call.lists("--rm") else not call.has("-k"):
             files.write(call.line, old, call.cwd, follow=False, action="rename")

@@ -9,8 +9,13 @@ cmake rename: {like: mv}
 cmake touch: {like: touch}
 cmake make_directory: {like: mkdir}
 meson: {subcommands: true, opaque: true}
-meson setup: {options: {value: [-D, --prefix, --buildtype, --backend, --cross-file, --native-file]}, operands: [folder], opaque: true}
-objcopy: {options: {value: [-O --output-target, -I --input-target, -j --only-section, -R --remove-section]}, operands: [text, write], opaque: true}
+meson setup:
+  options:
+    value: [-D, --prefix, --libdir, --buildtype, --backend, --cross-file, --native-file, --default-library, --optimization,
+      --warnlevel, --wrap-mode, --unity, --pkg-config-path, --cmake-prefix-path]
+  operands: [folder]
+  opaque: true
+objcopy: {options: {value: [-O --output-target, -I --input-target, -j --only-section, -R --remove-section]}, operands: [text..., write], opaque: true}
 ranlib: {operands: [edit...]}
 ctags: {options: {write: [-f -o]}, opaque: true}
 ar: {operands: [text, write], subcommands: true, opaque: true}
@@ -22,24 +27,47 @@ grpc_tools.protoc: {like: protoc}
 sphinx-build: {options: {value: [-b, -M, -c, -d, -D, -j]}, operands: [text, folder], opaque: true}
 sphinx: {like: sphinx-build}
 jekyll: {options: {folder: [-d --destination]}, opaque: true}
-hugo: {like: jekyll}
-mdbook: {options: {folder: [-d --dest-dir]}, opaque: true}
+hugo: {options: {folder: [-d --destination], cwd: [-s --source]}, opaque: true}
+mdbook: {options: {flag: [-o --open], folder: [-d --dest-dir]}, opaque: true}
 javadoc: {like: javac}
 jsdoc: {like: jekyll}
 asciidoctor: {options: {write: [-o --out-file], folder: [-D --destination-dir]}, opaque: true}
-doctoc: {options: {value: [--title, --maxlevel]}, operands: [format...]}
-markdown-toc: {when: [{has: [-i], operands: [edit]}]}
+doctoc:
+  options: {value: [-t --title, -m --maxlevel, --entryprefix, --syntax, --toc-location, -l --loglevel]}
+  operands: [format...]
+  when: [{has: [-d, --dryrun, -s, --stdout], operands: []}]
+markdown-toc: {options: {value: [--append, --bullets, --maxdepth]}, when: [{has: [-i], operands: [edit]}]}
 pdflatex: {clusters: false, options: {folder: [-output-directory --output-directory, -outdir]}, opaque: true}
 xelatex: {like: pdflatex}
 latexmk: {like: pdflatex}
-d2: {options: {value: [-t --theme, -l --layout, --pad]}, operands: [read, output], opaque: true}
+d2:
+  options: {value: [-t --theme, --dark-theme, -l --layout, --pad, --scale, --target, --animate-interval, --timeout, -h --host, -p --port]}
+  operands: [read, output]
+  subcommands: true
+  opaque: true
+d2 fmt: {like: rustfmt}
+d2 validate: {}
 wkhtmltopdf: {like: convert}
-weasyprint: {like: convert}
+weasyprint:
+  options: {value: [-s --stylesheet, -a --attachment, -e --encoding, -m --media-type, -u --base-url, -j --jpeg-quality, -D --dpi, --pdf-variant]}
+  operands: [text..., write]
+  opaque: true
 pdfunite: {like: convert}
-sox: {operands: [text, output], opaque: true}
-mogrify: {clusters: false, operands: [text..., format], opaque: true}
-optipng: {clusters: false, options: {value: [-o, -strip], write: [-out]}, operands: [format...], when: [{has: [-out], operands: []}]}
-svgo: {options: {output: [-o --output], format: [-f --folder], value: [--config, -p --precision]}, operands: [format...], when: [{has: [-o], operands: []}]}
+sox:
+  options: {value: [-r --rate, -c --channels, -b --bits, -e --encoding, -t --type, -v --volume, -C --compression]}
+  operands: [text, output]
+  opaque: true
+  when: [{has: [-m, -M, --combine, --i, --info], operands: []}]
+mogrify: {clusters: false, options: {folder: [-path]}, operands: [text..., format], opaque: true, when: [{has: [-path, -format], operands: []}]}
+optipng:
+  clusters: false
+  options: {value: [-o, -strip], write: [-out, -log], folder: [-dir]}
+  operands: [format...]
+  when: [{has: [-out, -dir], operands: []}, {has: [-simulate], dry_run: true}]
+svgo:
+  options: {flag: [-i --input, -f --folder], output: [-o --output], value: [--config, -p --precision, -s --string, --datauri, --eol, --exclude]}
+  operands: [format...]
+  when: [{has: [-o], operands: []}]
 inkscape: {options: {write: [-o --export-filename]}, opaque: true}
 gs: {clusters: false, options: {write: [-o, -sOutputFile]}, opaque: true}
 mkdocs: {options: {folder: [-d --site-dir]}, opaque: true}
@@ -74,11 +102,11 @@ java: {clusters: false, opaque: true}
 tsc: {options: {folder: [--outDir, --declarationDir], write: [--outFile], value: [-p --project]}, opaque: true}
 esbuild: {options: {folder: [--outdir], write: [--outfile]}, opaque: true}
 sass: {options: {value: [-s --style, -I --load-path]}, operands: [text, write], opaque: true}
-lessc: {like: sass}
+lessc: {clusters: false, operands: [text, write], opaque: true, when: [{has: [-l, --lint], operands: []}]}
 swc: {like: babel}
 tsup: {like: babel}
 webpack: {options: {folder: [-o --output-path]}, opaque: true}
-degit: {operands: [text, folder], opaque: true}
+degit: {options: {value: [-F --files]}, operands: [text, folder], opaque: true}
 tailwindcss: {options: {write: [-o --output], value: [-i --input]}, opaque: true}
 terser: {like: tailwindcss}
 postcss: {like: tailwindcss}
@@ -87,7 +115,12 @@ babel: {options: {write: [-o --out-file], folder: [-d --out-dir]}, opaque: true}
 rollup: {options: {write: [-o --file], folder: [-d --dir]}, opaque: true}
 vite: {options: {folder: [--outDir]}, opaque: true}
 playwright: {subcommands: true, opaque: true}
-playwright screenshot: {operands: [text..., write]}
+playwright screenshot:
+  options:
+    value: [-b --browser, --channel, --color-scheme, --device, --lang, --load-storage, --timeout, --user-agent, --viewport-size,
+      --wait-for-selector, --wait-for-timeout]
+    write: [--save-har, --save-storage]
+  operands: [text..., write]
 playwright pdf: {like: playwright screenshot}
 jest: {options: {flag: [-o --onlyChanged], write: [--outputFile], value: [-t --testNamePattern]}, opaque: true}
 vitest: {like: jest}
@@ -98,8 +131,10 @@ terraform: {clusters: false, options: {cwd: [-chdir]}, subcommands: true, opaque
 terraform plan: {clusters: false, options: {write: [-out]}, opaque: true}
 terraform fmt: {clusters: false, operands: [format...], opaque: true, when: [{has: [-check, -write=false], operands: []}]}
 tofu: {like: terraform}
-helm: {options: {value: [-n --namespace, --kube-context, --kubeconfig], folder: [-d --destination, --untardir]}, subcommands: true, opaque: true}
-helm create: {operands: [folder]}
+helm: {options: {value: [-n --namespace, --kube-context, --kubeconfig]}, subcommands: true, opaque: true}
+helm package: {options: {folder: [-d --destination, --untardir]}, opaque: true}
+helm pull: {like: helm package}
+helm create: {options: {value: [-p --starter, -n --namespace]}, operands: [folder]}
 aws: {options: {value: [--profile, --region, --output, --endpoint-url, --query]}, subcommands: true, opaque: true}
 aws s3: {prints: download, subcommands: true, opaque: true}
 aws s3 cp:
@@ -121,9 +156,9 @@ gcloud: {options: {value: [--project, --account, --configuration, --format]}, su
 gcloud sql: {stdin: sql, opaque: true}
 openssl: {clusters: false, options: {read: [-in], write: [-out, -keyout]}}
 ssh-keygen:
-  options: {write: [-f], value: [-t, -b, -C, -N, -P, -F, -R, -E, -m, -Y]}
+  options: {write: [-f], value: [-t, -b, -C, -N, -P, -F, -R, -E, -m, -Y, -r]}
   opaque: true
-  when: [{has: [-l, -y, -e, -i, -F, -B, -L, -Y], dry_run: true}]
+  when: [{has: [-l, -y, -e, -i, -F, -B, -L, -Y, -r], dry_run: true}]
 keytool: {clusters: false, options: {write: [-destkeystore]}, opaque: true}
 mkcert: {clusters: false, options: {write: [-cert-file, -key-file, -p12-file]}, opaque: true}
 sops: {options: {flag: [-i --in-place], write: [--output]}, opaque: true, when: [{has: [-i], operands: [text..., edit]}]}

@@ -73,14 +73,27 @@ pypy: {like: python}
 zipfile: {options: {write: [-c --create], read: [-e --extract]}, opaque: true, when: [{has: [-e], operands: [folder]}]}
 cProfile: {options: {write: [-o --outfile], value: [-s --sort], command: [-m]}, operands: [program], opaque: true}
 build: {options: {folder: [-o --outdir]}, opaque: true}
-2to3: {options: {flag: [-w --write], value: [-f --fix, -x --nofix]}, when: [{has: [-w], operands: [format...], opaque: true}]}
+2to3:
+  options: {flag: [-w --write], value: [-f --fix, -x --nofix, -j --processes], folder: [-o --output-dir]}
+  when: [{has: [-w], operands: [format...], opaque: true}, {has: [-o], operands: []}]
 jupyter: {subcommands: true, opaque: true}
 jupyter nbconvert:
-  options: {value: [--to, --template, --output], folder: [--output-dir]}
+  options: {value: [--to, --template, --output, --log-level, --config], folder: [--output-dir]}
   opaque: true
-  when: [{has: [--inplace, --clear-output], operands: [edit...]}]
-nbstripout: {operands: [edit...], opaque: true}
-papermill: {options: {pair: [-p --parameters], value: [-k --kernel]}, operands: [read, write], opaque: true}
+  when: [{has: [--inplace, --clear-output], operands: [format...]}]
+nbstripout:
+  options: {value: [--extra-keys, --keep-metadata-keys, --drop-tagged-cells, --attributes, --max-size, --mode]}
+  operands: [edit...]
+  opaque: true
+  when: [{has: [--dry-run, --verify, -t, --textconv], operands: []}]
+papermill:
+  options:
+    pair: [-p --parameters, -r --parameters_raw]
+    value: [-k --kernel, -l --language, -f --parameters_file, -y --parameters_yaml, -b --parameters_base64, --engine, --cwd,
+      --log-level, --start-timeout, --execution-timeout, --autosave-cell-every]
+    write: [--stdout-file, --stderr-file]
+  operands: [read, write]
+  opaque: true
 tarfile: {like: zipfile}
 json.tool: {operands: [read, write], options: {value: [--indent]}}
 venv: {options: {value: [--prompt]}, operands: [folder...]}

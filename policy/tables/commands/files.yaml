@@ -66,13 +66,17 @@ scp:
   operands: [sync..., target]
   recursive: [-r]
 rclone: {subcommands: true, opaque: true}
-rclone copy: {options: {flag: [-n --dry-run]}, operands: [text, output], opaque: true, when: [{has: [-n], dry_run: true}]}
+rclone copy:
+  options: {flag: [-n --dry-run], value: [--include, --exclude, -f --filter, --include-from, --exclude-from, --filter-from, --files-from, --config]}
+  operands: [text..., output]
+  opaque: true
+  when: [{has: [-n], dry_run: true}]
 rclone sync: {like: rclone copy}
 rclone copyto: {like: rclone copy}
-cpy: {operands: [read..., folder], opaque: true}
+cpy: {options: {cwd: [--cwd], value: [--rename, --base]}, operands: [read..., folder], opaque: true, when: [{has: [--dry-run], dry_run: true}]}
 cpy-cli: {like: cpy}
 copyfiles: {like: cpy, options: {value: [-u --up, -e --exclude]}}
-ncp: {like: cp, recursive: true}
+ncp: {operands: [read, output], opaque: true}
 ditto: {operands: [read..., write], recursive: true}
 touch:
   options:
@@ -166,7 +170,7 @@ vi: {like: vim}
 ex: {like: vim}
 nvim: {like: vim}
 nano: {operands: [revise...]}
-emacs: {clusters: false, options: {value: [--eval -eval, -l --load, -f --funcall]}, operands: [revise...], opaque: true}
+emacs: {clusters: false, options: {value: [--eval -eval --execute, -l --load, -f --funcall, --script -script]}, operands: [revise...], opaque: true}
 find: {analysis: find}
 fd:
   options:
@@ -192,9 +196,14 @@ zip:
   operands: [write, read...]
   when: [{has: [-m, --move], operands: [write, delete...], recursive: [-r]}]
 cpio:
-  options: {flag: [-o --create, -p --pass-through, -i --extract], write: [-O], read: [-I], value: [-H --format], cwd: [-D --directory]}
+  options:
+    flag: [-o --create, -p --pass-through, -i --extract, -t --list]
+    value: [-H --format, -F --file]
+    write: [-O]
+    read: [-I]
+    cwd: [-D --directory]
   opaque: true
-  when: [{has: [-p], operands: [folder]}, {has: [-i], defaults: {folder: .}}]
+  when: [{has: [-p], operands: [folder]}, {has: [-i], defaults: {folder: .}}, {has: [-t, --to-stdout], defaults: {}}]
 unzip:
   options:
     flag: [-o]
@@ -215,7 +224,14 @@ pigz: {like: gzip}
 bzip2: {like: gzip, suffix: .bz2}
 xz: {like: gzip, suffix: .xz}
 lzma: {like: gzip, suffix: .lzma}
-lzip: {like: gzip, suffix: .lz}
+lzip:
+  options:
+    flag: [-c --stdout, -d --decompress, -k --keep, -l --list, -t --test]
+    value: [-b --member-size, -m --match-length, -s --dictionary-size]
+    write: [-o --output]
+  operands: [compress...]
+  suffix: .lz
+  when: [{has: [-d], operands: [expand...]}, {has: [-c, -l, -t, -o], operands: [read...]}]
 pbzip2: {like: bzip2}
 gunzip: {like: gzip, operands: [expand...]}
 bunzip2: {like: gzip, operands: [expand...], suffix: .bz2}
@@ -225,22 +241,37 @@ zstd:
   operands: [prefix...]
   opaque: true
   when: [{has: [-o, -c, -t, -l], operands: [read...]}]
-unzstd: {like: zstd, operands: [expand...], suffix: .zst}
+unzstd: {like: zstd, options: {write: [-o], flag: [-c --stdout, -t --test, -l --list, --rm]}, operands: [expand...], suffix: .zst}
 7z: {opaque: true, subcommands: true}
-7z a: {options: {optional: [-o, -p, -t, -m, -x, -i]}, operands: [write, read...]}
+7z a:
+  options: {optional: [-o, -p, -t, -m, -x, -i, -a, -b, -s]}
+  operands: [write, read...]
+  when: [{has: [-s=del], operands: [write, delete...], recursive: true}]
 7z u: {like: 7z a}
 7z d: {like: 7z a, operands: [edit]}
-7z x: {options: {folder: [-o], optional: [-p, -x, -i]}, operands: [read], defaults: {folder: .}, opaque: true}
+7z x:
+  options: {folder: [-o], optional: [-p, -t, -m, -x, -i, -a, -b, -s]}
+  operands: [read]
+  defaults: {folder: .}
+  opaque: true
+  when: [{has: [-s=o], defaults: {}}]
 7z e: {like: 7z x}
 7z l: {}
 7za: {like: 7z}
 7zz: {like: 7z}
 brotli:
-  options: {flag: [-c --stdout, -t --test, -d --decompress], value: [-q --quality, -w --lgwin, -S --suffix], write: [-o --output]}
-  operands: [prefix...]
+  options:
+    flag: [-c --stdout, -t --test, -d --decompress, -j --rm]
+    value: [-q --quality, -w --lgwin, -S --suffix]
+    write: [-o --output]
+  operands: [compress...]
+  suffix: .br
+  when: [{has: [-d], operands: [expand...]}, {has: [-o, -c, -t], operands: [read...]}]
+lz4:
+  options: {flag: [-c --stdout, -t --test], value: [-D]}
+  operands: [read, write]
   opaque: true
-  when: [{has: [-o, -c, -t, -d], operands: [read...]}]
-lz4: {options: {flag: [-c --stdout, -t --test]}, operands: [read, write], opaque: true, when: [{has: [-c, -t], operands: [read...]}]}
+  when: [{has: [-c, -t, -m, -r, --list], operands: [read...]}]
 
 # Disks. Their operand is the device.
 mkfs:

@@ -60,10 +60,15 @@ sqlfluff: {subcommands: true}
 sqlfluff fix: {options: {value: [-d --dialect, -r --rules, -e --exclude-rules, --config]}, operands: [format...], opaque: true}
 sqlfluff format: {like: sqlfluff fix}
 standard: {like: eslint}
-standardrb: {like: eslint}
-sort-package-json: {like: black, defaults: {format: package.json}}
+standardrb: {options: {flag: [--fix --fix-unsafely], value: [--format]}, opaque: true, when: [{has: [--fix], operands: [format...]}]}
+sort-package-json:
+  options: {flag: [-c --check], value: [-i --ignore]}
+  operands: [format...]
+  defaults: {format: package.json}
+  opaque: true
+  when: [{has: [-c, --stdin], dry_run: true}]
 dprint: {subcommands: true, opaque: true}
-dprint fmt: {like: black}
+dprint fmt: {options: {value: [-c --config, --excludes, --stdin, -L --log-level]}, operands: [format...], opaque: true}
 deno fmt: {like: black}
 taplo: {subcommands: true}
 taplo fmt: {like: black}
@@ -71,22 +76,36 @@ taplo format: {like: black}
 dart: {subcommands: true, opaque: true}
 dart format: {options: {value: [-o --output, -l --line-length]}, operands: [format...], when: [{has: [-o=none, -o=show, -o=json], operands: []}]}
 mix: {subcommands: true, opaque: true}
-mix format: {operands: [format...], opaque: true, when: [{has: [--check-formatted, --dry-run], operands: []}]}
+mix format:
+  options: {value: [--dot-formatter, --stdin-filename]}
+  operands: [format...]
+  opaque: true
+  when: [{has: [--check-formatted, --dry-run], operands: []}]
 zig: {subcommands: true, opaque: true}
-zig fmt: {like: rustfmt}
-nixfmt: {like: rustfmt}
-scalafmt: {like: black}
-swiftformat: {options: {value: [--config, --swiftversion, --exclude]}, operands: [format...], when: [{has: [--lint, --dryrun], operands: []}]}
-swift-format: {like: autopep8}
-cmake-format: {like: autopep8}
-yamlfmt: {clusters: false, options: {value: [-conf]}, operands: [format...], when: [{has: [-lint, -dry], operands: []}]}
+zig fmt: {like: rustfmt, options: {value: [--color, --exclude]}}
+nixfmt: {like: rustfmt, options: {flag: [-c --check]}}
+scalafmt: {like: black, options: {flag: [--check --test], value: [-c --config, --mode, --exclude]}, when: [{has: [--check], operands: []}]}
+swiftformat:
+  options: {value: [--config, --swiftversion, --exclude, --cache, --rules, --disable], output: [--output]}
+  operands: [format...]
+  when: [{has: [--lint, --dryrun, --output, --inferoptions, --infer-options], operands: []}]
+swift-format: {like: autopep8, options: {flag: [-i --in-place], value: [--configuration]}, subcommands: true}
+swift-format format: {like: swift-format}
+cmake-format: {like: autopep8, options: {flag: [-i --in-place], value: [-c --config-files, -l --log-level], write: [-o --outfile-path]}}
+yamlfmt: {clusters: false, options: {value: [-conf, -exclude, -extensions, -formatter]}, operands: [format...], when: [{has: [-lint, -dry], operands: []}]}
 golines: {like: gofmt}
 php-cs-fixer: {subcommands: true}
 php-cs-fixer fix: {options: {value: [--config, --rules]}, operands: [format...], opaque: true, when: [{has: [--dry-run], dry_run: true}]}
 phpcbf: {operands: [format...], opaque: true}
 pint: {options: {value: [--config, --preset]}, operands: [format...], opaque: true, when: [{has: [--test], dry_run: true}]}
-typos: {like: codespell}
+typos: {like: codespell, options: {flag: [-w --write-changes], value: [-c --config, --exclude, --format, --locale, --color]}}
 ast-grep:
-  options: {flag: [-U --update-all], value: [-p --pattern, -r --rewrite, -l --lang, -c --config, --globs]}
+  options: {flag: [-U --update-all], value: [-p --pattern, -r --rewrite, -l --lang, -c --config, -k --kind, --globs, --selector, --strictness]}
+  subcommands: true
   when: [{has: [-U], operands: [format...], opaque: true}]
-jscodeshift: {options: {flag: [-d --dry], value: [-t --transform, --parser, --extensions]}, operands: [format...], when: [{has: [-d], dry_run: true}]}
+ast-grep run: {like: ast-grep}
+ast-grep scan: {like: ast-grep}
+jscodeshift:
+  options: {flag: [-d --dry], value: [-t --transform, --parser, --parser-config, --extensions, --ignore-pattern, --ignore-config]}
+  operands: [format...]
+  when: [{has: [-d], dry_run: true}]

@@ -149,7 +149,7 @@ git ls-files:
   when: [{has: [-d], analysis: ""}]
 git rev-parse: {analysis: git-rev-parse}
 git symbolic-ref: {analysis: git-symbolic-ref}
-git merge-file: {options: {flag: [-p --stdout], value: [-L]}, operands: [edit], when: [{has: [-p], operands: []}]}
+git merge-file: {options: {flag: [-p --stdout], value: [-L, --marker-size]}, operands: [edit], when: [{has: [-p], operands: []}]}
 git tag: {options: {value: [-m --message, -u --local-user], read: [-F --file]}}
 git status: {}
 git add: {}

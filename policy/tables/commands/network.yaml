@@ -42,7 +42,7 @@ gh issue: {like: gh pr create}
 gh gist: {subcommands: true, opaque: true}
 gh gist create: {options: {value: [-d --desc, -f --filename]}, operands: [read...]}
 gh repo: {subcommands: true, opaque: true}
-gh repo clone: {operands: [text, folder], opaque: true}
+gh repo clone: {options: {value: [-u --upstream-remote-name]}, operands: [text, folder], opaque: true}
 gh run: {options: {folder: [-D --dir]}, opaque: true}
 gh release: {options: {folder: [-D --dir], write: [-O --output]}, opaque: true}
 gh api: {options: {value: [-X --method, -H --header, -f --raw-field, -q --jq], upload: [-F --field], read: [--input]}, prints: download}
@@ -112,6 +112,6 @@ mongosh: {options: {sql: [--eval], value: [--host, --port, -u --username, -p --p
 mongo: {like: mongosh}
 redis-cli: {options: {value: [-h, -p, -a, -n, -u, --user, --pass]}, operands: [sql], stdin: sql}
 valkey-cli: {like: redis-cli}
-pg_dumpall: {like: pg_dump}
+pg_dumpall: {options: {write: [-f --file], value: [-d --dbname, -h --host, -p --port, -U --username, -l --database]}}
 pg_dump: {options: {write: [-f --file], value: [-d --dbname, -h --host, -p --port, -U --username, -F --format, -t --table]}}
 mysqldump: {options: {write: [-r --result-file], optional: [-p --password], value: [-u --user, -h --host]}}

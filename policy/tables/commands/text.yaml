@@ -147,14 +147,23 @@ yq eval-all: {like: yq, subcommands: false}
 tomlq: {like: yq}
 xq: {like: yq}
 dasel: {subcommands: true}
-dasel put: {options: {edit: [-f --file], value: [-v --value, -t --type, -r --read, -w --write, -s --selector]}}
+dasel put:
+  options: {edit: [-f --file], write: [-o --out], value: [-v --value, -t --type, -r --read, -w --write, -s --selector]}
+  when: [{has: [-o=-, -o=stdout], dry_run: true}]
 dasel delete: {like: dasel put}
 xmlstarlet: {subcommands: true}
-xmlstarlet ed: {options: {flag: [-L --inplace]}, when: [{has: [-L], operands: [text..., edit]}]}
+xmlstarlet ed:
+  options:
+    flag: [-L --inplace]
+    value: [-N, -d --delete, -i --insert, -a --append, -s --subnode, -r --rename, -u --update, -t --type, -n, -v --value, -x --expr]
+    pair: [-m --move, --var]
+  when: [{has: [-L], operands: [edit...]}]
 xmllint: {clusters: false, options: {write: [-o --output -output], value: [--xpath, --schema]}}
 xsltproc: {like: xmllint}
-mlr: {when: [{has: [-I], operands: [text..., edit]}]}
-crudini: {options: {flag: [--set, --del, --merge]}, when: [{has: [--set, --del, --merge], operands: [edit]}]}
+mlr: {when: [{has: [-I], operands: [text..., edit], opaque: true}]}
+crudini:
+  options: {flag: [--set, --del, --merge], write: [--output]}
+  when: [{has: [--set, --del, --merge], operands: [edit]}, {has: [--output], operands: []}]
 recode: {operands: [text, edit...]}
 msgfmt: {options: {write: [-o --output-file]}}
 xgettext: {like: msgfmt, opaque: true}
