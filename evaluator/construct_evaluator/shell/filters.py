@@ -6,7 +6,7 @@ Each filter is named after its value of `prints` in the `commands` table, and gi
 from __future__ import annotations
 
 from construct_evaluator.shell.escapes import unescape
-from construct_evaluator.shell.holes import MARK
+from construct_evaluator.shell.holes import FILES, MARK
 from construct_evaluator.shell.line import LONGEST_PATH
 from construct_evaluator.shell.stand_ins import changed
 
@@ -32,7 +32,16 @@ def filtered(call: Call, text: str) -> str | None:
     if len(text) > LONGEST_PATH or any(MARK in word for word in call.words):
         return None
     name = call.entry["prints"]
-    return changed(call.line, text, lambda plain: FILTERS[name](call, plain), renames=name == "sed")
+    result = changed(call.line, text, lambda plain: FILTERS[name](call, plain), renames=name == "sed")
+    return None if result and MARK + FILES in result and _may_shorten_paths(call, name) else result
+
+
+def _may_shorten_paths(call: Call, name: str) -> bool:
+    """The files of a list lie at any depth, so the start of such a path may be a folder above them."""
+    if name == "cut":
+        fields = call.value("-f") or call.value("-c") or call.value("-b")
+        return (call.has("-d=/") or not call.has("-f")) and not fields.endswith("-")
+    return name == "awk" and call.has("-F=/")
 
 
 def chosen_lines(call: Call, lines: list[str]) -> list[str] | None:

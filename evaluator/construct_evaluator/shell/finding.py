@@ -174,7 +174,9 @@ class _Search:
             else:
                 skips = _from_folder(self.skips + branch.skips, folder) + ["/*/*"] * self.shallow
                 spared = self._spared(branch, folder) if branch.takes_folders else None
-                found.append(line.select(folder, Selection(branch.names, certain, skips, spared=spared)))
+                chosen = Selection(branch.names, certain, skips, spared=spared)
+                chosen.only_empty = branch.only_empty
+                found.append(line.select(folder, chosen))
         return found
 
     def _spared(self, branch: _Branch, folder: str) -> list[str]:
@@ -214,6 +216,7 @@ def _union(branches: list[_Branch]) -> _Branch:
     if all(branch.names for branch in branches):
         union.names = [name for branch in branches for name in branch.names]
     union.certain = all(branch.certain for branch in branches)
+    union.only_empty = all(branch.only_empty for branch in branches)
     union.takes_folders = any(branch.takes_folders for branch in branches)
     union.other_names = [
         glob for glob in branches[0].other_names if all(glob in branch.other_names for branch in branches)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 _READS_CONFIG = ("--get", "--get-all", "--get-regexp", "-l")
 _ELSEWHERE = ("--git-dir", "--work-tree")
+# To put these back throws away no work.
+_DELETED_FILES = hole("deleted")
 _NEVER_TRACKED = "*/.construct/state/*"
 _EXCLUDES = (":!", ":^", ":(exclude)")
 _CHANGES_CONFIG = ("--unset", "--unset-all", "--remove-section", "--rename-section")
@@ -189,6 +191,10 @@ def pathspec(call: Call, text: str, skips: Sequence[str] = ()) -> str:
 
 def git_files(call: Call) -> None:
     """What `ls-files`, `diff --name-only` and `grep -l` list."""
+    if call.subcommands == ["ls-files"] and call.has("-d"):
+        if all(names[0] in ("-d", "-z") for names, _, _ in call.options):
+            call.printed = _DELETED_FILES + "\n"
+        return
     if call.dashes is not None or call.subcommands == ["ls-files"]:
         paths = call.operands[call.dashes :]
     else:
@@ -215,7 +221,9 @@ def git_restore(call: Call) -> None:
         _switch(call, created or call.operands[0])
     for path in paths:
         meant = pathspec(call, path)
-        listed = path.endswith(MARK) and ("/" in path or path.startswith(MARK + OUTPUT))
+        listed = (
+            path.endswith(MARK) and ("/" in path or path.startswith(MARK + OUTPUT)) and path != _DELETED_FILES
+        )
         if meant != path or (listed and not call.has("--ours", "--theirs")):
             call.run["discards"] = True
         files.write(call.line, meant, call.cwd, action="change")

@@ -125,7 +125,7 @@ class Selection:
     on the first level, and the empty one for the folder itself.
     """
 
-    __slots__ = ("certain", "holding", "names", "skips", "spared")
+    __slots__ = ("certain", "holding", "names", "only_empty", "skips", "spared")
 
     def __init__(
         self,
@@ -140,6 +140,7 @@ class Selection:
         self.skips = list(skips)
         self.holding = holding
         self.spared = spared
+        self.only_empty = False
 
     def filtered(self, names: list[str], skips: list[str], holding: str = "") -> Selection:
         """What a command that picks among these files may pass on."""

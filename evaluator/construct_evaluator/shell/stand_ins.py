@@ -25,6 +25,7 @@ def changed(line: Line, text: str, change: Callable[[str], str | None], renames:
         return None
     for stand_in, each in holes.items():
         if each[0] == FILES and not renames:
+            line.selections[each].only_empty = False
             result = result.replace(stand_in + _ending(line, each), MARK + each + MARK)
         result = result.replace(stand_in, hole("", NAME) if each[0] == NAME else hole("file", VARIABLE))
     return result

@@ -48,6 +48,8 @@ def vague_effect(line: Line, kind: str, path: str, facts: dict[str, Any]) -> Eff
     reaches_all = facts.get("extent") == "tree" or (facts.get("action") == "delete" and not chosen.names)
     if chosen.skips and not reaches_all:
         facts["skips"] = chosen.skips
+    if chosen.only_empty and not rest and facts.get("action") == "delete":
+        facts["only-empty"] = True
     if chosen.holding:
         facts["holding"] = chosen.holding
     facts["extent"] = "tree" if chosen.certain else "some"

@@ -143,10 +143,7 @@ git grep:
     flag: [-l --files-with-matches --name-only, -i --ignore-case, -F --fixed-strings, -v --invert-match]
     value: [-e, -A, -B, -C]
   when: [{has: [-l], analysis: git-files}]
-git ls-files:
-  options: {flag: [-d --deleted], value: [-x --exclude]}
-  analysis: git-files
-  when: [{has: [-d], analysis: ""}]
+git ls-files: {options: {flag: [-d --deleted], value: [-x --exclude]}, analysis: git-files}
 git rev-parse: {analysis: git-rev-parse}
 git symbolic-ref: {analysis: git-symbolic-ref}
 git merge-file: {options: {flag: [-p --stdout], value: [-L, --marker-size]}, operands: [edit], when: [{has: [-p], operands: []}]}
