@@ -118,7 +118,7 @@ playwright: {subcommands: true, opaque: true}
 playwright screenshot:
   options:
     value: [-b --browser, --channel, --color-scheme, --device, --lang, --load-storage, --timeout, --user-agent, --viewport-size,
-      --wait-for-selector, --wait-for-timeout]
+      --wait-for-selector, --wait-for-timeout, --paper-format]
     write: [--save-har, --save-storage]
   operands: [text..., write]
 playwright pdf: {like: playwright screenshot}
