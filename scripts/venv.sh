@@ -20,7 +20,7 @@ prepare_venv() {
 }
 
 find_python() {
-  for name in python3 python3.14 python3.13 python3.12 python3.11 python; do
+  for name in python3 python3.15 python3.14 python3.13 python3.12 python3.11 python; do
     "$name" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo "$name" && return
   done
   echo "Construct needs Python 3.11 or later, and none is on PATH." >&2

@@ -1,4 +1,8 @@
-"""JSON through the interpreter's C scanner: importing `json` costs more than the interpreter's start."""
+"""JSON through the interpreter's C scanner: importing `json` costs more than the interpreter's start.
+
+That interface is private, and a repository's evaluator outlives Python releases. So `json` takes over where
+the interpreter does not accept these arguments.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +17,7 @@ if TYPE_CHECKING:
 
 class _Options:
     strict = True
-    object_hook = object_pairs_hook = None
+    array_hook = object_hook = object_pairs_hook = None
     parse_float = parse_constant = float
     parse_int = int
 
@@ -28,7 +32,7 @@ def loads(text: str) -> Any:
             return value
     except RecursionError:
         raise ValueError("the JSON is nested too deeply") from None
-    except (StopIteration, SystemError, ValueError):
+    except (AttributeError, StopIteration, SystemError, TypeError, ValueError):
         pass
     import json  # Only `json` can word the error.
 
@@ -37,8 +41,13 @@ def loads(text: str) -> Any:
 
 def dumps(value: Any, sort_keys: bool = False) -> str:
     """One line of ASCII. An `Unknown` is written as `{"unknown": what}`."""
-    encode = make_encoder(None, _plain, encode_basestring_ascii, None, ":", ",", sort_keys, False, True)
-    return "".join(encode(value, 0))
+    try:
+        encode = make_encoder(None, _plain, encode_basestring_ascii, None, ":", ",", sort_keys, False, True)
+        return "".join(encode(value, 0))
+    except TypeError:
+        import json
+
+        return json.dumps(value, default=_plain, separators=(",", ":"), sort_keys=sort_keys)
 
 
 def _plain(value: object) -> Any:

@@ -20,7 +20,7 @@ python=$cached #
 [ ! -x "$python" ] || evaluate "$@" #
 #
 locate='import os,sys;sys.version_info<(3,9) or print(os.path.realpath(sys.executable))' #
-for name in python3 python python3.14 python3.13 python3.12 python3.11 python3.10 python3.9 /usr/bin/python3; do #
+for name in python3 python python3.15 python3.14 python3.13 python3.12 python3.11 python3.10 python3.9 /usr/bin/python3; do #
   python=$("$name" -I -S -c "$locate" </dev/null 2>/dev/null) && [ -x "$python" ] && break #
   python= #
 done #

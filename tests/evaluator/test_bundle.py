@@ -74,6 +74,12 @@ def test_json_agrees_with_the_standard_module(value):
     assert jsonio.loads(json.dumps(value, indent=1, ensure_ascii=False)) == value
 
 
+def test_json_works_on_a_python_whose_c_scanner_takes_other_arguments(monkeypatch):
+    monkeypatch.delattr(jsonio._Options, "object_hook")
+    monkeypatch.setattr(jsonio, "make_encoder", lambda one_argument: None)
+    assert jsonio.dumps(jsonio.loads('{"b": [1], "a": "é"}'), sort_keys=True) == '{"a":"\\u00e9","b":[1]}'
+
+
 def test_the_evaluator_is_python_39_on_the_standard_library():
     for file in (CHECKOUT / "evaluator").rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_text(), feature_version=(3, 9))):

@@ -170,7 +170,7 @@ def test_it_works_in_a_crlf_checkout(project):
     assert denies_vendor("claude", project.root), "with the interpreter remembered"
 
 
-@pytest.mark.parametrize("python", ["python3.9", "python3.13"])
+@pytest.mark.parametrize("python", ["python3.9", "python3.15"])
 def test_a_fresh_clone_enforces_with_only_python_and_git(clone, tmp_path, python):
     programs = tmp_path / "bin"
     programs.mkdir()
