@@ -62,7 +62,7 @@ TOKENS = {"@@AWS@@": "AKIA" + "Q3EGRZ7XW2LMN5TP", "@@GH@@": "ghp_" + "k9Xw2LmQ7r
 
 
 @pytest.fixture
-def stopped_by(repo, home):
+def stopped_by(repo, home, monkeypatch):
     """Gives the rules that stop a command."""
     for name, text in FILES.items():
         repo.write(name, text)
@@ -80,6 +80,7 @@ def stopped_by(repo, home):
     repo.write(".construct/state/audit/000000000001.jsonl", "")
     repo.write(".husky/pre-commit", "npm test\n")
     root = str(repo.root.resolve())
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", root)  # As in a hook.
     bundle = load_bundle(root)
 
     def rules(command, agent=None):

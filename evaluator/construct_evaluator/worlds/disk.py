@@ -13,7 +13,8 @@ from construct_evaluator.world import World, below, normalise
 MAX_TEXT_BYTES = 32 * 1024 * 1024
 
 # A hook inherits the host's API keys, so only variables that name a place or a user are ever read.
-_KNOWN_VARIABLES = ("HOME", "TMPDIR", "USER", "LOGNAME", "VIRTUAL_ENV", "CLAUDE_PROJECT_DIR")
+# Not `CLAUDE_PROJECT_DIR`: a hook has it, and the agent's shell does not.
+_KNOWN_VARIABLES = ("HOME", "TMPDIR", "USER", "LOGNAME", "VIRTUAL_ENV")
 
 
 class DiskWorld(World):
