@@ -6,8 +6,6 @@ from email.message import EmailMessage
 from io import BytesIO
 from pathlib import Path
 
-import openpyxl
-import pptx
 import pytest
 
 from construct_runtime import recommend_plan
@@ -146,11 +144,11 @@ def pdf():
 def office(suffix):
     saved = BytesIO()
     if suffix == "xlsx":
-        book = openpyxl.Workbook()
+        book = pytest.importorskip("openpyxl").Workbook()
         book.active["A1"] = "SQL injection"
         book.save(saved)
     elif suffix == "pptx":
-        deck = pptx.Presentation()
+        deck = pytest.importorskip("pptx").Presentation()
         deck.slides.add_slide(deck.slide_layouts[0]).shapes.title.text = "SQL injection"
         deck.save(saved)
     else:
@@ -164,6 +162,8 @@ def office(suffix):
 @pytest.mark.parametrize("name", ["plain.eml", "html.EML", "a.pdf", "a.docx", "a.pptx", "a.xlsx"])
 def test_mail_and_documents_are_read(repo, name):
     stem, suffix = name.lower().split(".")
+    if suffix != "eml":
+        pytest.importorskip("markitdown")
     content = mail(stem) if suffix == "eml" else pdf() if suffix == "pdf" else office(suffix)
     data = recommend_plan({"filePath": str(repo.write(name, content))})["data"]
     assert data["classification"]["intakeType"] == "security"
