@@ -11,13 +11,14 @@ def policy():
 
 @pytest.fixture
 def tool(tmp_path, monkeypatch):
-    """Puts a program on PATH that prints a given answer."""
+    """Puts a program on PATH that prints a given answer, in colour if forced to, as `gh` does."""
     folder = tmp_path / "bin"
     folder.mkdir()
     monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}")
 
     def install(name, answer, status=0):
-        (folder / name).write_text(f"#!/bin/sh\necho '{json.dumps(answer)}'\nexit {status}\n")
+        colour = "[ -z \"$CLICOLOR_FORCE\" ] || printf '\\033[1m'"
+        (folder / name).write_text(f"#!/bin/sh\n{colour}\necho '{json.dumps(answer)}'\nexit {status}\n")
         (folder / name).chmod(0o755)
 
     install("gh", "not signed in", 4)
@@ -46,7 +47,8 @@ def test_each_actor_reads_before_it_edits(agent):
     assert qa.propose("sed -i s/a/b/ src/app.py").verdict == "pass"
 
 
-def test_red_ci(project, agent, tool):
+def test_red_ci(project, agent, tool, monkeypatch):
+    monkeypatch.setenv("CLICOLOR_FORCE", "1")
     project.git("switch", "-qc", "fix/login")
     tool("gh", [{"conclusion": "failure", "headSha": project.git("rev-parse", "HEAD").stdout.strip()}])
     main = agent()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from construct_evaluator import jsonio
@@ -69,7 +70,7 @@ class OutsideFacts:
         started = time.monotonic()
         seconds = round(min(fact["timeout"], self._seconds_left), 2)
         try:
-            finished = run(argv, self._world.root, timeout=seconds, limit=MAX_OUTPUT)
+            finished = run(argv, self._world.root, timeout=seconds, env=_colourless(), limit=MAX_OUTPUT)
         except ProcessError as error:
             return {"cause": str(error)}
         finally:
@@ -81,6 +82,12 @@ class OutsideFacts:
             return {"value": jsonio.loads(text)}
         except ValueError:
             return {"value": text}
+
+
+def _colourless() -> dict[str, str]:
+    """JSON in colour does not parse, and the gates that read it would say nothing."""
+    forcing = ("CLICOLOR_FORCE", "FORCE_COLOR", "GH_FORCE_TTY")
+    return {name: value for name, value in os.environ.items() if name not in forcing} | {"NO_COLOR": "1"}
 
 
 def _filled_in(argv: list[str], root: str) -> list[str] | None:
