@@ -46,6 +46,7 @@ def test_removing_any_member_keeps_the_others_and_the_comments_between_them(text
         ('{\r\n\t"a": 1 // one\r\n}', '{\r\n\t"a": 1, // one\r\n\t"b": [\r\n\t\t2\r\n\t]\r\n}'),
         ('{\n    "a": 1,\n}\n', '{\n    "a": 1,\n    "b": [\n        2\n    ],\n}\n'),
         ('\ufeff{"a":1}', '\ufeff{"a":1, "b": [2]}'),
+        ('{"a": 1 // one\r}', '{"a": 1, // one\n  "b": [\n    2\n  ]\r}'),
         ("{}\n", '{\n  "b": [\n    2\n  ]\n}\n'),
     ],
 )

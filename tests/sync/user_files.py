@@ -49,7 +49,8 @@ def json_texts(draw, value):
             brackets[0] + ",".join(gap() + member + gap() for member in members) + comma + gap() + brackets[1]
         )
 
-    return draw(saved(gap() + spell(value) + gap()))
+    text = gap() + spell(value) + gap()
+    return text.replace("\n", "\r") if draw(st.integers(0, 4)) == 0 else draw(saved(text))
 
 
 @st.composite

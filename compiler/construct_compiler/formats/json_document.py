@@ -106,9 +106,9 @@ class JsonDocument:
         index = members.index(member)
         start = len(self.text[: member.start].rstrip(_SPACE))
         gap_start = members[index - 1].end if index else self._get(steps[:-1]).value_start + 1
-        rest_of_line = self.text[member.end :].partition("\n")[0]
+        rest_of_line = re.split("[\r\n]", self.text[member.end :], maxsplit=1)[0]
         comments = _COMMENTS.finditer(self.text, gap_start, start)
-        if any(one.end() == start and one[0][1] == "/" for one in comments) and rest_of_line.strip(" \t\r,"):
+        if any(one.end() == start and one[0][1] == "/" for one in comments) and rest_of_line.strip(" \t,"):
             # Closing the gap would pull what follows into a line comment.
             start = member.start
         comma = self._comma_after(member.end)
@@ -159,10 +159,9 @@ class JsonDocument:
         close = container.end - 1
         position = len(self.text[:close].rstrip(_SPACE))
         outer = self._margin(container.start)
-        on_one_line = "\n" not in (
-            self.text[container.value_start : close] if members else self._plain.strip()
-        )
-        if on_one_line and self.data:
+        around = self.text[container.value_start : close] if members else self._plain.strip()
+        # A lone CR ends a line comment too.
+        if self.data and "\n" not in around and "\r" not in around:
             addition = " " * bool(members) + ", ".join(
                 label + json.dumps(one, ensure_ascii=False) for one in values
             )
