@@ -110,10 +110,14 @@ TARGETS = {
     "shell": Target(
         shell,
         ["…", "echo …", "cat > a <<E\n…\nE", "psql -c '…'", "python -c 'open(…)'", "sed -i '…' a",
-         "awk '…' a", "find . …", "git push …", "sed -i '…' pyproject.toml"],
+         "awk '…' a", "find . …", "find … -delete", "git push …", "sed -i '…' pyproject.toml",
+         "touch a$((1…))", "b=(…); rm ${b[@]}", "rm ${a…}", "rm $(echo a/b | sed '…')",
+         "ls | awk '…' | xargs rm", "ls | grep '…' | xargs rm", "rm $(ls | tr '…' b | cut -d/ -f…)",
+         "rm $(printf '…' a)"],
         [*"a;|&()\\\"`${}[]*/.,#= \n", "a;", "a|", "a&&", "a=1 ", "a/", "$a", "${a}", "$(a)",
          "`a`", ">a ", "<<E ", "-a ", "-o ", "{a,b} ", "f(){ a;};", "if a;then a;fi;", "cd a;", "w ",
-         "s/a/b/;", "print>", "a.b(", "E \n", "echo a>>a;", "-name a ", "drop ", "((1));", "--\n"],
+         "s/a/b/;", "print>", "a.b(", "E \n", "echo a>>a;", "-name a ", "drop ", "((1));", "--\n",
+         "+1", "*9", "**9", "<<9", "1,", "1-", "a-z", "(a*)*", "%9s"],
         ("tests/shell/cases/*.txt", "\n"),
     ),
     "patch": Target(

@@ -66,6 +66,7 @@ class _Search:
         self.call = call
         self.folders = folders
         self.words = words[::-1]
+        self.has_action = any(word in words for word in ("-print", "-print0", *_RUNS))
         self.branch = _Branch()
         self.earlier: list[_Branch] = []
         self.pruned = False
@@ -181,8 +182,7 @@ class _Search:
 
     def _spared(self, branch: _Branch, folder: str) -> list[str]:
         # With no action, find prints what it prunes too.
-        acts = any(word in self.call.words for word in ("-print", "-print0", *_RUNS))
-        paths = branch.skips + self.pruned_paths * acts
+        paths = branch.skips + self.pruned_paths * self.has_action
         name = folder.rstrip("/").rpartition("/")[2]
         spares_start = (
             not self.takes_start
