@@ -31,6 +31,7 @@ def contents(folder):
 
 
 def test_every_file_becomes_a_packet_and_none_is_lost(project):
+    pytest.importorskip("markitdown")
     files = {
         "a.md": BUG,
         "b/a.md": "\ufeff" + BUG.upper().replace("\n", "\r\n"),
