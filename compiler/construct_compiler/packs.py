@@ -19,6 +19,7 @@ from construct_compiler.tiers import SOURCE_FOLDERS
 MAX_FILES = 20_000
 MAX_BYTES = 128 * 1024 * 1024
 _TIMEOUT = 120
+_SHA256_DIGITS = 64
 _REGULAR, _EXECUTABLE = "100644", "100755"
 
 
@@ -79,7 +80,10 @@ class _Remote:
         self.project, self.name, self.url, self.store = project, name, url, store
 
     def fetch(self, revision: str) -> str:
-        self._git("init", "-q", "--bare", "--template=", "--object-format=sha1")
+        # Git fetches only into a repository that names objects by the same hash.
+        refs = self._git("ls-remote", "--heads", "--tags", "--", self.url)
+        is_sha256 = refs.find(b"\t") == _SHA256_DIGITS
+        self._git("init", "-q", "--bare", "--template=", f"--object-format=sha{256 if is_sha256 else 1}")
         fetching = ("fetch", "-q", "--no-tags", "--no-recurse-submodules")
         if self._run(*fetching, "--depth=1", "--", self.url, f"{revision}:refs/pinned").returncode == 0:
             wanted = "refs/pinned"

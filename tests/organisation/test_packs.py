@@ -57,6 +57,14 @@ def test_once_fetched_a_pack_needs_no_remote_and_is_never_silently_dropped(proje
     assert project.files() == before
 
 
+def test_a_pack_may_name_its_objects_by_sha256(project, shared):
+    shutil.rmtree(shared.root / ".git")
+    shared.git("init", "-q", "--object-format=sha256")
+    shared.commit()
+    project.construct("pack", "add", str(shared.root))
+    assert verdict(project, "billing/a") == "deny"
+
+
 def test_a_pack_may_be_a_folder_at_a_tag(project, shared):
     shared.write("teams/web/policy/web.cx", GATE.replace("billing/", "cdn/"))
     shared.commit()

@@ -45,6 +45,7 @@ def test_a_rule_is_judged_again_unless_its_bundle_shows_it_unchanged(repo, sessi
     call = session(MAKE + kept)
     repo.git("add", "-A")
     repo.git("commit", "-qm", "Policy", "--no-verify")
+    repo.git("config", "log.showRoot", "false")
     file = repo.write("v/a.c", "")
     call("Bash", command="make deploy")
     call("Bash", command="rm -r v")

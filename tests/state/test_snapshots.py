@@ -62,7 +62,7 @@ def test_sha256_repositories(repo):
     shutil.rmtree(repo.root / ".git")
     repo.git("init", "-q", "--object-format=sha256")
     repo.write("a", "x")
-    repo.commit()
+    assert changes(repo, "git add -A; git commit -qm first") == []
     assert changes(repo, "git rm -q --cached a; echo y > b") == ["b"]
 
 

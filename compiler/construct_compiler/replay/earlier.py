@@ -53,14 +53,8 @@ class EarlierBundles:
         with suppress(OSError):
             yield (root / BUNDLE_PATH).read_bytes()
         with suppress(GitError):
-            log = git(
-                str(root),
-                "log",
-                f"-{_COMMITS_SEARCHED}",
-                "--format=%H",
-                "--diff-filter=AM",
-                "--",
-                BUNDLE_PATH,
-            )
-            for commit in log.decode().split():
-                yield git(str(root), "cat-file", "blob", f"{commit}:./{BUNDLE_PATH}")
+            # Not `git log`, whose output follows the user's settings.
+            commits = git(str(root), "rev-list", f"-{_COMMITS_SEARCHED}", "HEAD", "--", BUNDLE_PATH)
+            for commit in commits.decode().split():
+                with suppress(GitError):  # The commit may be one that removed it.
+                    yield git(str(root), "cat-file", "blob", f"{commit}:./{BUNDLE_PATH}")

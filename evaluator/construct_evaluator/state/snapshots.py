@@ -55,7 +55,8 @@ class WorkTree:
         self._committed: dict[str, str] = {}  # dirty path -> its fingerprint at HEAD
         self._read: dict[str, tuple[int, str]] = {}
         self._read_status()
-        self._files = Files(folder, self._head, _nested_repository)
+        sample_id = self._head or self._git("hash-object", os.devnull)[0].strip()
+        self._files = Files(folder, sample_id, _nested_repository)
 
     def dirty(self) -> list[str]:
         """The files that differ from HEAD, sorted."""
