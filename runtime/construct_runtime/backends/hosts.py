@@ -180,6 +180,8 @@ def _launch_codex(job: Job) -> Launch:
         "projects": {str(folder): {"trust_level": "untrusted"} for folder in (job.main, job.top, job.root)},
         "developer_instructions": _with_instructions(job, "AGENTS.md"),
         "project_doc_max_bytes": 0,
+        # In an untrusted project it would ask before each write. The sandbox holds all the same.
+        "approval_policy": "never",
     }
     overrides = [f"--config={key}={_inline_toml(value)}" for key, value in settings.items()]
     options = ["--json", "--ephemeral", "--sandbox=workspace-write", "--enable=hooks", "--disable=plugins"]
