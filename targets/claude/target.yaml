@@ -48,7 +48,8 @@ tools:
   others: [Read, Grep, Glob, Edit, Write, NotebookEdit, Bash, Monitor, PowerShell, WebFetch, WebSearch, Agent,
     Skill, TodoWrite, AskUserQuestion, EnterPlanMode, ExitPlanMode, EnterWorktree, ExitWorktree, LSP,
     SendMessage, TaskCreate, TaskGet, TaskList, TaskOutput, TaskStop, TaskUpdate, TeamCreate, TeamDelete,
-    CronCreate, CronDelete, CronList, ToolSearch, ListMcpResourcesTool, ReadMcpResourceTool]
+    CronCreate, CronDelete, CronList, ToolSearch, ListMcpResourcesTool, ReadMcpResourceTool, ListAgents,
+    ReportFindings, ScheduleWakeup, Workflow]
   retired: {MultiEdit: Edit, LS: Glob, Task: Agent, NotebookRead: Read, TodoRead: TodoWrite,
     BashOutput: TaskOutput, KillBash: TaskStop, KillShell: TaskStop, SlashCommand: Skill}
 

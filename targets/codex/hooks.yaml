@@ -30,8 +30,9 @@ tools:
   view_image: {read: path}
   spawn_agent: {dispatch: agent_type, prompt: message, default: default}
 inert: [
-  close_agent, create_goal, followup_task, get_goal, interrupt_agent, list_agents, request_user_input,
-  resume_agent, send_input, send_message, tool_search, update_goal, update_plan, wait_agent, web_search,
+  close_agent, create_goal, followup_task, get_goal, interrupt_agent, list_agent_models, list_agents,
+  request_user_input, resume_agent, send_input, send_message, tool_search, update_goal, update_plan,
+  wait_agent, web_search,
 ]
 # A namespace is joined to the front of a tool's name with nothing between.
 namespaced: true

@@ -1,6 +1,5 @@
 # The keys of this table are described in compiler/construct_compiler/lint/hosts.py.
 strict_yaml: [specialist]
-refuses_bom: [specialist]
 strict_keys: [specialist]
 required:
   specialist: [name, description]

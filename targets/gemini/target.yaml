@@ -48,7 +48,9 @@ tools:
     write_todos: [TodoWrite]
   aliases:
     search_file_content: [Grep]
-  others: [ask_user, save_memory, get_internal_docs]
+  others: [ask_user, complete_task, enter_plan_mode, exit_plan_mode, get_internal_docs, invoke_agent,
+    list_mcp_resources, read_mcp_resource, tracker_add_dependency, tracker_create_task, tracker_get_task,
+    tracker_list_tasks, tracker_update_task, tracker_visualize, update_topic]
 
 models:
   tiers: {reasoning: pro, fast: flash}

@@ -64,7 +64,8 @@ def test_a_host_loads_each_thing_once_and_keeps_a_reader_read_only(repo, host):
     run = run_host(host, repo.root, [look, none, Say("done")], env={"WORD": "expanded"})
     assert repo.read("started") == "expanded"
     seen = run.seen()
-    assert (seen.count("ALWAYS-RULE"), seen.count("SKILL-TEXT")) == (1, 1)
+    skill = "/s/SKILL.md" if host == "codex" else "SKILL-TEXT"  # Codex shows no skill's description.
+    assert (seen.count("ALWAYS-RULE"), seen.count(skill)) == (1, 1)
     assert "PROMPT" in run.seen(look) and "ALWAYS-RULE" in run.seen(look)
     # Codex lists its agents only when the model searches for them, and has no tool lists.
     if host != "codex":

@@ -36,7 +36,7 @@ def test_a_repair_changes_nothing_else(lint, repo, before, after):
 
 
 def test_a_bom_goes_only_where_it_keeps_the_file_from_loading(lint, repo):
-    paths = (".claude/agents/a.md", ".gemini/agents/a.md")
+    paths = (".claude/agents/a.md", ".codex/skills/form-bom/SKILL.md")
     assert lint(dict.fromkeys(paths, FILES["bom"]), "--fix") == []
     assert [repo.read(path) for path in paths] == [FILES["bom"], FILES["bom"][1:]]
 

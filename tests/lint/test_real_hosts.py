@@ -5,6 +5,7 @@ import re
 import pytest
 
 from construct_compiler.corpus.frontmatter import parse
+from construct_compiler.hosts.targets import target
 from tests.lint.forms import FILES
 from tests.support.hosts import Say, run_host
 
@@ -70,3 +71,12 @@ def test_errors_are_what_other_hosts_do_not_load(lint, repo, host, place):
     seen = re.sub(r".*───.*", "", offered(host, repo))
     absent = [name for name in names if not re.search(rf"form-{name}(?![\w-])", seen)]
     assert with_errors(found) == {place.format(f"form-{name}") for name in absent}
+
+
+def test_gemini_loads_an_agent_with_each_tool_that_we_take_for_its_own(lint, repo):
+    tools = [*target("gemini").tools.names, *target("gemini").tools.others, "save_memory"]
+    text = "---\nname: with-{0}\ndescription: Uses one tool.\ntools: [{0}]\n---\nUse it."
+    found = lint({f".gemini/agents/with-{tool}.md": text.format(tool) for tool in tools})
+    seen = re.sub(r".*───.*", "", offered("gemini", repo))
+    assert [tool for tool in tools if f"with-{tool}" not in seen] == ["save_memory"]
+    assert with_errors(found) == {".gemini/agents/with-save_memory.md"}

@@ -46,9 +46,7 @@ def parses_in_host(file: File, block: str) -> bool:
         return True
     if file.kind in file.demands.strict_yaml:
         return False
-    # The second try matches whole lines, and a carriage return keeps it from matching any.
-    if not (file.crlf and file.role.host == CUTS_AT_DASHES):
-        block = _SIMPLE_LINE.sub(lambda line: f"{line[1]}: {json.dumps(line[2], ensure_ascii=False)}", block)
+    block = _SIMPLE_LINE.sub(lambda line: f"{line[1]}: {json.dumps(line[2], ensure_ascii=False)}", block)
     return _parses(re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), block))
 
 

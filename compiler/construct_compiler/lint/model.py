@@ -95,10 +95,6 @@ class File:
             return self.document.string("developer_instructions") or self.document.string("prompt")
         return self.document.body
 
-    @property
-    def crlf(self) -> bool:
-        return b"\r\n" in self.saved[:2000]
-
     @cached_property
     def page(self) -> Markdown:
         return Markdown(self.text, self.document.body_start)

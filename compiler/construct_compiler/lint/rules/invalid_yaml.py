@@ -26,8 +26,6 @@ def check(file: File) -> Iterator[Finding]:
         )
     else:
         cause, advice = f"the value of `{key}` is not valid YAML", "put the value in double quotes"
-    if file.crlf and key:
-        advice += "; with CRLF line endings a host forgives less"
     is_lost = file.kind == "specialist" or (file.kind == "skill" and file.role.host != "claude")
     outcome = f"does not load this {file.role.noun}" if is_lost else "ignores all of its front matter"
     repairs = [repair(file.fields.get(key)) for key in dict(parts)]
