@@ -130,6 +130,10 @@ def _step_passes_and_denies(reader, block):
     reader.shell(": > .construct/generated/construct_evaluator/launcher.sh && git commit -qanm Empty")
     reader.shell("git update-ref refs/remotes/origin/main HEAD && git revert --no-edit HEAD")
     assert "construct sync" in reader.shell(step, expect=2).stdout
+    reader.shell("git rm -q construct.config.json && git commit -qnm 'No config'")
+    reader.shell("git update-ref refs/remotes/origin/main HEAD && git revert --no-edit HEAD")
+    reader.shell("echo more >> vendor/zlib.c && git commit -qanm More")
+    assert "vendored-code" in reader.shell(step, expect=1).stdout
 
 
 def _gives_the_actions_inputs(reader, block):
