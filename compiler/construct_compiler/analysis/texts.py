@@ -7,6 +7,7 @@ only whether one particular choice of them can hold of a real string.
 import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import z3
@@ -37,10 +38,14 @@ class TooHard(Exception):
 class Atom:
     formula: Formula
     holds: Callable[[str], bool]
-    regex: Callable[[], Regex]
+    build_regex: Callable[[], Regex]
     examples: Sequence[str]
     # Only its example satisfies it.
     exact: bool
+
+    @cached_property
+    def regex(self) -> Regex:
+        return self.build_regex()
 
 
 # An atom, and whether it is to hold.
@@ -125,7 +130,7 @@ class Text:
 
     def _string(self, given: list[_Choice], *further: Regex) -> str | None:
         """One intersection is asked for: Z3 before 5.3 stalls on the same patterns as separate facts."""
-        patterns = [atom.regex() if value else z3.Complement(atom.regex()) for atom, value in given]
+        patterns = [atom.regex if value else z3.Complement(atom.regex) for atom, value in given]
         domain = self.domain() if self.domain else regular.any_text()
         string, solver = z3.FreshConst(z3.StringSort()), z3.SimpleSolver()
         solver.set(timeout=_STRING_TIMEOUT_MS)

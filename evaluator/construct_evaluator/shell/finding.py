@@ -218,13 +218,15 @@ def _union(branches: list[_Branch]) -> _Branch:
     union.certain = all(branch.certain for branch in branches)
     union.only_empty = all(branch.only_empty for branch in branches)
     union.takes_folders = any(branch.takes_folders for branch in branches)
-    union.other_names = [
-        glob for glob in branches[0].other_names if all(glob in branch.other_names for branch in branches)
-    ]
+    union.other_names = _in_all([branch.other_names for branch in branches])
     union.picks = [glob for branch in branches for glob in branch.picks]
     union.has_other_tests = any(branch.has_other_tests for branch in branches)
-    union.skips = [glob for glob in branches[0].skips if all(glob in branch.skips for branch in branches)]
+    union.skips = _in_all([branch.skips for branch in branches])
     return union
+
+
+def _in_all(lists: list[list[str]]) -> list[str]:
+    return [glob for glob in lists[0] if all(glob in globs for globs in lists)]
 
 
 def _from_folder(globs: list[str], folder: str) -> list[str]:

@@ -118,8 +118,10 @@ def mode(call: Call, path: str) -> None:
 
 def _locks_folders(call: Call) -> bool:
     """Whether the owner loses the right to enter a folder, and so all that is in it."""
-    if call.program != "chmod" or call.has("-r", "-w", "-x", "--reference"):
-        return call.program == "chmod" and call.has("-x")
+    if call.program != "chmod":
+        return False
+    if call.has("-r", "-w", "-x", "--reference"):
+        return call.has("-x")
     rights = "".join(call.operands[:1])
     if rights.isdigit():
         return rights.zfill(3)[-3] in "0246"
