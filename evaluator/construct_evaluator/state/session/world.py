@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from construct_evaluator.model.effects import Effect
+    from construct_evaluator.model.losses import Losses
     from construct_evaluator.model.truth import Truth
     from construct_evaluator.state.session.history import History
 
@@ -28,6 +29,10 @@ class SessionWorld(LiveWorld):
         if _may_move_refs(self.history.event.effects):
             return Unknown(f"the commit at {revision}")
         return super().commit(folder, revision)
+
+    def at_stake(self) -> Losses | None:
+        """All that the call would lose, whoever's it is. None, at no cost, if it destroys nothing."""
+        return None
 
     def changed(self) -> list[str] | Unknown:
         from construct_evaluator.state.session.changes import changed

@@ -1,0 +1,60 @@
+"""What a delete, a discard or an overwrite would take that neither git nor a tool can bring back."""
+
+from __future__ import annotations
+
+# A tracked file with changes that are not committed.
+CHANGED = "changed"
+UNTRACKED = "untracked"
+# An ignored file that no tool rebuilds, such as `.env` or a database.
+IGNORED = "ignored"
+# A file that is in no repository.
+UNVERSIONED = "unversioned"
+STASH = "stash"
+# A branch, or a detached HEAD, with commits that nothing else holds.
+BRANCH = "branch"
+
+
+class LostRef:
+    """A stash or a branch.
+
+    repository  The top of a work tree of its repository.
+    name        `refs/heads/NAME`, `HEAD` or `stash@{N}`.
+    commit      The id that it has now.
+    message     A stash's message.
+    """
+
+    def __init__(self, kind: str, repository: str, name: str, commit: str, message: str = "") -> None:
+        self.kind = kind
+        self.repository = repository
+        self.name = name
+        self.commit = commit
+        self.message = message
+
+
+class Losses:
+    """What one effect, or a whole call, would lose, whoever's it is.
+
+    files       Each file or symlink by its absolute path, with its kind. Never a folder.
+    staged      Each file whose staged text is in no commit and not on disk: its mode and blob id.
+    refs        Stashes and branches.
+    work_trees  Each linked work tree that is removed, with its branch or commit. Its files are in `files`.
+    unknown     Why more may be lost than is listed: a target that cannot be told, or too many files.
+    """
+
+    def __init__(self) -> None:
+        self.files: dict[str, str] = {}
+        self.staged: dict[str, tuple[str, str]] = {}
+        self.refs: list[LostRef] = []
+        self.work_trees: dict[str, str] = {}
+        self.unknown: list[str] = []
+
+    def __bool__(self) -> bool:
+        return bool(self.files or self.staged or self.refs or self.unknown)
+
+    def add(self, other: Losses) -> None:
+        self.files.update(other.files)
+        self.staged.update(other.staged)
+        listed = {(ref.repository, ref.name) for ref in self.refs}
+        self.refs += [ref for ref in other.refs if (ref.repository, ref.name) not in listed]
+        self.work_trees.update(other.work_trees)
+        self.unknown += [cause for cause in other.unknown if cause not in self.unknown]
