@@ -45,7 +45,7 @@ def main(argv: list[str]) -> int:
 def run(identity: str | None, as_json: bool) -> int:
     """Grant one approval or list those that wait, print the outcome and return the exit status."""
     try:
-        root = _find_root()
+        root = find_root()
         if identity is None:
             listed = approvals.pending(root)
             text = "\n\n".join(_describe(approval, root) for approval in listed)
@@ -80,19 +80,19 @@ def _grant(root: str, identity: str) -> dict[str, Any]:
     )
 
 
-def require_person(bundle: Bundle) -> None:
+def require_person(bundle: Bundle, act: str = "approve") -> None:
     """The policy denies an agent this command. This also stops one that runs it from a script."""
     for host in bundle.table("hosts").values():
         for marker in host.get("shell_markers", ()):
             if os.environ.get(marker):
                 raise Refusal(
-                    f"only a person can approve, and this is an agent's shell ({marker} is set)\n"
+                    f"only a person can {act}, and this is an agent's shell ({marker} is set)\n"
                     "  help: run the command in a terminal of your own",
                     status=1,
                 )
 
 
-def _find_root() -> str:
+def find_root() -> str:
     folder = os.getcwd()
     while not os.path.exists(f"{folder}/{BUNDLE_PATH}"):
         if folder == "/":
