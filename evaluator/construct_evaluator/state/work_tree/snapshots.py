@@ -35,6 +35,7 @@ _HEAD_LINE = "# branch.oid "
 # Where the path starts in each kind of status line: changed, unmerged.
 _PATH_FIELD = {"1": 8, "u": 10}
 _UNTRACKED = "? "
+_IGNORED = "! "
 _PLAIN_FILE = "100"  # How its mode starts.
 
 
@@ -43,9 +44,18 @@ class WorkTree:
 
     A file that is untouched since the `known` snapshot is not read again. `also` names files to
     compare though git does not list them.
+
+    staged   The mode and blob id of each index entry that differs from HEAD. A deletion has zeros.
+    ignored  With `list_ignored`, the ignored files. A folder that is ignored whole stands for its files.
     """
 
-    def __init__(self, folder: str, known: Snapshot | None = None, also: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        folder: str,
+        known: Snapshot | None = None,
+        also: Collection[str] = (),
+        list_ignored: bool = False,
+    ) -> None:
         checkout = find_checkout(folder)
         if checkout is None:
             raise GitError("the project is not in a git repository")
@@ -55,7 +65,9 @@ class WorkTree:
         self._head = ""
         self._committed: dict[str, str] = {}  # dirty path -> its fingerprint at HEAD
         self._read: dict[str, tuple[int, str]] = {}
-        self._read_status()
+        self.staged: dict[str, tuple[str, str]] = {}
+        self.ignored: list[str] = []
+        self._read_status(list_ignored)
         for path in filter(_counts, also):
             self._committed.setdefault(path, "")
         sample_id = self._head or self._git("hash-object", os.devnull)[0].strip()
@@ -108,8 +120,8 @@ class WorkTree:
             return self._files.exists(path)
         return fingerprint != self._entry(path)[1]
 
-    def _read_status(self) -> None:
-        lines = self._git(*_STATUS, "--", ".")
+    def _read_status(self, list_ignored: bool) -> None:
+        lines = self._git(*_STATUS, "--ignored=matching" if list_ignored else "--ignored=no", "--", ".")
         for line in lines:
             if line.startswith(_HEAD_LINE):
                 self._head = "" if "(" in line else line[len(_HEAD_LINE) :]
@@ -118,6 +130,10 @@ class WorkTree:
                 path = fields[-1][len(self._prefix) :].rstrip("/")
                 if _counts(path):
                     self._committed[path] = _fingerprint_at_head(fields)
+                if fields[0] == "1" and fields[1][0] != ".":
+                    self.staged[path] = fields[4], fields[7]
+            elif line[:2] == _IGNORED:
+                self.ignored.append(line[len(_IGNORED + self._prefix) :].rstrip("/"))
         # These may be thousands, so they are searched for by-products all at once first.
         start = len(_UNTRACKED + self._prefix)
         untracked = [line[start:].rstrip("/") for line in lines if line[:2] == _UNTRACKED]
