@@ -108,7 +108,7 @@ class World:
         """The specialists dispatched in this session."""
         return []
 
-    def outside(self, name: str) -> Any:
+    def outside(self, name: str, *arguments: Any) -> Any:
         """The value of an outside fact that the policy declares."""
         return Unknown(name)
 

@@ -243,9 +243,9 @@ class LiveWorld(DiskWorld):
     def was_read(self, path: str) -> Truth:
         return _NO_SESSION
 
-    def outside(self, name: str) -> Any:
+    def outside(self, name: str, *arguments: Any) -> Any:
         if self._outside is None:
             from construct_evaluator.state.outside_facts import OutsideFacts
 
             self._outside = OutsideFacts(self.root, self.project, self.bundle)
-        return self._outside.value(name)
+        return self._outside.value(name, *arguments)
