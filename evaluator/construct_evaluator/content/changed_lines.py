@@ -1,4 +1,4 @@
-"""Narrows two versions of a text to where they differ, so that a small edit of a large file is cheap."""
+"""Where two versions of a text differ. Narrowing them to that keeps a small edit of a large file cheap."""
 
 from __future__ import annotations
 
@@ -26,3 +26,17 @@ def _shared(one: str, other: str, most: int) -> int:
             length += step
         step >>= 1
     return length
+
+
+def lines_only_in(text: str, other: str) -> str:
+    """The lines of `text` that `other` lacks, or has fewer of. A line that only moved is not among them."""
+    spare: dict[str, int] = {}
+    for line in other.splitlines():
+        spare[line] = spare.get(line, 0) + 1
+    only = []
+    for line in text.splitlines():
+        if spare.get(line):
+            spare[line] -= 1
+        else:
+            only.append(line)
+    return "\n".join(only)

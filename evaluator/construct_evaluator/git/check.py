@@ -83,7 +83,7 @@ def _check_range(text: str, agent: str | None) -> Report:
         repository, bundle = Repository(f"{here.top}/{prefix}"), policy_at(here, base, prefix)
         # The specialist is of the project that the check runs in.
         actor = _actor(None if around and prefix in below else agent, "ci", bundle)
-        reports.append(judge_commits(repository, bundle, commits, actor))
+        reports.append(judge_commits(repository, bundle, commits, actor, base))
         if commits:
             judge_losses(repository, base, head, reports[-1])
     report, *others = reports or [Report(Bundle(_NO_RULES))]

@@ -40,16 +40,22 @@ def patch_effects(patch: str, cwd: str | Unknown, world: World) -> list[Effect]:
             continue
         added = "".join(line[1:] + "\n" for line in section.lines if line.startswith("+"))
         text: str | None = added
+        before: str | None = None
         if section.operation == "update":
             before = texts[path] if path in texts else world.text(path) if isinstance(path, str) else None
             budget -= len(before or "") if path in texts else 0
             text = None if before is None or budget < 0 else _updated(before, section.lines)
-        facts: Facts = {"added": added} if text is None or section.destination else {}
-        if text is not None:
-            facts["content"] = text
+        facts: Facts = {} if text is None else {"content": text}
+        if text is None:
+            facts["added"] = added
+            facts["removed"] = "\n".join(line[1:] for line in section.lines if line.startswith("-"))
         if section.destination:
             effects.append(file_effect("write", path, world, follow=False, action="rename"))
             path = resolve(section.destination, cwd, world)
+            facts["added"] = added
+            # The moved file is compared with its earlier self, unless it replaces another.
+            if before is not None and isinstance(path, str) and not world.kind(path):
+                facts["old-content"] = before
         texts[path] = text
         effects.append(file_effect("write", path, world, **facts))
     return effects

@@ -55,6 +55,14 @@ class World:
         """A file's text, or None if it is missing or is not text."""
         return None
 
+    def text_before(self, path: str) -> str | Unknown:
+        """As `text`, but empty for a missing or binary file, and unknown for one that cannot be read."""
+        return self.text(path) or ""
+
+    def trusted_text(self, path: str) -> str | Unknown | None:
+        """As `text`. In CI it is the base's, so that a change cannot rewrite what it is judged by."""
+        return self.text(path)
+
     def content(self, path: str) -> bytes | mmap | None:
         """A file's bytes, or None if it cannot be read."""
         text = self.text(path)
@@ -83,6 +91,21 @@ class World:
     def ignored(self, path: str) -> bool:
         """Whether git ignores a file."""
         return False
+
+    def repository_top(self, path: str) -> str:
+        """The top of the project's repository: of the work tree that holds the path, if one does."""
+        return self.root
+
+    def tracked(self, path: str) -> Truth:
+        """Whether the last commit before the change under judgment has this file."""
+        return False
+
+    def on_base_branch(self, path: str) -> Truth:
+        return self.tracked(path)
+
+    def lines_committed(self) -> dict[str, int] | Unknown:
+        """The lines added plus those removed in each file of the commit, by its path in the project."""
+        return Unknown("the lines committed")
 
     def changed(self) -> list[str] | Unknown:
         """Files, from the project root, that differ from how they were at the actor's start."""

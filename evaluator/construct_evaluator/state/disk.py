@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from construct_evaluator.bundle.policy import Bundle
     from construct_evaluator.model.truth import Truth
     from construct_evaluator.state.outside_facts import OutsideFacts
+    from construct_evaluator.state.work_tree.commits import CommittedFiles
 
 MAX_TEXT_BYTES = 32 * 1024 * 1024
 
@@ -53,6 +54,7 @@ class DiskWorld(World):
         # Longest first, since a worktree may lie inside another.
         self._trees = sorted(trees, key=len, reverse=True)
         self._listings: dict[tuple[str, ...], frozenset[str] | None] = {}
+        self._committed: dict[str, CommittedFiles] = {}
         if cwd:
             self.work_in(cwd)
 
@@ -110,6 +112,12 @@ class DiskWorld(World):
             return wide_text(content)
         return content.decode("utf-8", "replace").removeprefix("\ufeff")
 
+    def text_before(self, path: str) -> str | Unknown:
+        text = self.text(path)
+        if text is None and os.path.isfile(path) and not isinstance(self.content(path), bytes):
+            return Unknown("the text of a file that is too large, or cannot be read")
+        return text or ""
+
     def content(self, path: str) -> bytes | mmap | None:
         """A file that is too large to read as text is mapped."""
         try:
@@ -148,6 +156,33 @@ class DiskWorld(World):
     def ignored(self, path: str) -> bool:
         checkout = find_checkout(os.path.dirname(path))
         return checkout is not None and checkout.ignores(path)
+
+    def repository_top(self, path: str) -> str:
+        return self.top_of(path) or self.root.removesuffix(self.prefix)
+
+    def tracked(self, path: str) -> Truth:
+        checkout = find_checkout(os.path.dirname(path))
+        return self.committed(checkout.commit() if checkout else None, path)
+
+    def on_base_branch(self, path: str) -> Truth:
+        checkout = find_checkout(os.path.dirname(path))
+        # Before the first commit there is no branch, and nothing on one.
+        has_commits = checkout is not None and checkout.commit()
+        return self.committed(self._files_of(checkout.top).base() if checkout and has_commits else None, path)
+
+    def committed(self, commit: str | Unknown | None, path: str) -> Truth:
+        """Whether a commit of the repository that holds the file has it."""
+        checkout = find_checkout(os.path.dirname(path))
+        if isinstance(commit, Unknown):
+            return commit
+        if not commit or checkout is None:
+            return False
+        return self._files_of(checkout.top).holds(commit, os.path.relpath(path, checkout.top))
+
+    def _files_of(self, top: str) -> CommittedFiles:
+        from construct_evaluator.state.work_tree.commits import CommittedFiles
+
+        return self._committed.setdefault(top, CommittedFiles(top, self.ignore_case))
 
     def branch(self, folder: str) -> str | Unknown:
         checkout = find_checkout(self.real(folder))

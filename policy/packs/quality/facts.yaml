@@ -13,4 +13,4 @@ changed-sections:
   params: {names...: strings}
   type: [string]
   evidence: true
-  doc: The named sections of a TOML or INI file, and their subsections, whose settings the write changes.
+  doc: The named sections of a JSON, TOML, YAML or INI file in or under which the write changes a setting.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from construct_evaluator.content.changed_lines import lines_only_in
 from construct_evaluator.decision.matching.commands import command_matches
 from construct_evaluator.decision.matching.paths import path_matches
 from construct_evaluator.model.effects import Effect
@@ -16,14 +17,16 @@ class MemoryWorld(World):
         super().__init__("/repo", "/home/dev", ("/tmp", "/var/tmp"))
         self.date = super().today()
         self.files: dict[str, str] = {}
+        self._committed: dict[str, str] = {}
         self._done: list[Effect] = []
         for path, text in (files or {}).items():
             self.put(path, text)
 
     def put(self, path: str, text: str) -> None:
-        """Put a file there from the start."""
+        """Put a file there from the start. In the project it counts as committed, also on the base branch."""
         path = self.home + path[1:] if path.startswith("~/") else path
-        self.files[self.real(path if path.startswith("/") else f"{self.root}/{path}")] = text
+        path = self.real(self.absolute(path))
+        self.files[path] = self._committed[path] = text
 
     def apply(self, effects: Iterable[Effect], status: int = 0) -> None:
         """Let the effects of one call happen, ending with an exit status."""
@@ -59,6 +62,22 @@ class MemoryWorld(World):
 
     def branch(self, folder: str) -> str | Unknown:
         return str(self.given.get("branch", "feature/x"))
+
+    def tracked(self, path: str) -> bool:
+        commits = [at for at, effect in enumerate(self._done) if effect.kind == "commit"]
+        committed = _paths(self._done[: commits[-1]], ("write",)) if commits else []
+        return path in self.files if self.relative(path) in committed else self.on_base_branch(path)
+
+    def on_base_branch(self, path: str) -> bool:
+        return path in self._committed and self.relative(path) is not None
+
+    def lines_committed(self) -> dict[str, int]:
+        """A test's commit holds what its earlier steps wrote."""
+        counts = {}
+        for path in self.changed():
+            old, new = (texts.get(self.absolute(path), "") for texts in (self._committed, self.files))
+            counts[path] = sum(len(lines_only_in(*sides).splitlines()) for sides in ((old, new), (new, old)))
+        return counts
 
     def changed(self) -> list[str]:
         return _paths(self._done, ("write",))

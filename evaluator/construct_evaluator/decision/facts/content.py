@@ -25,8 +25,9 @@ def added(scope: FactScope) -> str | Unknown:
     after = scope.fact("content")
     if isinstance(after, Unknown) or not after or isinstance(facts["absolute"], Unknown):
         return after
-    before = set(text_before(scope).splitlines())
-    return "\n".join(line for line in after.splitlines() if line not in before)
+    from construct_evaluator.content.changed_lines import lines_only_in
+
+    return lines_only_in(after, text_before(scope))
 
 
 def secrets(scope: FactScope) -> list[str] | Unknown:
@@ -38,7 +39,11 @@ def likely_secrets(scope: FactScope) -> list[str] | Unknown:
 
 
 def text_before(scope: FactScope) -> str:
-    path = scope.effect.facts.get("absolute")
+    """Empty where it cannot be told, so that all of the new text counts as added."""
+    facts = scope.effect.facts
+    if "old-content" in facts:
+        return facts["old-content"]
+    path = facts.get("absolute")
     return (scope.world.text(path) or "") if isinstance(path, str) else ""
 
 

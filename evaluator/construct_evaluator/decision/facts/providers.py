@@ -23,6 +23,11 @@ def providers_beside(name: str) -> dict[str, Callable[..., Any]]:
                 "revision": general.revision, "matches": general.matches, "like": general.like,
                 "contains": general.contains, "regex": general.regex, "lower": general.lower,
                 "count": general.count}
+    if name in ["old-content", "removed", "matched-lines", "file-size", "changed-keys", "value", "old-value"]:
+        from construct_evaluator.decision.facts import change
+        return {"old-content": change.old_content, "removed": change.removed,
+                "matched-lines": change.matched_lines, "file-size": change.file_size,
+                "changed-keys": change.changed_keys, "value": change.value, "old-value": change.old_value}
     if name in ["content", "added", "secrets", "likely-secrets"]:
         from construct_evaluator.decision.facts import content
         return {"content": content.content, "added": content.added, "secrets": content.secrets,
@@ -42,6 +47,13 @@ def providers_beside(name: str) -> dict[str, Callable[..., Any]]:
         return {"changed": history.changed, "changed-files": history.changed_files,
                 "created-files": history.created_files, "ran": history.ran, "passed": history.passed,
                 "was-read": history.was_read, "dispatched": history.dispatched}
+    if name in ["lines", "find-all", "lowered"]:
+        from construct_evaluator.decision.facts import measures
+        return {"lines": measures.lines, "find-all": measures.find_all, "lowered": measures.lowered}
+    if name in ["tracked", "on-base-branch", "code-owners", "lines-changed"]:
+        from construct_evaluator.decision.facts import repository
+        return {"tracked": repository.tracked, "on-base-branch": repository.on_base_branch,
+                "code-owners": repository.code_owners, "lines-changed": repository.lines_changed}
     if name in ["comments-saying", "lacks-header", "newest", "unmet-criteria", "pull-request-gaps"]:
         from construct_evaluator.decision.facts.packs import discipline
         return {"comments-saying": discipline.comments_saying, "lacks-header": discipline.lacks_header,

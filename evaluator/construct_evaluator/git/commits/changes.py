@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from construct_evaluator.git.repository import Repository
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--find-renames", "--ignore-submodules=none")
+_COUNTS = ("-r", "-z", "--numstat", "--find-renames")
 _DEEPEN = "Fetch the whole history: `git fetch --unshallow`, or `fetch-depth: 0` in actions/checkout."
 _NEW_BRANCH = "Zeros stand for a new branch: give the one that it will join, as in origin/main..HEAD."
 
@@ -38,6 +39,8 @@ class Commit:
         self.parents = parents
         self.message = message
         self.changes: list[Change] = []
+        # What a merge's changes are measured against: the tree that git would have made by itself.
+        self.automatic_merge = ""
 
 
 def staged(repository: Repository, message: str | None, amending: bool = False) -> Commit:
@@ -95,8 +98,7 @@ def read(repository: Repository, ids: list[str]) -> list[Commit]:
 def own_changes(repository: Repository, commit: Commit) -> list[Change]:
     """For a merge, only what differs from the merge that git would have made by itself."""
     if len(commit.parents) < 2:
-        empty_tree = ("hash-object", "-t", "tree", "--stdin")
-        return _diff(repository, (commit.parents or [answer(repository.top, *empty_tree)])[0], commit)
+        return _diff(repository, _tree_before(repository, commit), commit)
     first, *others = ({c.path: c for c in side} for side in against_each_parent(repository, commit))
     novel = {path: change for path, change in first.items() if all(path in other for other in others)}
     remerge = ("merge-tree", "--write-tree", "--name-only", "--no-messages", "--allow-unrelated-histories")
@@ -105,6 +107,7 @@ def own_changes(repository: Repository, commit: Commit) -> list[Change]:
     tree, *conflicted = os.fsdecode(output).split("\0")
     if not conflicted:
         return list(novel.values())
+    commit.automatic_merge = tree
     # Settling a conflict by taking one side whole is no edit.
     return [c for c in _diff(repository, tree, commit) if c.path in novel or c.path not in conflicted]
 
@@ -113,13 +116,32 @@ def against_each_parent(repository: Repository, commit: Commit) -> list[list[Cha
     return [_diff(repository, parent, commit) for parent in commit.parents]
 
 
-def _diff(repository: Repository, before: str, commit: Commit) -> list[Change]:
+def lines_changed(repository: Repository, commit: Commit) -> dict[str, int]:
+    """The lines added plus those removed in each file, as git counts them. A binary file has none."""
+    output = _compared(repository, _tree_before(repository, commit), commit, _COUNTS)
+    counts, fields = {}, iter(os.fsdecode(output).split("\0")[:-1])
+    for field in fields:
+        added, removed, path = field.split("\t", 2)
+        if not path:  # A rename, whose two paths follow.
+            _, path = next(fields), next(fields)
+        counts[path] = int(added) + int(removed) if added.isdigit() else 0
+    return counts
+
+
+def _tree_before(repository: Repository, commit: Commit) -> str:
+    if commit.parents:
+        return commit.automatic_merge or commit.parents[0]
+    return answer(repository.top, "hash-object", "-t", "tree", "--stdin")
+
+
+def _compared(repository: Repository, before: str, commit: Commit, options: tuple[str, ...]) -> bytes:
     if commit.id:
-        command = ["diff-tree", *_RAW, before, commit.id]
-    else:
-        command = ["diff-index", "--cached", "--ita-invisible-in-index", *_RAW, before]
-    output = git(repository.top, *command, "--")
-    changes = [change for _, change in _parse(output)]
+        return git(repository.top, "diff-tree", *options, before, commit.id, "--")
+    return git(repository.top, "diff-index", "--cached", "--ita-invisible-in-index", *options, before, "--")
+
+
+def _diff(repository: Repository, before: str, commit: Commit) -> list[Change]:
+    changes = [change for _, change in _parse(_compared(repository, before, commit, _RAW))]
     if any(change.status == "U" for change in changes):
         raise GitError("the index has unresolved conflicts. Resolve them and `git add` the files first.")
     return changes

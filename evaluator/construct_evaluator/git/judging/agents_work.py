@@ -45,7 +45,7 @@ def _judge(policy: Mapping[str, Any], base: str, commit: str, agent: str | None,
     decision.findings = [finding for finding in decision.findings if finding.effect.kind == "write"]
     if message is not None:
         seen = {(finding.rule, finding.effect.subject) for finding in decision.findings}
-        as_in_ci = judge_commits(repository, bundle, [change], Actor(agent, "ci")).judged[0].decision
+        as_in_ci = judge_commits(repository, bundle, [change], Actor(agent, "ci"), base).judged[0].decision
         decision.findings += [
             one
             for one in as_in_ci.findings

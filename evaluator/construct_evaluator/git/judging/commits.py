@@ -24,9 +24,12 @@ TRAILER = "Construct-Allow"
 REASON_PLACEHOLDER = "<reason>"
 
 
-def judge_commits(repository: Repository, bundle: Bundle, commits: list[Commit], actor: Actor) -> Report:
+def judge_commits(
+    repository: Repository, bundle: Bundle, commits: list[Commit], actor: Actor, base: str = ""
+) -> Report:
     """Each commit stands alone: its trailers pass its own changes and no other's."""
-    world = CommitWorld(repository, bundle, Blobs(repository.top, blobs_of(commits, repository.prefix)))
+    blobs = Blobs(repository.top, blobs_of(commits, repository.prefix))
+    world = CommitWorld(repository, bundle, blobs, base)
     report = Report(bundle)
     for commit in commits:
         judged = Judged(commit.id, commit.message or "", len(commit.changes))

@@ -25,8 +25,6 @@ class Blobs:
 
     def text(self, blob: str) -> str | Unknown:
         """Empty for a binary file."""
-        if blob not in self._sizes:
-            self._measure([blob])
         if self._too_large(blob):
             return Unknown(f"the text of a file over {MAX_TEXT_MB} MB")
         if blob not in self._loaded:
@@ -39,8 +37,13 @@ class Blobs:
             return ""
         return data.decode("utf-8-sig", "replace")
 
+    def size(self, blob: str) -> int:
+        if blob not in self._sizes:
+            self._measure([blob])
+        return self._sizes[blob]
+
     def _too_large(self, blob: str) -> bool:
-        return self._sizes[blob] > MAX_TEXT_MB << 20
+        return self.size(blob) > MAX_TEXT_MB << 20
 
     def _measure(self, blobs: list[str]) -> None:
         for line in self._ask("--batch-check", blobs).decode().splitlines() if blobs else ():

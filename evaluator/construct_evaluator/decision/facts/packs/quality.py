@@ -7,8 +7,6 @@ from construct_evaluator.model.truth import Unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from construct_evaluator.decision.facts.protocol import FactScope
 
 
@@ -28,25 +26,17 @@ def json_errors(scope: FactScope, comments: bool, *template_markers: str) -> lis
 
 
 def changed_sections(scope: FactScope, *names: str) -> list[str] | Unknown:
-    from construct_evaluator.content.formats.ini import settings_in
+    from construct_evaluator.content.formats.sections import is_under, sections_in
+    from construct_evaluator.decision.facts.change import changed_keys, is_sought
 
-    after = scope.fact("content")
+    keys = changed_keys(scope)
+    if not isinstance(keys, Unknown):
+        return [f"[{name}]" for name in names if any(is_under(key, name) for key in keys)]
+    old, after = sections_in(text_before(scope), names), scope.fact("content")
     if isinstance(after, Unknown):
-        return _searched_sections(scope, names) or after
-    old, new = settings_in(text_before(scope), names), settings_in(after, names)
-    return [f"[{name}]" for name in names if old.get(name) != new.get(name)]
-
-
-def _searched_sections(scope: FactScope, names: Sequence[str]) -> list[str]:
-    """The sections in which an edit in place finds what it looks for."""
-    from construct_evaluator.content.formats.ini import sections_in
-    from construct_evaluator.content.searching.regex_search import finds
-
-    seeks = scope.effect.facts.get("seeks", ())
-    sections = sections_in(text_before(scope), names) if seeks else {}
-    texts = {name: "\n".join(lines).encode(errors="replace") for name, lines in sections.items()}
-    return [
-        f"[{name}]"
-        for name, text in texts.items()
-        if any(all(finds(search, text) for search in searches) for searches in seeks)
-    ]
+        changed = [name for name, lines in old.items() if is_sought(scope, "\n".join(lines))]
+    else:
+        # Otherwise a file could be made malformed first, and then mended with other settings.
+        new = sections_in(after, names)
+        changed = [name for name in names if old.get(name) != new.get(name)]
+    return [f"[{name}]" for name in changed] or keys
