@@ -41,6 +41,11 @@ except Exception:
 #
 # Comes back only if that is no Python 3.9 or later. File names are UTF-8, whatever the locale.
 evaluate() { #
+  # `exec` takes this shell's place, so that signals reach it.
+  if [ "${1-}" = exec ]; then #
+    [ -n "$remembered" ] || "$python" -I -S -c 'import sys; sys.exit(sys.version_info < (3, 9))' || return #
+    exec "$python" -I -S -X utf8 -c "$start" "$unpack" "$here/evaluator.cxar" "$state" "$remembered" "$@" #
+  fi #
   "$python" -I -S -X utf8 -c "$start" "$unpack" "$here/evaluator.cxar" "$state" "$remembered" "$@" #
   result=$? #
   if [ $result -ge 100 ] && [ $result -lt 120 ]; then exit $((result - 100)); fi #

@@ -176,7 +176,9 @@ def run(
         _take_over_imports(modules)
         from construct_evaluator.__main__ import main
 
-        status = _FINISHED + main(list(arguments))
+        status = main(list(arguments))
+        if arguments[:1] != ("exec",):  # It has taken the launcher's place, and the status is its command's.
+            status += _FINISHED
         sys.stdout.flush()
         sys.stderr.flush()
         _remember(modules, not python_is_remembered)

@@ -7,6 +7,8 @@ ARCHIVE_PATH = ".construct/generated/construct_evaluator/evaluator.cxar"
 IN_WORK_TREE = ".construct/state"
 # In the git folder. It holds the state of each project that is not at the top of the work tree.
 STATE_OF = "construct/state-of"
+# A link that only a confined command sees. Its target says whose confinement that is.
+CONFINED_MARK = "/dev/construct-confined"
 
 
 def place_of(subfolder: str) -> str:

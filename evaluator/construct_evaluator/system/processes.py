@@ -11,13 +11,14 @@ import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-    from typing import Any
+    from collections.abc import Iterable, Mapping, Sequence
+    from typing import Any, NoReturn
 
 NO_TIMEOUT = float("inf")
 MAX_OUTPUT = 256 * 1024 * 1024
 _CHUNK = 1 << 16
-_SIGINT, _SIGKILL, _SIGPIPE = 2, 9, 13
+_SIGINT, _SIGKILL, _SIGPIPE, _SIGXFSZ = 2, 9, 13, 25
+_IGNORED_BY_PYTHON = (_SIGPIPE, _SIGXFSZ)
 _LONGEST_POLL_SECONDS = 3600
 _SECONDS_TO_TIDY_UP = 0.25
 
@@ -78,6 +79,29 @@ def run(
             os.close(end)
         if pid:
             _end(pid if terminal else -pid, interrupted)
+
+
+def start_attached(argv: Sequence[str], blocked: Iterable[int]) -> int:
+    """Start a program with our streams and our terminal, and return its id. Linux only."""
+    return os.posix_spawn(
+        argv[0], list(argv), _given_environment(), setsigmask=blocked, setsigdef=_IGNORED_BY_PYTHON
+    )
+
+
+def become(argv: Sequence[str]) -> NoReturn:
+    """Replace this process with a program on PATH. Linux only."""
+    import signal
+
+    for number in _IGNORED_BY_PYTHON:
+        signal.signal(number, signal.SIG_DFL)
+    os.execvpe(argv[0], list(argv), _given_environment())
+
+
+def _given_environment() -> dict[bytes, bytes]:
+    """As it was before Python, which sets a locale where there is none."""
+    with open("/proc/self/environ", "rb") as file:
+        pairs = (entry.partition(b"=") for entry in file.read().split(b"\0"))
+    return {name: value for name, _, value in pairs if name}
 
 
 def _spawn(

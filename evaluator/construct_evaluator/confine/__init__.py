@@ -1,0 +1,1 @@
+"""Runs a command so that the kernel holds it to the policy."""

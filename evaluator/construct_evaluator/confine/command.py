@@ -1,0 +1,128 @@
+"""`exec`: runs a command confined by the policy."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from construct_evaluator.bundle.format import BundleError
+from construct_evaluator.bundle.loading import read_bundle
+from construct_evaluator.confine.judging.actor import Confinement
+from construct_evaluator.confine.judging.places import find_program
+from construct_evaluator.confine.kernel.listener import CannotConfine, processor
+from construct_evaluator.confine.running import end_by_signal, run_confined
+from construct_evaluator.state.disk import LiveWorld
+from construct_evaluator.state.folder.location import load_bundle
+from construct_evaluator.system.layout import CONFIG, CONFINED_MARK
+from construct_evaluator.system.processes import become
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.bundle.policy import Bundle
+
+USAGE = "usage: construct exec [--as ID] -- COMMAND..."
+_HELP = f"""{USAGE}
+
+Run a command so that the kernel holds it to the policy.
+
+options:
+  --as ID  also hold it to this specialist's fences
+
+Exit status: the command's own; 2 for a wrong option, 125 if it cannot be confined, 127 if it is not found."""
+CANNOT_CONFINE, _CANNOT_RUN, _NOT_FOUND = 125, 126, 127
+# All but the first are for `wrapping.confined`.
+_WITH_A_VALUE = ("--as", "--root", "--sealed", "--writable")
+_MAIN_AGENT = "the main agent"
+
+
+class _UsageError(Exception):
+    pass
+
+
+def main(argv: list[str]) -> int:
+    try:
+        options, command = _parsed(argv)
+        if "--help" in options or "-h" in options:
+            print(_HELP)
+            return 0
+        if not command:
+            raise _UsageError(f"no command was given\n{USAGE}")
+        return _run(options, command)
+    except _UsageError as error:
+        return _fail(str(error), 2)
+    except BundleError as error:
+        return _fail(f"the command was not run: {error}. Run `construct sync`.", CANNOT_CONFINE)
+    except (CannotConfine, OSError) as error:
+        return _fail(f"the command was not run, since it cannot be confined: {error}.", CANNOT_CONFINE)
+
+
+def _parsed(argv: list[str]) -> tuple[dict[str, list[str]], list[str]]:
+    """By hand, since `argparse` takes longer to import than confining may take."""
+    options: dict[str, list[str]] = {}
+    words = list(argv)
+    while words and words[0].startswith("-"):
+        name, has_value, value = words.pop(0).partition("=")
+        if name == "--":
+            break
+        if name not in (*_WITH_A_VALUE, "--keep-network", "--help", "-h"):
+            raise _UsageError(f"there is no option `{name}`\n{USAGE}")
+        if name in _WITH_A_VALUE:
+            value = value if has_value or not words else words.pop(0)
+            if value in ("", "--"):
+                raise _UsageError(f"`{name}` needs a value\n{USAGE}")
+        options.setdefault(name, []).append(value)
+    return options, words
+
+
+def _run(options: dict[str, list[str]], command: list[str]) -> int:
+    processor()
+    agent, root, sealed = (options.get(name, [""])[-1] for name in ("--as", "--root", "--sealed"))
+    root = os.path.realpath(root or _project_around(os.getcwd()))
+    bundle = read_bundle(sealed, sealed) if sealed else load_bundle(root)
+    agent = agent and _known_specialist(agent, bundle)
+    if not find_program(command[0]):
+        if "/" in command[0] and os.path.exists(command[0]):
+            return _fail(f"`{command[0]}` is not a program that can be run", _CANNOT_RUN)
+        return _fail(f"there is no command `{command[0]}`", _NOT_FOUND)
+    world = LiveWorld(root, bundle, None if sealed else os.getcwd())
+    mark = f"{agent or _MAIN_AGENT} in {world.root}"
+    if os.path.islink(CONFINED_MARK):
+        _stay_confined(command, mark, world.root)
+    writable = options.get("--writable", [])
+    confinement = Confinement(world, agent or None, writable, not sealed, "--keep-network" in options)
+    status = run_confined(confinement, command, mark)
+    if status > 0:
+        for rule in confinement.against_network[:1]:
+            kind = "gate" if "on" in rule else "fence"
+            _fail(f"the command had no network: {kind} `{rule['id']}` ({rule['source']}) allows no fetch.", 0)
+    return status if status >= 0 else end_by_signal(-status)
+
+
+def _stay_confined(command: list[str], wanted: str, root: str) -> None:
+    """Linux allows one supervisor. The outer one goes on holding the command, so nothing can be widened."""
+    held = os.readlink(CONFINED_MARK)
+    # Every specialist is held to all that the main agent is.
+    if wanted != held and not (wanted.startswith(_MAIN_AGENT) and held.endswith(f" in {root}")):
+        raise CannotConfine(f"it is already confined as {held}, and that cannot be changed from inside")
+    become(command)
+
+
+def _project_around(start: str) -> str:
+    folder = start
+    while not os.path.exists(f"{folder}/{CONFIG}"):
+        if folder == "/":
+            raise _UsageError(f"there is no {CONFIG} here or above. Run `construct init` first.")
+        folder = os.path.dirname(folder)
+    return folder
+
+
+def _known_specialist(name: str, bundle: Bundle) -> str:
+    known = [one["id"] for one in bundle.section("specialists") or ()]
+    if not bundle.fences(name) and bundle.specialist_id(name) not in known:
+        raise _UsageError(f"the policy has no specialist `{name}`. It has: {', '.join(known) or 'none'}.")
+    return bundle.specialist_id(name)
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"construct exec: {message}", file=sys.stderr)
+    return status

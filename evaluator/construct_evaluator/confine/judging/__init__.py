@@ -1,0 +1,1 @@
+"""Which reads and writes a confined command may make."""

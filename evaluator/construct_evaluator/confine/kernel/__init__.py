@@ -1,0 +1,1 @@
+"""What Linux offers: mounts, and system calls that wait for our answer."""
