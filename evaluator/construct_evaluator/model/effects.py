@@ -31,13 +31,15 @@ NEED_SUBJECTS = ("run", "read", "write", "fetch", "call")
 
 
 class Effect:
-    __slots__ = ("facts", "kind", "origin")
+    __slots__ = ("call", "facts", "kind", "origin")
 
     def __init__(self, kind: str, facts: Facts | None = None) -> None:
         self.kind = kind
         self.facts: Facts = {} if facts is None else facts
         # The command line that it was lowered from and that line's folder, so that it can be read again.
         self.origin: tuple[str, Any] | None = None
+        # The shell's `Call` that it comes from, for the facts that look at the rest of the command line.
+        self.call: Any = None
 
     @property
     def subject(self) -> Any:
@@ -62,6 +64,12 @@ class Effect:
 def is_opaque(facts: Facts) -> bool:
     """Whether a command may write files that its words do not show."""
     return facts.get("opaque", False) is not False or "unparsed" in facts
+
+
+def readings(facts: Facts) -> list[list[Any]]:
+    """Each way to say a command: its program, its operands, and the indexes of those that may be values."""
+    typed = [facts.get("program", ""), facts.get("operands", ()), facts.get("maybe_values", ())]
+    return [typed, *facts.get("synonyms", ())]
 
 
 class Actor:

@@ -27,6 +27,10 @@ _Run = TypedDict(
         "options": Sequence[Text],
         # Indexes of operands that may really be the value of an unlisted option.
         "maybe_values": Sequence[int],
+        # Other ways to say the command, in the form that `effects.readings` gives.
+        "synonyms": list[list[Any]],
+        # Its short options for which the table knows no long spelling, though there may be one.
+        "unspelt": list[str],
         # What the command line exports to the command.
         "environment": dict[str, Text],
         # Why the command could not be analysed, and whether that is its size.

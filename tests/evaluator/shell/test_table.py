@@ -20,7 +20,8 @@ def test_every_built_in_entry_is_valid():
     for name, entry in TABLE.items():
         CommandEntry.model_validate(entry)
         assert entry.get("like", name) in TABLE
-    assert parents_needed(TABLE, TABLE) == {}
+    # Under `spellings/`, a parent has only to be there.
+    assert all(name.startswith("spellings/") and name in TABLE for name in parents_needed(TABLE, TABLE))
 
 
 def with_entries(folder, text):

@@ -54,6 +54,13 @@ def providers_beside(name: str) -> dict[str, Callable[..., Any]]:
         from construct_evaluator.decision.facts import repository
         return {"tracked": repository.tracked, "on-base-branch": repository.on_base_branch,
                 "code-owners": repository.code_owners, "lines-changed": repository.lines_changed}
+    if name in ["option", "option-values", "stdin", "stdout", "redirected-to", "piped-to", "piped-from",
+                "wrapped-in", "program-path"]:
+        from construct_evaluator.decision.facts import setting
+        return {"option": setting.option, "option-values": setting.option_values, "stdin": setting.stdin,
+                "stdout": setting.stdout, "redirected-to": setting.redirected_to,
+                "piped-to": setting.piped_to, "piped-from": setting.piped_from,
+                "wrapped-in": setting.wrapped_in, "program-path": setting.program_path}
     if name in ["comments-saying", "lacks-header", "newest", "unmet-criteria", "pull-request-gaps"]:
         from construct_evaluator.decision.facts.packs import discipline
         return {"comments-saying": discipline.comments_saying, "lacks-header": discipline.lacks_header,

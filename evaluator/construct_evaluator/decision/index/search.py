@@ -6,14 +6,14 @@ It may name a gate that does not match. It never leaves out one that would objec
 from __future__ import annotations
 
 from construct_evaluator.decision.index.tree import Search, everything, marked_gates
-from construct_evaluator.model.effects import FILE_EFFECTS
+from construct_evaluator.model.effects import FILE_EFFECTS, readings
 from construct_evaluator.model.globs import names_in
 from construct_evaluator.model.truth import Unknown
 from construct_evaluator.model.world import below
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterator, Mapping, Sequence
     from typing import Any
 
     from construct_evaluator.bundle.policy import Bundle
@@ -68,7 +68,12 @@ def _by_subject(search: Search) -> None:
 
 def _by_command(search: Search) -> None:
     facts = search.effect.facts
-    leading = [facts.get("program", ""), *facts.get("operands", ())]
+    for program, operands, maybe_values in readings(facts):
+        _by_words(search, [program, *operands], maybe_values)
+
+
+def _by_words(search: Search, leading: list[str | Unknown], maybe_values: Sequence[int]) -> None:
+    facts = search.effect.facts
     words = [*leading, *facts.get("options", ())]
     known = [word.casefold() for word in words if isinstance(word, str)]
     reached: dict[tuple[str, ...], dict[str, Any]] = {(): search.node([])}
@@ -82,13 +87,13 @@ def _by_command(search: Search) -> None:
                 longer.append((*way, word))
                 reached[longer[-1]] = search.node(longer[-1])
         # A word that may be an option's value may also be passed over.
-        ways = list({*longer, *ways}) if index in facts.get("maybe_values", ()) else longer
+        ways = list({*longer, *ways}) if index in maybe_values else longer
         ways = [way for way in ways if "below" in reached[way]]
         if not ways:
             break
-    for node in reached.values():
+    for way, node in reached.items():
         search.meet(node, known)
-        if len(known) < len(words):
+        if len(known) < len(words) or (way and "unspelt" in facts):
             search.doubtful.update(marked_gates(node))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from construct_evaluator.model.effects import readings
 from construct_evaluator.model.globs import text_matches
 from construct_evaluator.model.truth import Unknown, all_of, any_of
 
@@ -18,35 +19,71 @@ def command_matches(patterns: Iterable[str], facts: Facts) -> Truth:
 
     A last word `$` means that no other operand may follow.
     """
-    return any_of(_matches(pattern.split(), facts) for pattern in patterns)
+    ways = readings(facts)
+    return any_of(_matches(pattern.split(), facts, *way) for pattern in patterns for way in ways)
 
 
-def _matches(words: list[str], facts: Facts) -> Truth:
-    program = facts.get("program", "")
+def _matches(
+    words: list[str],
+    facts: Facts,
+    program: str | Unknown,
+    operands: Sequence[str | Unknown],
+    maybe_values: Sequence[int],
+) -> Truth:
     if not isinstance(program, Unknown) and not text_matches([words[0].rpartition("/")[2]], program):
         return False
-    operands = [word for word in words[1:] if not word.startswith("-")]
-    if operands[-1:] == ["$"]:
-        operands.pop()
-        if len(facts.get("operands", ())) - len(facts.get("maybe_values", ())) > len(operands):
+    wanted, options = _sorted_words(words[1:], facts)
+    if wanted[-1:] == ["$"]:
+        wanted.pop()
+        if len(operands) - len(maybe_values) > len(wanted):
             return False
+    # A pattern for any program says nothing of what one program's short options mean.
+    guesses = words[0] != "*"
     return all_of(
         [
             program if isinstance(program, Unknown) else True,
-            _leads(operands, facts.get("operands", ()), facts.get("maybe_values", ())),
-            *(has_option(word, facts) for word in words[1:] if word.startswith("-")),
+            _leads(wanted, operands, maybe_values),
+            *(has_option(option, facts, guesses) for option in options),
         ]
     )
 
 
-def has_option(option: str, facts: Facts) -> Truth:
-    """Whether the command has an option. A pattern's `-rf` also stands for `-r` with `-f`."""
+def _sorted_words(words: list[str], facts: Facts) -> tuple[list[str], list[str]]:
+    """A pattern's operands and options. In `-n prod`, `prod` is no operand if the command's `-n` holds it."""
+    operands, options = [], []
+    for before, word in zip(["", *words], words):
+        if word.startswith("-"):
+            options.append(word)
+        elif word != "$" and before.startswith("-") and _holds(before, word, facts):
+            options.pop()
+        else:
+            operands.append(word)
+    return operands, options
+
+
+def _holds(option: str, value: str, facts: Facts) -> bool:
+    pattern = [f"{option}={value}"]
+    return any(isinstance(given, str) and text_matches(pattern, given) for given in facts.get("options", ()))
+
+
+def has_option(option: str, facts: Facts, guesses: bool = True) -> Truth:
+    """Whether the command has an option. A pattern's `-rf` also stands for `-r` with `-f`.
+
+    With `guesses`, it is unknown if a short option that the table does not know may be this long one.
+    """
     options = facts.get("options", ())
     known = [given for given in options if isinstance(given, str)]
     if any(text_matches([option], given) for given in known):
         return True
     if option[1:].isalpha() and all(f"-{letter}" in known for letter in option[1:]):
         return True
+    name, equals, value = option.partition("=")
+    short = name[1:3]
+    may_be_short = (
+        name.startswith("--") and not name.startswith("--no-") and short in facts.get("unspelt", ())
+    )
+    if guesses and may_be_short and (not equals or _holds(short, value, facts)):
+        return Unknown(f"whether `{short}` is `{name}`, which the `commands` table does not say")
     return next((given for given in options if isinstance(given, Unknown)), False)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.shell.commands.calls import Call
+from construct_evaluator.shell.interpret.command_line import Stream
 from construct_evaluator.shell.interpret.state import Outcome, State, Variables
 from construct_evaluator.shell.interpret.unknown_text import ITEM_SEPARATOR, MARK, VARIABLE, hole
 
@@ -106,7 +107,7 @@ def trap_or_alias(call: Call) -> Outcome:
     aliased = [each.partition("=")[2] for each in call.operands]
     scripts = call.operands[:1] if call.program == "trap" else aliased
     kinds, stdout = dict(line.kinds), line.stdout
-    line.stdout = []
+    line.stdout = Stream(stdout.kind)
     for script in scripts:
         line.trap_sets_status |= "exit" in script or call.program == "alias"
         line.run_apart(script, call.state)

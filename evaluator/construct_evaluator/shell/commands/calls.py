@@ -32,6 +32,12 @@ class Call(Arguments):
         for _, role, value in self.options:
             if role == "cwd" and value:
                 self.cwd = absolute(value, self.cwd)
+        # Its place in the line: the index of its run among the effects, and what runs it and feeds it.
+        self.index = len(line.effects)
+        self.wrapper: Call | None = line.wrapper
+        self.inner: Call | None = None  # The command that its own words go on to give.
+        self.elsewhere = line.on_another_machine
+        self.stdin, self.pipe, self.stdout = line.stdin, line.pipe, line.stdout
         self.printed: str | None = None
         self.outcome: Outcome | None = None
         # The facts of each edit in place.

@@ -20,12 +20,17 @@ def run_call(line: Line, words: list[str], state: State, listed: bool) -> Outcom
     listed |= words[0].endswith(".py")  # A script such as `manage.py` may have an entry.
     call = Call(line, words, state, listed)
     line.latest_run = call.run
-    bit = 1 << len(line.effects)  # This run's bit in `State.succeeded`.
+    bit = 1 << call.index  # This run's bit in `State.succeeded`.
     line.effects.append(Effect("run", call.run))
+    _join_streams(call)
     if not call.entry.get("dry_run"):
+        line.wrapper = call
         _lower(call)
+        line.wrapper = call.wrapper
+    for effect in line.effects[call.index :]:
+        effect.call = effect.call or call
     if call.printed is None and call.outcome is None and not call.run["inert"]:
-        call.printed = hole(call.program, DOWNLOAD if call.downloads else OUTPUT)
+        call.printed = _unknown_output(call)
     if call.entry.get("shows") and call.names_env_file(line.text):
         from construct_evaluator.shell.commands.env_files import note_shown_variables
 
@@ -35,6 +40,26 @@ def run_call(line: Line, words: list[str], state: State, listed: bool) -> Outcom
     succeeded, failed = call.outcome if call.outcome and not hides_status else ([state], [state])
     succeeded = [] if call.entry.get("fails") else [each.having(each.succeeded | bit) for each in succeeded]
     return succeeded, [] if call.entry.get("succeeds") else failed
+
+
+def _join_streams(call: Call) -> None:
+    call.stdout.writers.append(call)
+    if call.pipe is not None:
+        call.pipe.readers.append(call)
+    for stream in call.line.substituted:
+        stream.readers.append(call)
+    call.line.substituted = []
+
+
+def _unknown_output(call: Call) -> str:
+    """A hole that leads back to the call. The same command in the same folder gives the same hole."""
+    line, kind = call.line, DOWNLOAD if call.downloads else OUTPUT
+    name = call.program if call.program.isidentifier() else ""
+    unknown = line.output_holes.setdefault(
+        (kind, call.cwd, *call.words), hole(f"{name}__run{call.index}", kind)
+    )
+    line.printers[unknown] = call
+    return unknown
 
 
 def _lower(call: Call) -> None:

@@ -26,7 +26,11 @@ def filter_output(call: Call, prints: str, paths: list[str]) -> str | None:
 
         note_hidden_values(call)
     if prints == "input":
-        return None if None in texts else text
+        if None not in texts:
+            return text
+        if call.downloads or line.stdout is line.terminal or "-" in (paths or ["-"]):
+            return None
+        return "".join(each or line.file_hole(path, call.cwd) for path, each in zip(paths, texts))
     if line.stdout is line.terminal:
         return None
     kinds = {each[:1] for each in holes_in(text)}

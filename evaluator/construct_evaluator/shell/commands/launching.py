@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
+from construct_evaluator.model.effects import readings
 from construct_evaluator.model.world import normalise
 from construct_evaluator.shell.interpret.command_line import absolute
 from construct_evaluator.shell.interpret.state import State, Variables
-from construct_evaluator.shell.interpret.unknown_text import MARK, NAME, OUTPUT, VARIABLE, hole, is_downloaded
+from construct_evaluator.shell.interpret.unknown_text import (
+    MARK,
+    NAME,
+    OUTPUT,
+    VARIABLE,
+    hole,
+    is_downloaded,
+    known,
+)
 from construct_evaluator.shell.syntax.tree import check_depth
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from construct_evaluator.model.facts import Text
     from construct_evaluator.shell.commands.calls import Analyses, Call, Given
     from construct_evaluator.shell.interpret.command_line import Line
     from construct_evaluator.shell.interpret.state import Outcome
@@ -68,8 +78,9 @@ def launch(call: Call, words: list[str], state: State) -> None:
     line = call.line
     line.depth += 1
     check_depth(line.depth)
-    start = len(line.jumps)
+    start, first = len(line.jumps), len(line.effects)
     succeeded, failed = line.run_call(words, state)
+    _take_in(call, line.effects[first].call, line.effects[first].facts["program"])
     line.depth -= 1
     if call.entry.get("same_shell"):
         call.outcome = (succeeded, failed)
@@ -79,6 +90,25 @@ def launch(call: Call, words: list[str], state: State) -> None:
     if call.program == "exec":
         line.jumps.append(("exit", call.outcome))
         call.outcome = ([], [])
+
+
+def _take_in(call: Call, inner: Call, name: Text) -> None:
+    """Let a pattern such as `uvx prek run -a` go on from a wrapper into the command that it runs.
+
+    An option that the wrapper has itself stays its own: `sudo sed -i` is no `sudo -i`.
+    """
+    if call.inner:
+        return
+    call.inner = inner
+    run, roles = call.run, call.entry.get("operands", [])
+    given = [one for one in inner.run["options"] if not (isinstance(one, str) and call.spellings_of(one))]
+    run["options"] = [*run["options"], *given]
+    own_count = next((at for at, role in enumerate(roles) if role in ("command", "program")), call.dashes_at)
+    own = run["operands"][: len(call.subcommands) + len(call.operands[:own_count])]
+    for _, operands, maybe_values in readings(inner.run):
+        skippable = [at for at in run["maybe_values"] if at < len(own)]
+        skippable += [len(own) + 1 + at for at in maybe_values]
+        run.setdefault("synonyms", []).append([run["program"], [*own, name, *operands], skippable])
 
 
 def _status_of(call: Call, succeeded: list[State]) -> Outcome:
@@ -144,6 +174,7 @@ def _run_file(call: Call, words: list[str]) -> None:
     emit(call.line, "read", words[0], call.cwd, loaded=True)
     first = len(call.line.effects)
     succeeded, _ = call.line.run_call(words, call.state.at(call.cwd), listed=False)
+    _take_in(call, call.line.effects[first].call, known(words[0].removeprefix("./")))
     # Gates see the script by its name too, but for a fence it is the interpreter that runs.
     call.run["wrapper"], call.line.effects[first].facts["wrapper"] = False, True
     call.outcome = _status_of(call, succeeded)

@@ -27,6 +27,22 @@ LONGEST_PATH = 4096
 _MAY_BE_ABSOLUTE = ("/", MARK + VARIABLE, MARK + OUTPUT, MARK + DOWNLOAD)
 
 
+class Stream(list[str]):
+    """What commands print to one place.
+
+    kind     terminal, pipe, file, variable, argument or nowhere
+    path     for a file, its absolute path, which may have holes
+    writers  the calls that print to it
+    readers  the calls that have it as their input or, for an `argument`, among their words
+    """
+
+    def __init__(self, kind: str, path: str = "") -> None:
+        self.kind = kind
+        self.path = path
+        self.writers: list[Any] = []
+        self.readers: list[Any] = []
+
+
 class Line:
     """One command line while it is followed. `Interpreter` supplies the four `run_` methods."""
 
@@ -42,8 +58,20 @@ class Line:
         self.depth = 0
         # What the current command reads (None for the terminal), and what it has printed.
         self.stdin: str | None = None
-        self.stdout: list[str] = []
-        self.terminal = self.stdout  # While `stdout` is this list, no pipe or file takes the output.
+        self.stdout = Stream("terminal")
+        self.terminal = self.stdout  # While `stdout` is this one, no pipe or file takes the output.
+        # The pipe that the current command reads, and the substitutions in its words.
+        self.pipe: Stream | None = None
+        self.substituted: list[Stream] = []
+        # The pipe behind each name that `>(…)` gave.
+        self.named_pipes: dict[str, Stream] = {}
+        # The call that runs the current command, as `sudo` does, and for each hole the call that printed it.
+        self.wrapper: Any = None
+        self.printers: dict[str, Any] = {}
+        # The hole for what each command prints, by its folder and words.
+        self.output_holes: dict[tuple[str, ...], str] = {}
+        # For each hole that stands for a file's text, its path and how many effects came before the read.
+        self.file_holes: dict[str, tuple[str, int]] = {}
         # The index in `effects` at which the current pipeline began.
         self.pipeline_start = 0
         self.on_another_machine = False
@@ -140,6 +168,14 @@ class Line:
         printed = hole(f"{program}__{len(self.filter_inputs)}")
         self.filter_inputs[printed] = text
         return printed
+
+    def file_hole(self, path: str, cwd: str) -> str:
+        """A hole for a file's text. The disk is read only if something needs the text."""
+        unread = hole(f"cat__file{len(self.file_holes)}")
+        if not self.on_another_machine:
+            self.file_holes[unread] = (absolute(path, cwd), len(self.effects))
+            return unread
+        return hole("cat")
 
     def is_filter_hole(self, word: str) -> bool:
         return bool(self.filter_inputs) and word.startswith(tuple(self.filter_inputs))

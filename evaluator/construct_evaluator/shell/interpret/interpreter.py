@@ -6,7 +6,7 @@ that the shell may be in, so `cd build; rm -r *` is also judged for a `cd` that 
 
 from __future__ import annotations
 
-from construct_evaluator.shell.interpret.command_line import Line, assumed_temp
+from construct_evaluator.shell.interpret.command_line import Line, Stream, assumed_temp
 from construct_evaluator.shell.interpret.state import Outcome, State, Variables, merged, one_for_each_folder
 from construct_evaluator.shell.interpret.unknown_text import MARK, hole
 from construct_evaluator.shell.syntax.parser import parse
@@ -126,22 +126,24 @@ class Interpreter(Line):
         return (outcome[1], outcome[0]) if pipeline.negated else outcome
 
     def _run_piped(self, commands: list[Simple | Compound], state: State) -> Outcome:
-        stdin, stdout = self.stdin, self.stdout
+        stdin, stdout, pipe = self.stdin, self.stdout, self.pipe
         self.forks += 1
         passed = state
         for command in commands:
-            self.stdout = stdout if command is commands[-1] else []
+            self.stdout = stdout if command is commands[-1] else Stream("pipe")
             entering = passed if state.variables.get("-pipefail") else state
             start = len(self.jumps)
             succeeded, _ = self._status_only(start, self._run_command(command, entering), entering)
             passed = succeeded[0] if succeeded else entering
             self.stdin = stdin if command is commands[-1] else "".join(self.stdout)
+            self.pipe = pipe if command is commands[-1] else self.stdout
         self.forks -= 1
         return [passed], [state]
 
     def _run_command(self, command: Simple | Compound, state: State) -> Outcome:
         self.spend()
         first = len(self.effects)
+        self.substituted = []
         words = self._words(command, state) if isinstance(command, Simple) else []
         if len(self.effects) > first and words[1:] and self._loads_variables(words):
             for effect in self.effects[first:]:
@@ -180,7 +182,11 @@ class Interpreter(Line):
         if command.assignments:
             from construct_evaluator.shell.interpret.expansion.words import do_assignments
 
+            in_words = len(self.substituted)
             inner = do_assignments(self, command.assignments, state, exports=bool(words))
+            for stream in self.substituted[in_words:]:
+                stream.kind = "variable"
+            del self.substituted[in_words:]
         if not words:
             # An assignment can fail only through a command that it substitutes.
             return [inner], [inner] if len(self.effects) > effects_before else []

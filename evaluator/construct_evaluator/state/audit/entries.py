@@ -26,7 +26,7 @@ MAX_CHARACTERS = 32_000  # in one record
 _MARGIN = 4000
 _CUT = "[cut]"
 # A command's separate words. They are left out if it holds a secret, which a lone word would not reveal.
-_PIECES = ("words", "operands", "options", "maybe_values")
+_PIECES = ("words", "operands", "options", "maybe_values", "synonyms", "unspelt")
 # Kept though private or undeclared, since no rule can be matched again without them.
 _FOR_REPLAY = (
     *_PIECES,

@@ -137,4 +137,8 @@ def _without_secrets(facts: Facts, history: History) -> dict[str, Any]:
         "operands": [kept(word) for word in facts.get("operands", ())],
         "options": [kept(word) for word in facts.get("options", ())],
         "maybe_values": list(facts.get("maybe_values", ())),
+        "synonyms": [
+            [kept(program), [kept(word) for word in operands], list(maybe_values)]
+            for program, operands, maybe_values in facts.get("synonyms", ())
+        ],
     }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from construct_evaluator.shell.interpret.command_line import Stream
 from construct_evaluator.shell.interpret.state import State, as_text
 from construct_evaluator.shell.interpret.unknown_text import ITEM_SEPARATOR, MARK, PLAIN_SLASH, VARIABLE, hole
 from construct_evaluator.shell.syntax.tree import (
@@ -30,7 +31,11 @@ def expand_words(line: Line, words: list[Word], state: State) -> list[str]:
         if (text := plain(word)) is not None:
             expanded.append(text)
         elif declares and is_assignment(word):
-            for name, value in _expand_assignment(line, word, state).items():
+            before = len(line.substituted)
+            assigned = _expand_assignment(line, word, state)
+            for stream in line.substituted[before:]:
+                stream.kind = "variable"
+            for name, value in assigned.items():
                 items = value if isinstance(value, str) else "".join(ITEM_SEPARATOR + item for item in value)
                 expanded.append(f"{name}={items}")
         else:
@@ -195,15 +200,21 @@ def _operation(line: Line, word: Word, state: State) -> str:
 
 
 def _substitute(line: Line, part: Substitution, state: State) -> str:
-    stdin, stdout = line.stdin, line.stdout
-    line.stdout = []
+    outer = line.stdin, line.stdout, line.pipe, line.substituted
+    # What `>(…)` prints goes where the shell's own output does, and what it reads is written to its name.
+    captured = line.stdout = Stream(line.stdout.kind if part.sign == ">" else "argument")
     if part.sign == ">":
-        line.stdin = hole("")
+        line.stdin, line.pipe = hole(""), Stream("pipe")
+    pipe = line.pipe
     line.run_apart(part.body, state.assign({"-errexit": ""}))
-    printed = "".join(line.stdout)
-    line.stdin, line.stdout = stdin, stdout
+    printed = "".join(captured)
+    line.stdin, line.stdout, line.pipe, line.substituted = outer
+    if part.sign != ">":
+        line.substituted.append(captured)
     if part.sign == "$":
         return printed.rstrip("\n")
-    pipe = f"/dev/fd/{63 + len(line.texts)}"
-    line.texts[pipe] = printed
-    return pipe
+    name = f"/dev/fd/{63 + len(line.texts)}"
+    line.texts[name] = printed
+    if part.sign == ">" and pipe is not None:
+        line.named_pipes[name] = pipe
+    return name

@@ -6,7 +6,7 @@ from construct_evaluator.model.paths import file_effect, is_stream
 from construct_evaluator.model.truth import Unknown
 from construct_evaluator.model.world import normalise
 from construct_evaluator.shell.interpret.command_line import LONGEST_PATH, absolute
-from construct_evaluator.shell.interpret.unknown_text import MARK, hole
+from construct_evaluator.shell.interpret.unknown_text import MARK
 from construct_evaluator.shell.syntax.tree import LimitError
 
 TYPE_CHECKING = False
@@ -22,7 +22,7 @@ _SOCKETS = ("/dev/tcp/", "/dev/udp/")
 def read_file(line: Line, path: str, cwd: str, /, **facts: Unpack[Facts]) -> str:
     """Add a read. Returns the file's text if this line wrote it, and a hole if not."""
     emit(line, "read", path, cwd, **facts)
-    return line.written_text(path, cwd) or hole("cat")
+    return line.written_text(path, cwd) or line.file_hole(path, cwd)
 
 
 def emit(line: Line, kind: str, path: str, cwd: str, /, follow: bool = True, **facts: Unpack[Facts]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.model.paths import is_stream
+from construct_evaluator.model.world import below
 from construct_evaluator.shell.interpret.command_line import absolute
 from construct_evaluator.shell.interpret.files.paths import emit
 from construct_evaluator.shell.interpret.unknown_text import MARK, hole, shown
@@ -24,11 +25,31 @@ def text_of(line: Line, path: str, cwd: str) -> str | None:
 
 
 def with_file_text(line: Line, text: str, longest: int | None = None) -> str:
-    """`text` with the hole that `< FILE` or `$(cat FILE)` has just left filled in from the disk."""
-    reads = [effect.facts["absolute"] for effect in line.effects[-4:] if effect.kind == "read"]
-    if text.count(hole("cat")) == 1 and reads and isinstance(reads[-1], str):
-        return text.replace(hole("cat"), (line.world.text(reads[-1]) or hole("cat"))[:longest])
-    return text
+    """`text` with the holes that `< FILE` and `$(cat FILE)` have left filled in, as far as can be."""
+    pieces = text.split(MARK)
+    for at in range(1, len(pieces), 2):
+        pieces[at] = unread = MARK + pieces[at] + MARK
+        if unread in line.file_holes:
+            found = text_at(line, *line.file_holes[unread])
+            pieces[at] = unread if found is None else found[:longest]
+            line.spend(0, len(pieces[at]))
+    return "".join(pieces)
+
+
+def text_at(line: Line, path: str, count: int) -> str | None:
+    """A file's text after the line's first `count` effects. None if it is missing or not known."""
+    if MARK in path:
+        return None
+    real = line.real(path)
+    for effect in reversed(line.effects[:count]):
+        facts = effect.facts
+        written = facts.get("absolute")
+        if effect.kind != "write" or facts.get("action") == "mode" or facts.get("folder"):
+            continue
+        if isinstance(written, str) and below(written, real):
+            content = facts.get("content") if written == real else None
+            return content if isinstance(content, str) else None
+    return line.world.text(real)
 
 
 def unfiltered(line: Line, text: str) -> str:
