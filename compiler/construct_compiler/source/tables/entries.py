@@ -53,6 +53,17 @@ class _Entry(BaseModel):
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=True)
 
 
+class ToolEntry(_Entry):
+    """What one tool writes as it works. The built-in table `confinement` explains each field."""
+
+    caches: list[Annotated[str, Field(pattern=r"^(/|~/|\$|\{)")]] = []
+    programs: list[Marker] = []
+    leaves: list[Marker] = []
+    beside: Marker | None = None
+    outputs: list[Marker] = []
+    scratch: list[Marker] = []
+
+
 class SecretEntry(_Entry):
     """A credential format, a command's secret words, or placeholder words."""
 
@@ -212,6 +223,7 @@ MODELS: dict[str, type[BaseModel]] = {
     "artifacts": ArtifactEntry,
     "commands": CommandEntry,
     "comments": CommentEntry,
+    "confinement": ToolEntry,
     "secrets": SecretEntry,
     "tags": TagEntry,
 }
