@@ -21,12 +21,14 @@ def main(argv: list[str]) -> int:
         from construct_evaluator.state.approve import main as command
     elif name == "check":
         from construct_evaluator.git.check import main as command
+    elif name == "exec":
+        from construct_evaluator.confine.command import main as command
     elif name == "git-hook":
         from construct_evaluator.git.hook import main as command
     elif name == "setup":
         from construct_evaluator.hosts.installation.setup import main as command
     else:
-        print("usage: launcher.sh {approve,check,git-hook,hook,setup} ...", file=sys.stderr)
+        print("usage: launcher.sh {approve,check,exec,git-hook,hook,setup} ...", file=sys.stderr)
         return 0 if argv in (["-h"], ["--help"]) else 2
     try:
         return command(argv[1:])
