@@ -57,7 +57,7 @@ def _opens_shell(command: str, effects: list[Effect], call: Call) -> bool:
     for facts in (effect.facts for effect in effects if effect.kind == "run"):
         program = facts.get("program")
         if isinstance(program, str) and not facts["operands"] and _ENDS_AT_ONCE.isdisjoint(facts["options"]):
-            from construct_evaluator.shell.commands.arguments import find_entry
+            from construct_evaluator.shell.commands.entries import find_entry
 
             found = find_entry(call.bundle.table("commands"), [program])
             if found and found[0].get("analysis") == "shell":
