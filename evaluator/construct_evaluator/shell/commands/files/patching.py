@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from construct_evaluator.shell.commands.calls import Call, Given
 from construct_evaluator.shell.interpret.files.writes import text_of, with_file_text, write_file
-from construct_evaluator.shell.interpret.unknown_text import MARK, hole, known, shown
+from construct_evaluator.shell.interpret.unknown_text import MARK, known, shown
 
 
 def apply(call: Call, given: Given) -> None:
@@ -18,7 +18,7 @@ def apply(call: Call, given: Given) -> None:
         return
     texts = [text_of(line, path, call.cwd) or "" for path in given.get("diff", [])]
     # The work tree's own diff, applied in reverse, undoes every change.
-    call.run["discards"] = call.has("-R") and given.get("stdin") == [hole("git")]
+    call.run["discards"] = call.has("-R") and list(map(shown, given.get("stdin", []))) == ["$(git)"]
     texts += [with_file_text(line, text) for text in given.get("stdin", [])]
     for text in texts if "edit" not in given else ():
         _unified(call, shown(text))

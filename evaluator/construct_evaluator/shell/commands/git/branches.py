@@ -24,7 +24,7 @@ def _branch(call: Call) -> str | Unknown:
 
 def git_commit(call: Call) -> None:
     paragraphs = call.values("-m")
-    if call.has("-F") or hole("cat") in "".join(paragraphs):
+    if call.has("-F") or MARK in "".join(paragraphs):
         from construct_evaluator.shell.interpret.files.writes import text_of, with_file_text
 
         paragraphs = [with_file_text(call.line, each) for each in paragraphs]
