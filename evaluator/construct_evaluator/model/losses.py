@@ -21,6 +21,7 @@ class LostRef:
     name        `refs/heads/NAME`, `HEAD` or `stash@{N}`.
     commit      The id that it has now.
     message     A stash's message.
+    commits     Those that are lost with it, newest first.
     """
 
     def __init__(self, kind: str, repository: str, name: str, commit: str, message: str = "") -> None:
@@ -29,6 +30,7 @@ class LostRef:
         self.name = name
         self.commit = commit
         self.message = message
+        self.commits = [commit]
 
 
 class Losses:
@@ -39,6 +41,17 @@ class Losses:
     refs        Stashes and branches.
     work_trees  Each linked work tree that is removed, with its branch or commit. Its files are in `files`.
     unknown     Why more may be lost than is listed: a target that cannot be told, or too many files.
+
+    These are no loss, but putting the work tree back as it was needs them:
+
+    index       The mode and blob id of each index entry that is reset. A staged deletion has zeros.
+    deleted     The tracked files that are deleted on disk, and which git brings back.
+
+    These say whose the loss is. They hold paths of files, and commits of refs.
+
+    copied      What has a copy that outlives the call, such as one that the same command line made.
+    agents      What only this session's agents made.
+    vacant      There is no file at the path, which lies outside any repository.
     """
 
     def __init__(self) -> None:
@@ -47,6 +60,11 @@ class Losses:
         self.refs: list[LostRef] = []
         self.work_trees: dict[str, str] = {}
         self.unknown: list[str] = []
+        self.index: dict[str, tuple[str, str]] = {}
+        self.deleted: list[str] = []
+        self.copied: set[str] = set()
+        self.agents: set[str] = set()
+        self.vacant = False
 
     def __bool__(self) -> bool:
         return bool(self.files or self.staged or self.refs or self.unknown)
@@ -58,3 +76,13 @@ class Losses:
         self.refs += [ref for ref in other.refs if (ref.repository, ref.name) not in listed]
         self.work_trees.update(other.work_trees)
         self.unknown += [cause for cause in other.unknown if cause not in self.unknown]
+        self.index.update(other.index)
+        self.deleted += other.deleted
+        self.copied |= other.copied
+        self.agents |= other.agents
+
+
+def unknown_losses(cause: str) -> Losses:
+    losses = Losses()
+    losses.unknown.append(cause)
+    return losses
