@@ -31,7 +31,7 @@ class Rebuilt:
                 self._names[entry["when"]].append(key)
 
     def condition(self, name: str) -> str:
-        """When a file of this name is rebuilt, or a folder if it ends in a slash. Empty if it is not listed."""
+        """When a file of this name is rebuilt, or a folder if it ends in a slash. Empty if unlisted."""
         return next((when for when, globs in self._names.items() if text_matches(globs, name)), "")
 
     def is_always(self, path: str, is_folder: bool) -> bool:
