@@ -6,6 +6,7 @@ from typing import Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
+from construct_compiler.source.language.checking.conditions import as_written
 from construct_compiler.source.language.load import parse_tier
 from construct_compiler.source.language.model import Gate, Let
 from construct_compiler.source.language.vocabulary import Fact, facts, family
@@ -40,7 +41,7 @@ def _gate_row(gate: Gate) -> list[str]:
         notes.append("agents only")
     if gate.final:
         notes.append("final")
-    return [f"`{gate.id}`", ", ".join(notes), gate.message, code(example)]
+    return [f"`{gate.id}`", ", ".join(notes), as_written(gate.message), code(example)]
 
 
 def _gates(pack: str) -> Rows:

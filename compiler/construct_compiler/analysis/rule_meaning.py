@@ -8,7 +8,7 @@ from typing import Any
 from construct_evaluator.decision.rules.contracts import SIDES
 
 Node = list[Any]
-_WORDING = ("id", "source", "message", "hint", "advise", "consumer")
+_WORDING = ("id", "source", "message", "hint", "advise", "consumer", "filled", "adjusted")
 _UNORDERED = {"on", "patterns", "lines", "specialists", "producers", "require", "ensure"}
 
 

@@ -61,6 +61,19 @@ class Compilation:
         )
         return Bundle({**team, "gates": gates}, {**user, "gates": []} if user else None)
 
+    def unadjusted(self) -> Bundle:
+        """The bundle as it would be with no `adjust` line."""
+        written = {(one.rule.id, one.lowered["source"]): one.unadjusted for one in self.policy.checked}
+
+        def undone(bundle: dict[str, Any]) -> dict[str, Any]:
+            rules = {
+                name: [written.get((rule["id"], rule["source"]), rule) for rule in bundle.get(name, ())]
+                for name in ("gates", "fences", "contracts", "triggers")
+            }
+            return {key: value for key, value in bundle.items() if key not in ("hash", "checks")} | rules
+
+        return Bundle(undone(self.bundle), self.user_bundle and undone(self.user_bundle))
+
 
 def compile_project(
     project: Project,
@@ -115,7 +128,7 @@ def _resolved(
     tables, problems = load_tables(tiers)
     policy.diagnostics += problems
     tables |= final_tables(policy, tiers, tables, corpus)
-    return policy, build_bundle(policy, corpus, config.hosts, tables)
+    return policy, build_bundle(policy, corpus, config.hosts, tables, config.for_evaluator())
 
 
 def _place_of(profile: str, project: Project) -> Span | None:

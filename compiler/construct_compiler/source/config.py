@@ -96,6 +96,16 @@ class Orchestration(_Strict):
 
 
 @dataclass
+class Checkpoints(_Strict):
+    """How much `construct undo` keeps."""
+
+    max_megabytes: int | None = _setting(
+        "The room that all checkpoints may take. By default, 1024.", None, alias="maxMegabytes", ge=1
+    )
+    max_days: int | None = _setting("How long one is kept. By default, 14.", None, alias="maxDays", ge=1)
+
+
+@dataclass
 class Config(_Strict):
     """Construct's settings for one project."""
 
@@ -118,6 +128,13 @@ class Config(_Strict):
     )
     permissions: Permissions = field(default_factory=Permissions)
     orchestration: Orchestration = field(default_factory=Orchestration)
+    checkpoints: Checkpoints = field(default_factory=Checkpoints)
+    confine: bool = _setting(
+        "Run agents' shell commands confined by the policy, and set the hosts' own sandboxes.", False
+    )
+    require_confinement: bool = _setting(
+        "Run nothing unconfined where this machine cannot confine it.", False, alias="requireConfinement"
+    )
     packs: dict[PackName, PackPin] = _setting("Shared packs by name.", dict)
     lint: dict[str, Any] = _setting(
         "For `construct lint`: severity, exclude, baseline, promptWords and contextWords. "
@@ -128,6 +145,15 @@ class Config(_Strict):
     def __post_init__(self) -> None:
         self.hosts = [host for host in HOSTS if host in self.hosts]
         self.local_hosts = [host for host in self.hosts if host in self.local_hosts]
+
+    def for_evaluator(self) -> dict[str, Any]:
+        """The bundle's sections that come from the config, with only what it sets."""
+        limits = {"maxMegabytes": self.checkpoints.max_megabytes, "maxDays": self.checkpoints.max_days}
+        sections: dict[str, dict[str, Any]] = {
+            "checkpoints": limits,
+            "confinement": {"shell": self.confine, "required": self.require_confinement},
+        }
+        return {name: {key: one for key, one in keys.items() if one} for name, keys in sections.items()}
 
 
 @cache
@@ -227,6 +253,8 @@ def _explain(details: ErrorDetails, source: Source, document: JsonDocument) -> D
         known = list(_keys_beside(steps))
         message = f"there is no setting `{name}`"
         advice = suggest(str(steps[-1]), known) or "the settings here are " + ", ".join(known)
+        if steps in (("observe",), ("mode",), ("enforce",)):
+            advice = 'to observe, put `adjust all to observe because "Reason."` in the policy'
     elif details["type"] == "literal_error" and isinstance(details["input"], str):
         known = details["ctx"]["expected"].split("'")[1::2]
         message = f"`{details['input']}` is not valid in `{steps[0]}`"
@@ -245,6 +273,11 @@ def _explain(details: ErrorDetails, source: Source, document: JsonDocument) -> D
 
 
 def _keys_beside(steps: tuple[str | int, ...]) -> Iterator[str]:
-    nested: dict[Any, Any] = {"packs": PackPin, "permissions": Permissions, "orchestration": Orchestration}
+    nested: dict[Any, Any] = {
+        "packs": PackPin,
+        "permissions": Permissions,
+        "orchestration": Orchestration,
+        "checkpoints": Checkpoints,
+    }
     model = nested.get(steps[0], Config) if steps[1:] else Config
     return (one.metadata.get("alias", one.name) for one in fields(model))

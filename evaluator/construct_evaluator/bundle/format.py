@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-FORMAT = 2
+FORMAT = 3
 BUNDLE_PATH = ".construct/generated/bundle.json"
 # In the work tree's own state folder.
 USER_BUNDLE = "user-bundle.json"

@@ -14,6 +14,7 @@ Gates are known by their number, which is their place in the bundle. All text is
 
 from __future__ import annotations
 
+from construct_evaluator.bundle.dates import versions_of
 from construct_evaluator.bundle.format import ENDS, HOLDS, STARTS, node_name
 from construct_evaluator.model.effects import FILE_EFFECTS
 from construct_evaluator.model.globs import alternatives, expand_braces, is_literal, without_classes
@@ -46,10 +47,14 @@ def file_gates(gates: list[dict[str, Any]], facts: Mapping[str, Any]) -> dict[st
             for pattern in trigger["patterns"] or ():
                 for place in _places(kind, pattern):
                     _file(nodes, kind, number, *place)
-    doubt = Unknown("")
-    unsure = [VERDICTS.index(verdict_for(gate, gate["verdict"], doubt, "run", "tool")) for gate in gates]
-    sure = [max(VERDICTS.index(gate["verdict"]), rank) for gate, rank in zip(gates, unsure)]
+    unsure = [_rank(gate, Unknown("")) for gate in gates]
+    sure = [max(_rank(gate, True), rank) for gate, rank in zip(gates, unsure)]
     return {**nodes, "ranks": (bytes(sure), bytes(unsure))}
+
+
+def _rank(gate: dict[str, Any], truth: bool | Unknown) -> int:
+    verdicts = (verdict_for(one, one["verdict"], truth, "run", "tool") for one in versions_of(gate))
+    return max(map(VERDICTS.index, verdicts))
 
 
 def named_paths(lines: Iterable[dict[str, Any]]) -> list[str]:

@@ -62,7 +62,7 @@ def pack(document: Any, user_document: Any) -> tuple[str, dict[str, bytes]]:
 
 def _summaries(document: dict[str, Any]) -> dict[str, list[str]]:
     """The fenced specialists, the MCP servers and the paths that rules name, and the triggers of secrets."""
-    lines = [line for gate in document["gates"] for line in gate["on"]]
+    lines = [line for rule in (*document["gates"], *document.get("triggers", ())) for line in rule["on"]]
     calls = [pattern for line in lines if line["effect"] == "call" for pattern in line["patterns"] or ()]
     lines += [line for fence in document["fences"] for line in fence["lines"] if line["verdict"] != "allow"]
     return {
@@ -95,6 +95,8 @@ def _with_user_tier(document: dict[str, Any], user: dict[str, Any]) -> dict[str,
             name: document[name] + user.get(name, []) for name in (*_RULES, "specialists") if name in document
         },
     }
+    if user.get("triggers"):
+        merged["triggers"] = document.get("triggers", []) + user["triggers"]
     merged["history"] = user.get("history", document.get("history"))
     for name in ("records", "tables"):
         ours, theirs = document.get(name, {}), user.get(name, {})

@@ -90,7 +90,7 @@ class Bundle:
 
     def section(self, name: str) -> Any:
         """A top-level value of the document, such as `profile`, `records` or `settings`; None if absent."""
-        return self._read(f"section {name}")
+        return self._shared(f"section {name}")
 
     def table(self, name: str) -> Mapping[str, Any]:
         part = self._shared

@@ -1,7 +1,8 @@
 """A bundle as a repository holds it: only what differs from the built-in policy in the evaluator's archive.
 
-A built-in rule, specialist or skill is named and not repeated. The line numbers of the project's own rules
-stand together under `lines`, so that a new gate changes one line for all those that it pushes down.
+A built-in rule, specialist or skill is named and not repeated, with a patch if the project bent it. The line
+numbers of the project's own rules stand together under `lines`, so that a new gate changes one line for all
+those that it pushes down.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ import os
 
 from construct_evaluator.archive import BUILTIN_POLICY, unpack
 from construct_evaluator.bundle.format import BUNDLE_PATH, ENFORCED_RECORDS, BundleError
+from construct_evaluator.bundle.patches import patch_between, patched
 from construct_evaluator.system import jsonio
 from construct_evaluator.system.layout import ARCHIVE_PATH
 
@@ -29,7 +31,7 @@ def reduced(document: Document, builtin: Document, archive_digest: str) -> Docum
     lines = []
     for name in _LISTS:
         known = {one["id"]: one for one in builtin[name]}
-        stored[name] = [one["id"] if known.get(one["id"]) == one else one for one in stored[name]]
+        stored[name] = [_named(one, known.get(one["id"])) for one in stored[name]]
     for holder in _with_a_source(stored):
         path, _, line = holder["source"].rpartition(":")
         lines.append(int(line) if line.isdigit() else None)
@@ -42,6 +44,20 @@ def reduced(document: Document, builtin: Document, archive_digest: str) -> Docum
     stored["tables"] = difference(stored["tables"], builtin["tables"])
     head = {key: stored[key] for key in ("format", "version", "hash")}
     return {**head, "evaluator": archive_digest, "lines": lines, **stored}
+
+
+def _named(rule: Document, builtin: Document | None) -> Document | str:
+    if rule == builtin:
+        return str(rule["id"])
+    if builtin and "source" in builtin and builtin["source"] == rule["source"]:
+        return {"builtin": rule["id"], **patch_between(builtin, rule)}
+    return rule
+
+
+def _whole(stored: Document | str, known: dict[str, Document]) -> Document:
+    if isinstance(stored, str):
+        return known[stored]
+    return patched(known[stored["builtin"]], stored) if "builtin" in stored else stored
 
 
 def read_document(root: str, path: str = BUNDLE_PATH) -> Any:
@@ -77,7 +93,7 @@ def stored_document(data: bytes, packed_archive: Callable[[], bytes]) -> Any:
         raise BundleError(f"{ARCHIVE_PATH} is not the one that the bundle was compiled with")
     try:
         return _expanded(document, jsonio.loads(archive.files[BUILTIN_POLICY].decode()))
-    except (LookupError, TypeError, AttributeError):
+    except (LookupError, TypeError, AttributeError, ValueError):
         raise BundleError("the bundle was changed after it was compiled") from None
 
 
@@ -107,7 +123,7 @@ def _expanded(stored: Document, builtin: Document) -> Document:
             holder["source"] += f":{line}"
     for name in _LISTS:
         known = {one["id"]: one for one in builtin[name]}
-        stored[name] = [known[one] if isinstance(one, str) else one for one in stored[name]]
+        stored[name] = [_whole(one, known) for one in stored[name]]
     skills = stored["skills"].items()
     stored["skills"] = {name: builtin["skills"][name] if text is None else text for name, text in skills}
     for name in ("records", "tables"):
@@ -117,7 +133,9 @@ def _expanded(stored: Document, builtin: Document) -> Document:
 
 def _with_a_source(stored: Document) -> Iterator[Document]:
     """The rules that are written out, and their lines and checks."""
-    for rule in (one for name in _LISTS for one in stored[name] if isinstance(one, dict)):
+    for rule in (
+        one for name in (*_LISTS, "triggers") for one in stored.get(name, ()) if isinstance(one, dict)
+    ):
         parts = [part for key in sorted(rule) if isinstance(rule[key], list) for part in rule[key]]
         for holder in (rule, *parts):
             if isinstance(holder, dict) and isinstance(holder.get("source"), str):

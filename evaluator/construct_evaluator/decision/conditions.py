@@ -5,6 +5,7 @@
 [comparison, a, b]          ["all" | "any", variable, list, condition]
 ["call", name, [argument...], {name: argument}, label]
 ["outside", name, the record to ask if that has another name]
+["with", outside, argument...]          ["join", part...]       ["escaped", "glob" | "regex", value]
 """
 
 from __future__ import annotations
@@ -48,9 +49,24 @@ def _noted(label: str, value: Any, declared: dict[str, Any], scope: Scope) -> An
     return value
 
 
-def _outside(node: list[Any], scope: Scope) -> Any:
+def _outside(node: list[Any], scope: Scope, arguments: Sequence[list[Any]] = ()) -> Any:
     given = scope.world.given
-    return given[node[1]] if node[1] in given else scope.world.outside(node[-1])
+    if node[1] in given:
+        return given[node[1]]
+    values = [evaluate(argument, scope) for argument in arguments]
+    return scope.world.outside(node[-1], *values)
+
+
+def _join(node: list[Any], scope: Scope) -> str | Unknown:
+    from construct_evaluator.model.texts import joined
+
+    return joined(evaluate(part, scope) for part in node[1:])
+
+
+def _escaped(node: list[Any], scope: Scope) -> str | Unknown:
+    from construct_evaluator.model.texts import escaped
+
+    return escaped(node[1], evaluate(node[2], scope))
 
 
 def _call(node: list[Any], scope: Scope) -> Any:
@@ -163,6 +179,9 @@ _OPERATIONS: dict[str, Callable[[list[Any], Scope], Any]] = {
     "var": lambda node, scope: scope.variables.get(node[1]),
     "fact": _fact,
     "outside": _outside,
+    "with": lambda node, scope: _outside(node[1], scope, node[2:]),
+    "join": _join,
+    "escaped": _escaped,
     "call": _call,
     "get": _get,
     "list": lambda node, scope: [evaluate(item, scope) for item in node[1:]],

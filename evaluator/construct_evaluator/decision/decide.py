@@ -71,7 +71,7 @@ def _decided(
             effect = Effect("dispatch", {**effect.facts, "target": bundle.specialist_id(effect.subject)})
         scope = Scope(effect, actor, world, bundle)
         if effect.facts.get("unparsed"):
-            decision.findings.append(_unparsed(effect))
+            decision.findings.append(_unparsed(scope))
         else:
             found = _judged(scope, waived, enough)
             for linked in _through_links(effect, world):
@@ -119,10 +119,19 @@ def _by_gates(scope: Scope, waived: Mapping[str, str] | None, enough: int | None
 
 def _ask(rule: dict[str, Any], check: Check, scope: Scope, waived: Mapping[str, str] | None) -> list[Finding]:
     """One rule's findings. A disabled rule has none, and those of a waived or observing one pass."""
-    if "off_until" in rule and scope.world.today() <= rule["off_until"]:
-        return []
+    if "off_until" in rule or "dated" in rule:
+        from construct_evaluator.bundle.dates import as_of
+
+        today = as_of(rule, scope.world.today())
+        if today is None:
+            return []
+        rule = today
     findings = list(check(rule, scope))
     for finding in findings:
+        if "filled" in rule:
+            from construct_evaluator.decision.rules.wording import fill_in
+
+            fill_in(finding, rule["filled"], scope)
         if waived and finding.kind == "gate" and not finding.final:
             finding.waiver = waived.get(finding.rule, "")
         if finding.waiver or rule.get("observe"):
@@ -143,13 +152,17 @@ def _through_links(effect: Effect, world: World) -> Iterator[Effect]:
             yield Effect(effect.kind, {**facts, **location(target, world), "typed": link})
 
 
-def _unparsed(effect: Effect) -> Finding:
+def _unparsed(scope: Scope) -> Finding:
+    from construct_evaluator.decision.rules.adjusted import adjust_check
     from construct_evaluator.model.findings import Finding
 
+    effect = scope.effect
     verdict = "deny" if effect.facts.get("over_limit") else "ask"
     message = f"The command cannot be checked: {effect.facts['unparsed']}."
     hint = "Correct it, or split it into simpler commands."
-    return Finding("unparsed-command", "check", verdict, message, effect, hint)
+    finding = Finding("unparsed-command", "check", verdict, message, effect, hint)
+    # A command past the limits still runs in a shell, so padding one would get it past the final rules.
+    return finding if verdict == "deny" else adjust_check(finding, scope.bundle, scope.world)
 
 
 def redact_findings(findings: Iterable[Finding], redactor: Redactor) -> None:
@@ -160,5 +173,5 @@ def redact_findings(findings: Iterable[Finding], redactor: Redactor) -> None:
         finding.action = printable(redactor.text(finding.action))
         finding.details = [printable(redactor.text(line)) for line in finding.details]
         finding.facts = redactor.document(finding.facts, keys=False)
-        if finding.kind == "check":
-            finding.message = redactor.text(finding.message)
+        if finding.kind == "check" or finding.quotes:
+            finding.message, finding.hint = redactor.text(finding.message), redactor.text(finding.hint)

@@ -26,7 +26,10 @@ class Finding:
     details   lines of evidence for the reader
     withheld  the verdict that a waiver or observe mode turned into a pass
     waiver    the reason that a person gave for passing the gate
+    quotes    whether its message or hint holds text of the call, in which secrets must be hidden
     """
+
+    quotes = False
 
     def __init__(
         self,
@@ -56,7 +59,7 @@ class Finding:
         self.waiver = ""
 
     def as_json(self) -> dict[str, Any]:
-        return {name: value for name, value in sorted(vars(self).items()) if name != "effect"}
+        return {name: value for name, value in sorted(vars(self).items()) if name not in ("effect", "quotes")}
 
 
 def _action(effect: Effect) -> str:

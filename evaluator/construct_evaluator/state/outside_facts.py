@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import time
 
+from construct_evaluator.model.marks import OPTION_STARTS, as_operand, filled, parameters_of
 from construct_evaluator.model.truth import Unknown
 from construct_evaluator.state.folder.location import state_path
 from construct_evaluator.state.notes import ANSWERS_KEPT, load, try_save
 from construct_evaluator.system import jsonio
 from construct_evaluator.system.checkouts import find_checkout
-from construct_evaluator.system.files import age, key_of
+from construct_evaluator.system.files import age, change_stamp, key_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 # For all the facts of one event together, so that slow tools cannot run the hook into its deadline.
 MAX_SECONDS = 5.0
 MAX_OUTPUT = 1024 * 1024
+MAX_ARGUMENT = 32 * 1024
 
 
 class OutsideFacts:
@@ -32,21 +34,28 @@ class OutsideFacts:
         self._values: dict[str, Any] = {}
         self._seconds_left = MAX_SECONDS
 
-    def value(self, name: str) -> Any:
-        if name not in self._values:
-            said = self._answer(name)
-            self._values[name] = said["value"] if "value" in said else Unknown(f"{name} ({said['cause']})")
-        return self._values[name]
+    def value(self, name: str, *arguments: Any) -> Any:
+        for argument in arguments:
+            if isinstance(argument, Unknown):
+                return argument
+        key = repr((name, arguments))
+        if key not in self._values:
+            said = self._answer(name, arguments)
+            self._values[key] = said["value"] if "value" in said else Unknown(f"{name} ({said['cause']})")
+        return self._values[key]
 
-    def _answer(self, name: str) -> Any:
+    def _answer(self, name: str, arguments: tuple[Any, ...]) -> Any:
         fact = self._declared.get(name)
         if fact is None:
             return {"cause": "it is not declared"}
-        argv = _filled_in(fact["run"], self._root)
-        if argv is None:
-            return {"cause": "no branch or commit is checked out"}
-        path = state_path(self._project, "facts", key_of(self._root, name))
-        key = key_of(*argv)
+        given = dict(zip(parameters_of(fact), arguments))
+        try:
+            argv = _filled_in(fact["run"], given, self._root)
+        except ValueError as error:
+            return {"cause": str(error)}
+        path = state_path(self._project, "facts", key_of(self._root, name, *map(repr, arguments)))
+        # An answer about a file lasts only while the file is as it was.
+        key = key_of(*argv, *(_stamp(self._root, argument) for argument in arguments))
         cached = load(path) if fact["cache"] else None
         if cached and cached["key"] == key and age(cached["time"], time.time()) < fact["cache"]:
             return cached
@@ -84,12 +93,34 @@ def _colourless() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in forcing} | {"NO_COLOR": "1"}
 
 
-def _filled_in(argv: list[str], root: str) -> list[str] | None:
-    checkout = find_checkout(root)
-    for mark in ("{commit}", "{branch}"):
-        if any(mark in word for word in argv):
-            value = checkout and (checkout.branch() if mark == "{branch}" else checkout.commit())
+def _stamp(root: str, argument: Any) -> str:
+    try:
+        return repr(change_stamp(os.stat(os.path.join(root, str(argument)))))
+    except (OSError, ValueError):
+        return ""
+
+
+def _filled_in(words: list[str], given: dict[str, Any], root: str) -> list[str]:
+    """Raises ValueError with the cause."""
+    values = {name: _as_argument(name, value) for name, value in given.items()}
+    for name in ("commit", "branch"):
+        if name not in values and any(f"{{{name}}}" in word for word in words):
+            checkout = find_checkout(root)
+            value = checkout and (checkout.branch() if name == "branch" else checkout.commit())
             if not isinstance(value, str) or not value or value.startswith("-"):
-                return None
-            argv = [word.replace(mark, value) for word in argv]
+                raise ValueError("no branch or commit is checked out")
+            values[name] = value
+    argv = [filled(word, values) for word in words]
+    for word, argument in zip(words, argv) if given else ():
+        if argument.startswith(OPTION_STARTS) and not word.startswith(OPTION_STARTS):
+            raise ValueError("an argument would pass for an option")
     return argv
+
+
+def _as_argument(name: str, value: Any) -> str:
+    if value is None or isinstance(value, (list, tuple, dict)):
+        raise ValueError(f"its `{name}` is neither text nor a number")
+    text = value if isinstance(value, str) else jsonio.dumps(value)
+    if len(text) > MAX_ARGUMENT:
+        raise ValueError(f"its `{name}` is longer than {MAX_ARGUMENT} characters")
+    return as_operand(text) if name == "path" else text

@@ -54,7 +54,7 @@ def test_two_bundles_of_one_size_within_one_tick_of_the_clock(repo, monkeypatch)
             "changed after it was compiled",
         ),
         (lambda text: re.sub(r'"hash": "\w+",', "", text, count=1), "changed after it was compiled"),
-        (lambda text: text.replace('"format": 2', '"format": 3', 1), "format 3"),
+        (lambda text: text.replace('"format": 3', '"format": 4', 1), "format 4"),
     ],
 )
 def test_a_bundle_that_no_policy_compiles_to_is_refused(repo, change, cause):

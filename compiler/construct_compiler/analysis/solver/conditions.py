@@ -107,7 +107,7 @@ class Encoder:
                 return self._fact(name)
             case ["call", name, arguments, named, label]:
                 return self._call(node, name, arguments, named, label)
-            case ["var" | "get" | "outside" | "list", *_]:
+            case ["var" | "get" | "outside" | "with" | "join" | "escaped" | "list", *_]:
                 raise Inexact
         return self.truth(node)
 

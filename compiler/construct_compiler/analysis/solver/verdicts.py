@@ -8,9 +8,10 @@ import z3
 
 from construct_compiler.analysis.rule_meaning import Rule
 from construct_compiler.analysis.solver.conditions import Encoder
-from construct_compiler.analysis.solver.event import NO, YES, Event, Truth, both
+from construct_compiler.analysis.solver.event import NO, YES, Event, Truth, both, known
 from construct_compiler.analysis.solver.texts import Formula
 from construct_compiler.analysis.solver.triggers import matched, text_of
+from construct_evaluator.bundle.dates import versions_of
 from construct_evaluator.decision.rules.contracts import SIDES
 from construct_evaluator.model.effects import FILE_EFFECTS
 from construct_evaluator.model.truth import Unknown
@@ -22,12 +23,19 @@ Outcomes = Iterator[tuple[str, Formula]]
 def at_least(rule: Rule, encoder: Encoder) -> list[Formula]:
     """When the rule says at least warn, at least ask, and deny."""
     event, document = encoder.event, rule.document
-    if document.get("observe") or event.kind not in rule.effects():
+    if event.kind not in rule.effects():
         return [NO] * 3
-    outcomes = list({"gate": _gate, "fence": _fence, "contract": _contract}[rule.kind](document, encoder))
-    in_force = event.is_after(document["off_until"]) if "off_until" in document else YES
+    outcomes_of = {"gate": _gate, "fence": _fence, "contract": _contract}[rule.kind]
+    outcomes: list[tuple[str, Formula]] = []
+    # The days on which the rule is enabled, and no version that comes earlier in the list holds.
+    left = event.is_after(document["off_until"]) if "off_until" in document else YES
+    for version in versions_of(document):
+        over = event.is_after(version["until"]) if "until" in version else NO
+        days, left = z3.And(left, z3.Not(over)), z3.And(left, over)
+        if not version.get("observe"):
+            outcomes += [(verdict, z3.And(days, when)) for verdict, when in outcomes_of(version, encoder)]
     return [
-        z3.And(in_force, z3.Or([when for verdict, when in outcomes if VERDICTS.index(verdict) >= level]))
+        z3.Or([NO, *(when for verdict, when in outcomes if VERDICTS.index(verdict) >= level)])
         for level in (1, 2, 3)
     ]
 
@@ -59,14 +67,17 @@ def _fence(fence: dict[str, Any], encoder: Encoder) -> Outcomes:
     lines = [line for line in fence["lines"] if line["effect"] == event.kind]
     for line in lines:
         if line["verdict"] != "allow":
-            yield from _prohibition(fence, line["verdict"], matched(line["patterns"], event), applies, event)
+            verdict = fence.get("verdict", line["verdict"])
+            yield from _prohibition(fence, verdict, matched(line["patterns"], event), applies, event)
     if event.kind == "dispatch" or any(line["verdict"] == "allow" for line in lines):
         inside = [matched(line["patterns"], event).yes for line in lines if line["verdict"] != "deny"]
         if event.kind in FILE_EFFECTS:
             inside.append(z3.And(event.place.in_zone("temp"), z3.Not(event.place.unknown)))
         elif event.kind == "run":
             inside.append(event.runs_nothing)
-        yield "deny", z3.And(applies, z3.Not(z3.Or(inside)))
+        yield from _prohibition(
+            fence, fence.get("verdict", "deny"), known(z3.Not(z3.Or(inside))), applies, event
+        )
 
 
 def _contract(contract: dict[str, Any], encoder: Encoder) -> Outcomes:
@@ -85,7 +96,8 @@ def _contract(contract: dict[str, Any], encoder: Encoder) -> Outcomes:
         [*(_misfit(name, shape, event) for name, shape in fields.items()), *(one.no for one in truths)]
     )
     unsure = z3.Or(broken, *(one.unknown for one in truths))
-    yield "deny", z3.And(bound, z3.And(broken, applies.yes) if event.kind == "stop" else unsure)
+    verdict = verdict_for(contract, contract.get("verdict", "deny"), True, event.kind, "tool")
+    yield verdict, z3.And(bound, z3.And(broken, applies.yes) if event.kind == "stop" else unsure)
     yield "warn", z3.And(bound, unsure)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from construct_compiler.analysis.testing.coverage import Coverage
 from construct_compiler.analysis.testing.trials import Deed, WrittenTrials
@@ -9,6 +10,7 @@ from construct_compiler.base.diagnostics import Diagnostic
 from construct_compiler.source.compile import Compilation
 from construct_compiler.source.language import model
 from construct_compiler.source.language.resolving.policy import Checked
+from construct_evaluator.bundle.dates import versions_of
 from construct_evaluator.decision.decide import decide
 from construct_evaluator.model.effects import Effect
 from construct_evaluator.model.findings import Finding
@@ -36,7 +38,12 @@ class Runner:
     def __init__(self, compilation: Compilation, covered: Iterable[Checked] = ()) -> None:
         """`covered` are the rules whose conditions' coverage is wanted, which takes time."""
         self.policy = compilation.policy
-        self.bundle = compilation.loaded()
+        self.bundle = self._as_written = compilation.loaded()
+        if self.policy.adjustments:
+            # A rule's own tests say what it does as it is written.
+            self._as_written = compilation.unadjusted()
+        # One line that has a whole pack or project observe must not fail its scenarios.
+        self._on_trial = {one.rule.id for one in self.policy.checked if _is_adjusted_with_others(one.lowered)}
         self.coverage = Coverage(list(covered))
         self._trials = WrittenTrials(self.policy)
         versions = self.policy.merged.versions.values()
@@ -77,22 +84,30 @@ class Runner:
         self, test: model.Test, owner: model.Declaration, counts: Callable[[Finding], bool]
     ) -> Diagnostic | None:
         happened: list[Deed] = []
+        inline = isinstance(owner, model.Rule)
+        bundle = self._as_written if inline or owner.tier == "builtin" else self.bundle
         for step, trial in zip(test.steps, self._trials.of(test, owner), strict=True):
             verdict = "pass"
             if step.verdict:
-                effects, world, actor = replace(trial, history=tuple(happened)).staged(self.bundle)
-                findings = decide(self.bundle, effects, world, actor).findings
+                effects, world, actor = replace(trial, history=tuple(happened)).staged(bundle)
+                findings = decide(bundle, effects, world, actor).findings
                 findings = [found for found in findings if found.kind == "check" or counts(found)]
                 # A rule's own tests say what it will do once it stops observing.
-                inline = isinstance(owner, model.Rule)
-                verdict = strictest((inline and found.withheld) or found.verdict for found in findings)
-                self.coverage.note(owner, findings, effects, actor, world, self.bundle)
+                verdict = strictest(
+                    ((inline or found.rule in self._on_trial) and found.withheld) or found.verdict
+                    for found in findings
+                )
+                self.coverage.note(owner, findings, effects, actor, world, bundle)
                 if verdict != step.verdict.text:
                     message = f"expected `{step.verdict.text}` from `{owner.id}`, and got `{verdict}`"
                     return Diagnostic("test-failed", message, step.span, _why(findings, effects))
             if verdict in ("pass", "warn"):
                 happened.append(trial.deed)
         return None
+
+
+def _is_adjusted_with_others(rule: dict[str, Any]) -> bool:
+    return any(one.get("adjusted", rule["id"]) != rule["id"] for one in versions_of(rule))
 
 
 def _why(findings: list[Finding], effects: list[Effect]) -> str:

@@ -12,6 +12,7 @@ from string import ascii_letters, digits
 from construct_compiler.base.diagnostics import Span
 from construct_compiler.source.corpus.model import Corpus
 from construct_compiler.source.language import model
+from construct_compiler.source.language.checking.conditions import as_written
 from construct_compiler.source.language.resolving.policy import Policy
 from construct_compiler.source.language.syntax.keywords import DECLARATIONS, LINES
 from construct_compiler.source.language.syntax.scanning import code_only
@@ -109,13 +110,17 @@ class Symbols:
                     yield from _keywords(["input", "output"])
 
     def _declared(self, kind: type[model.Declaration]) -> list[Symbol]:
-        found = [one for one in self.policy.merged.in_force(kind) if not isinstance(one, model.Disable)]
+        found = [
+            one
+            for one in self.policy.merged.in_force(kind)
+            if not isinstance(one, model.Disable | model.Adjust)
+        ]
         return [Symbol(one.id, "name", one.kind, self._doc(one), one.name.span) for one in found]
 
     def _doc(self, declaration: model.Declaration) -> str:
         if isinstance(declaration, model.Let):
             return json.dumps(self.policy.lets.get(declaration.id), ensure_ascii=False)[:_MAX_VALUE_SHOWN]
-        return declaration.message if isinstance(declaration, model.Gate) else ""
+        return as_written(declaration.message) if isinstance(declaration, model.Gate) else ""
 
     def _specialists(self) -> list[Symbol]:
         return [

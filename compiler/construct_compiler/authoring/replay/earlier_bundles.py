@@ -42,7 +42,8 @@ class EarlierBundles:
         return frozenset(
             (rule.kind, rule.id)
             for rule in rules_in(now)
-            if meanings.get((rule.kind, rule.id)) == rule.meaning and "off_until" not in rule.document
+            if meanings.get((rule.kind, rule.id)) == rule.meaning
+            and not {"off_until", "dated"} & rule.document.keys()
         )
 
     def _documents(self) -> Iterator[Any]:

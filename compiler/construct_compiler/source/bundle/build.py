@@ -15,11 +15,22 @@ from construct_evaluator.bundle.packing import hash_of_bundle
 
 
 def build_bundle(
-    policy: Policy, corpus: Corpus, hosts: Sequence[str], tables: Mapping[str, dict[str, Any]]
+    policy: Policy,
+    corpus: Corpus,
+    hosts: Sequence[str],
+    tables: Mapping[str, dict[str, Any]],
+    settings: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
+    """`settings` are those of the config that the evaluator reads, each a section of its own."""
     rules = {
         f"{kind}s": [one.lowered for one in policy.checked if one.rule.kind == kind]
         for kind in ("gate", "fence", "contract")
+    }
+    # A bundle has these only if the project uses them.
+    optional = {
+        "triggers": [one.lowered for one in policy.checked if one.rule.kind == "trigger"],
+        "checks": policy.checks,
+        **(settings or {}),
     }
     every_rule = [one.lowered for one in policy.checked]
     specialists = [corpus.specialists[name] for name in policy.roster]
@@ -45,10 +56,12 @@ def build_bundle(
                 if skill.tier != "user" and (skill.tier != "builtin" or name in listed_skills)
             },
             **rules,
+            **{name: section for name, section in optional.items() if section},
             "history": {
                 **_history(every_rule, ("require", "ensure")),
                 # Less is recorded for an agent with no contract: what gates and `require` lines ask.
                 "unbound": _history([one for one in every_rule if one.get("require", True)], ("require",)),
+                **_followed(optional["triggers"]),
             },
             "records": policy.values,
             "tables": {
@@ -65,9 +78,13 @@ def build_bundle(
 def user_additions(team: dict[str, Any], with_user: dict[str, Any]) -> dict[str, Any] | None:
     """What the user's own tier adds to the team's bundle, as a bundle; None if it adds nothing."""
     added: dict[str, Any] = {}
-    for name in ("specialists", "gates", "fences", "contracts"):
-        known = {(one["id"], one.get("source")) for one in team[name]}
-        added[name] = [one for one in with_user[name] if (one["id"], one.get("source")) not in known]
+    members = {one["id"] for one in team["specialists"]}
+    added["specialists"] = [one for one in with_user["specialists"] if one["id"] not in members]
+    for name in ("gates", "fences", "contracts", "triggers"):
+        # A team's rule that the user's tier changed holds beside the original, so it can only tighten.
+        known = {(one["id"], one["source"]): one for one in team.get(name, ())}
+        rules = with_user.get(name, ())
+        added[name] = [one for one in rules if one != known.get((one["id"], one["source"]))]
     for name in ("records", "tables"):
         groups = {
             kind: {key: value for key, value in group.items() if key not in team[name].get(kind, {})}
@@ -80,6 +97,12 @@ def user_additions(team: dict[str, Any], with_user: dict[str, Any]) -> dict[str,
 def _sealed(content: dict[str, Any]) -> dict[str, Any]:
     head = {"format": FORMAT, "version": __version__}
     return {**head, "hash": hash_of_bundle(head | content), **content}
+
+
+def _followed(triggers: list[dict[str, Any]]) -> dict[str, list[str]]:
+    """The kinds of effect that triggers follow. Every hook reads `history`, so this costs no other read."""
+    kinds = sorted({line["effect"] for trigger in triggers for line in trigger["on"]})
+    return {"followed": kinds} if kinds else {}
 
 
 def _history(rules: list[dict[str, Any]], checks: tuple[str, ...]) -> dict[str, list[str]]:

@@ -22,6 +22,8 @@ def nodes_of_rule(
 ) -> Iterator[list[Any]]:
     for part in (rule, *(check for kind in checks for check in rule.get(kind, ()))):
         yield from nodes_in(part.get("when"))
+    for node in (*rule.get("filled", {}).values(), *rule.get("run", ())):
+        yield from nodes_in(node)
 
 
 def merged_shape(shapes: Iterable[Shape | None]) -> Shape | None:

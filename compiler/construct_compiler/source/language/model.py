@@ -42,6 +42,12 @@ class ListOf(Expr):
     items: list[Expr]
 
 
+class Template(Expr):
+    """`f"text {value}"`: fixed text, and the values between it."""
+
+    parts: list[str | Expr]
+
+
 class Get(Expr):
     target: Expr
     field: Word
@@ -126,9 +132,20 @@ class Declaration(Node):
 
 class Let(Declaration):
     value: Expr
+    # Written with `+=`. Merging then sets `earlier` to the declaration that it adds to.
+    adds: bool = False
+    earlier: "Let | None" = None
 
 
 class Disable(Declaration):
+    reason: str
+    until: date | None
+
+
+class Adjust(Declaration):
+    """Its name is that of a rule or a pack, or `all`."""
+
+    to: Word
     reason: str
     until: date | None
 
@@ -138,13 +155,13 @@ class Scenario(Declaration):
 
 
 class Rule(Declaration):
-    hint: str | None
+    hint: Word | Template | None
     on_unknown: Word | None
     observe: bool
     tests: list[Test]
 
 
-class Trigger(Node):
+class On(Node):
     """`on write "a"`, or the like in a fence. With no patterns it matches every such effect."""
 
     effect: Word
@@ -153,14 +170,24 @@ class Trigger(Node):
 
 class Gate(Rule):
     agents_only: bool
-    triggers: list[Trigger]
+    on: list[On]
     # All must hold. An `unless` line is here as its negation.
     conditions: list[Expr]
     verdict: str
-    message: str
+    message: Word | Template
 
 
-class FenceLine(Trigger):
+class Trigger(Rule):
+    """What is run, or what the agent is told, after a tool call."""
+
+    on: list[On]
+    conditions: list[Expr]
+    program: list[Expr] | None
+    tell: Word | Template | None
+    timeout: Constant | None
+
+
+class FenceLine(On):
     verdict: str
 
 

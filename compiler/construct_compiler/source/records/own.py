@@ -1,10 +1,12 @@
 """The kinds of record that the compiler and the evaluator read themselves."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
-from construct_compiler.source.records.parts import Adds, Names, Own, Part, SpecialistName
+from construct_compiler.source.records.parts import Adds, Checks, Names, Own, Part, SpecialistName
+from construct_compiler.source.records.scripts import AS_CODE, code_at
+from construct_evaluator.model.marks import parameters_of
 from construct_evaluator.state.outside_facts import MAX_SECONDS
 
 
@@ -13,11 +15,26 @@ class Fact(Part):
 
     run: list[str] = Field(
         min_length=1,
-        description="The program and its arguments. `{branch}` and `{commit}` are filled in.",
+        description="The program and its words. `{branch}`, `{commit}`, `{path}` and parameters fill in.",
     )
     cache: float = Field(default=60, ge=0, description="Seconds for which an answer is used again.")
     timeout: float = Field(default=3, gt=0, le=MAX_SECONDS, description="Seconds to wait for the program.")
     exits: list[int] = Field(default=[0], description="The exit statuses that mean an answer.")
+    takes: list[str] = Field(default=[], description="Its parameters, as in `fact NAME(a, b)`.")
+
+    @model_serializer(mode="wrap")
+    def _without_empty_takes(self, dump: SerializerFunctionWrapHandler) -> Any:
+        """So that a fact with no parameters equals the same fact in a bundle of an earlier release."""
+        return {key: value for key, value in dump(self).items() if key != "takes" or value}
+
+    def check(self, checks: Checks) -> None:
+        for name in parameters_of({"takes": self.takes, "run": self.run}):
+            mark = f"{{{name}}}"
+            places = [at for at, word in enumerate(self.run) if mark in word]
+            if not places:
+                checks.fail("bad-record", f"`{name}` is not used", f'add `"{mark}"` to `run`', "run")
+            for at in code_at(self.run).intersection(places):
+                checks.fail("value-as-code", f"`{mark}` would be run as code", AS_CODE, "run", at)
 
 
 class Team(Part):

@@ -32,6 +32,11 @@ def providers_beside(name: str) -> dict[str, Callable[..., Any]]:
         from construct_evaluator.decision.facts import content
         return {"content": content.content, "added": content.added, "secrets": content.secrets,
                 "likely-secrets": content.likely_secrets}
+    if name in ["parent", "basename", "stem", "ancestors", "nearest", "capture", "replace", "item"]:
+        from construct_evaluator.decision.facts import derived
+        return {"parent": derived.parent, "basename": derived.basename, "stem": derived.stem,
+                "ancestors": derived.ancestors, "nearest": derived.nearest, "capture": derived.capture,
+                "replace": derived.replace, "item": derived.item}
     if name in ["sections", "has_section", "artifact_type", "missing_sections", "citations",
                 "broken_citations", "artifact_problems", "valid_artifact", "citations_hold", "cites",
                 "quotes"]:

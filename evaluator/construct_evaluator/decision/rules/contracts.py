@@ -6,6 +6,7 @@ from construct_evaluator.decision.conditions import each_item, evaluate, holds
 from construct_evaluator.decision.packets import packet_in, reports_unfinished, shape_faults
 from construct_evaluator.model.findings import Finding
 from construct_evaluator.model.truth import Unknown
+from construct_evaluator.model.verdicts import verdict_for
 from construct_evaluator.system import jsonio
 
 TYPE_CHECKING = False
@@ -86,11 +87,12 @@ def _finding(
     contract: dict[str, Any], check: dict[str, Any], causes: list[str], unsure: bool, scope: Scope
 ) -> Finding:
     kind = scope.effect.kind
+    verdict = verdict_for(contract, contract.get("verdict", "deny"), True, kind, scope.actor.layer)
     return Finding(
         contract["id"],
         "contract",
         # Unknown never satisfies a requirement, but at a stop it only warns.
-        "warn" if unsure and kind == "stop" else "deny",
+        "warn" if unsure and kind == "stop" else verdict,
         f"{check['id']}: {check['message']}",
         scope.effect,
         "" if unsure else contract.get("hint") or _HINTS[kind],

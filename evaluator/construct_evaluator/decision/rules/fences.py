@@ -1,4 +1,4 @@
-"""Fences: what one specialist may do."""
+"""Fences: what one specialist may do. One that is adjusted has a `verdict`, for all that it objects to."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from construct_evaluator.decision.rules.triggers import subject_matches
 from construct_evaluator.model.effects import FILE_EFFECTS
 from construct_evaluator.model.findings import Finding
 from construct_evaluator.model.truth import Unknown
+from construct_evaluator.model.verdicts import verdict_for
 from construct_evaluator.system.plurals import first_few
 
 TYPE_CHECKING = False
@@ -28,8 +29,10 @@ def check_fence(fence: dict[str, Any], scope: Scope) -> Iterator[Finding]:
     lines = [line for line in fence["lines"] if line["effect"] == kind]
     for line in lines:
         if line["verdict"] != "allow":
-            needs = {"deny": "may not", "ask": "needs approval to", "warn": "should not"}[line["verdict"]]
-            worded = {**line, "message": f"{agent} {needs} {kind} {_listed(line['patterns'])}."}
+            verdict = fence.get("verdict", line["verdict"])
+            needs = {"deny": "may not", "ask": "needs approval to", "warn": "should not"}[verdict]
+            message = f"{agent} {needs} {kind} {_listed(line['patterns'])}."
+            worded = {**line, "verdict": verdict, "message": message}
             yield from prohibited(fence, "fence", worded, line["patterns"], scope)
 
     allowing = [line for line in lines if line["verdict"] == "allow"]
@@ -43,7 +46,7 @@ def check_fence(fence: dict[str, Any], scope: Scope) -> Iterator[Finding]:
         yield Finding(
             fence["id"],
             "fence",
-            "deny",
+            verdict_for(fence, fence.get("verdict", "deny"), True, kind, scope.actor.layer),
             f"{agent} may {kind} only {_listed(allowed)}."
             if allowed
             else f"{agent} may not {kind} anything.",

@@ -10,18 +10,18 @@ if TYPE_CHECKING:
 
     Rule = dict[str, Any]
 
-_WORDING = ("source", "message", "hint", "advise", "consumer")
+_WORDING = ("source", "message", "hint", "advise", "consumer", "filled", "adjusted")
 _COMPARED = (
     *("observe", "agents", "unknown", "verdict", "when", "on", "lines"),
-    *("specialists", "producers", "require", "ensure"),
+    *("specialists", "producers", "require", "ensure", "dated"),
 )
-_ON_UNKNOWN = ("pass", None, "ask", "deny")
+_ON_UNKNOWN = ("pass", "warn", None, "ask", "deny")
 # Functions that are true if any of their patterns is met, with the number of arguments before the patterns.
 _ANY_OF = {"matches": 1, "like": 1, "contains": 1, "has": 0, "changed": 0, "ran": 0}
 
 
 def holds_as_much(new: Rule, old: Rule, new_facts: dict[str, Any], old_facts: dict[str, Any]) -> bool:
-    """The facts are each policy's outside facts."""
+    """The facts are each policy's outside facts. A dated adjustment of a final rule only ever tightens it."""
 
     def implied(check: Rule) -> bool:
         condition = _plain(check["when"], old_facts)
@@ -33,6 +33,7 @@ def holds_as_much(new: Rule, old: Rule, new_facts: dict[str, Any], old_facts: di
     return (
         all(new.get(key) == old.get(key) for key in {*new, *old}.difference(_WORDING, _COMPARED))
         and all(old.get(flag) or not new.get(flag) for flag in ("observe", "agents"))
+        and ("on" in old or "verdict" not in old or new.get("verdict") == old["verdict"])
         and all(set(new.get(key, ())) >= set(old.get(key, ())) for key in ("specialists", "producers"))
         and _ON_UNKNOWN.index(new.get("unknown")) >= _ON_UNKNOWN.index(old.get("unknown"))
         and _implies(_plain(old.get("when"), old_facts), _plain(new.get("when"), new_facts))

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import os
 
+from construct_evaluator.bundle.dates import as_of
 from construct_evaluator.decision.decide import redact_findings
 from construct_evaluator.decision.rules.fences import check_fence
 from construct_evaluator.decision.scope import Scope
@@ -112,8 +113,9 @@ def _objections(history: History, file: str) -> Iterator[Finding]:
     """Only the fences are asked. A script may write thousands of files, and gates meet them at commit."""
     world, agent = history.world, history.event.agent
     scope = Scope(file_effect("write", file, world, follow=False), Actor(agent), world, history.bundle)
-    for fence in history.bundle.fences(agent):
-        if not fence.get("observe") and world.today() > fence.get("off_until", ""):
+    for written in history.bundle.fences(agent):
+        fence = as_of(written, world.today())
+        if fence and not fence.get("observe"):
             yield from (found for found in check_fence(fence, scope) if found.verdict in ("ask", "deny"))
 
 

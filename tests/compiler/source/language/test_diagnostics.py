@@ -51,7 +51,7 @@ MISTAKES = [
     (when("regex(path, '(')"), "bad-pattern", "'('", "backslash"),
     (when("all(files)", "commit"), "syntax", "all(files)", "x in list"),
     (when("not " * 200 + "recursive"), "too-deep", "", "flatten"),
-    ("let a = [b]\nlet b = [a]", "circular-let", "a", "write its items"),
+    ("let a = [b]\nlet b = [a]", "circular-let", "a", "+="),
     ('let path = "a"', "duplicate", "path", "another name"),
     ("let a = 1\nlet a = 2", "duplicate", "a", "rename"),
     ("fence f for cx-writter { allow write none }", "unknown-specialist", "cx-writter", "`cx-writer`"),
@@ -118,7 +118,7 @@ def test_every_error_comes_in_one_run(snapshot):
 def test_the_project_replaces_an_id_unless_it_is_final():
     builtin = 'gate a { on stop deny "Old." }\nfinal gate b { on stop deny "Old." }\nfinal let c = 1'
     policy = resolved('gate a { on stop warn "New." }', builtin=builtin)
-    assert [(one.id, one.message) for one in policy.gates] == [("a", "New."), ("b", "Old.")]
+    assert [(one.id, one.message.text) for one in policy.gates] == [("a", "New."), ("b", "Old.")]
     text = 'gate b { on stop warn "New." }\ndisable b because "Why."\nlet c = 2'
     codes = [one.code for one in diagnostics_of(text, builtin=builtin)]
     assert codes == ["final-replaced", "final-disabled", "final-replaced"]
@@ -132,7 +132,7 @@ def test_a_let_of_the_project_reaches_the_builtin_rules():
 def test_the_user_tier_only_adds_and_tightens():
     team = 'let kept = ["a"]\ngate g { on write kept deny "Team." }'
     policy = resolved(team, user='let kept = []\ngate g { on stop warn "Mine." }\ndisable g because "Mine."')
-    assert [one.message for one in policy.gates] == ["Team.", "Mine."]
+    assert [one.message.text for one in policy.gates] == ["Team.", "Mine."]
     assert policy.lets["kept"] == ["a"]
     assert [one.code for one in policy.diagnostics] == ["user-tier-replaces", "user-tier-loosens"]
 

@@ -14,6 +14,8 @@ from construct_compiler.source.host_tables.raw import hook_table
 from construct_evaluator.model.events import AFTER, BEFORE
 
 _PLAIN_WORDS = re.compile(r"\w[\w.:-]*( \w[\w.:-]*)*", re.ASCII)
+# With one of these, a gate's verdict or its reason depends on the call or on the day.
+_NOT_ALWAYS = ("when", "observe", "off_until", "dated", "filled")
 
 
 def wire_hooks(compilation: Compilation) -> list[Output]:
@@ -85,7 +87,7 @@ def _forbidden_commands(gates: list[dict[str, Any]]) -> dict[str, str]:
     return {
         pattern: f"Construct gate {gate['id']}: {gate['message']} {gate.get('hint') or ''}".strip()
         for gate in gates
-        if gate["verdict"] == "deny" and not any(gate.get(key) for key in ("when", "observe", "off_until"))
+        if gate["verdict"] == "deny" and not any(gate.get(key) for key in _NOT_ALWAYS)
         for trigger in gate["on"]
         if trigger["effect"] == "run"
         for pattern in trigger["patterns"] or ()

@@ -10,10 +10,12 @@ from construct_compiler.base.spelling import suggest
 from construct_compiler.source.language import model
 from construct_compiler.source.language.checking.fixed_values import check_argument, check_compared
 from construct_compiler.source.language.checking.scope import Lowered, Scope
+from construct_compiler.source.language.checking.templates import for_parameter, joined
 from construct_compiler.source.language.model import Expr, Shape
 from construct_compiler.source.language.vocabulary import (
     ANY,
     BOOL,
+    STRING,
     Fact,
     facts,
     family,
@@ -21,11 +23,12 @@ from construct_compiler.source.language.vocabulary import (
     names_to_offer,
     shape_of,
 )
+from construct_evaluator.model.marks import parameters_of
 
 _AS_CONDITION = {"list": "count({}) > 0", "string": '{} != ""', "number": "{} > 0"}
 _LITERALS = ("true", "false", "null")
 # With nothing to look for, these would always be false.
-_NEED_PATTERNS = ("matches", "like", "contains", "has", "passed", "ran")
+_NEED_PATTERNS = ("matches", "like", "contains", "has", "nearest", "passed", "ran")
 
 
 def lower_conditions(conditions: list[Expr], scope: Scope) -> list[Any] | None:
@@ -44,8 +47,21 @@ def lower_condition(expr: Expr, scope: Scope) -> list[Any]:
     return node
 
 
+def lower_text(expr: Expr, user: str, scope: Scope) -> list[Any]:
+    """A value that `user` will put in a text or pass to a program."""
+    node, shape = _lower(expr, scope)
+    if family(shape) == "object":
+        scope.fail("type-mismatch", f"{user} needs text, and this is an object", expr.span, "name a field")
+    return node
+
+
 def _lower(expr: Expr, scope: Scope) -> Lowered:
     match expr:
+        case model.Template():
+            parts = [
+                one if isinstance(one, str) else lower_text(one, "a template", scope) for one in expr.parts
+            ]
+            return joined(parts), STRING
         case model.Reference():
             return _reference(expr, scope)
         case model.ListOf():
@@ -71,7 +87,7 @@ def _reference(expr: model.Reference, scope: Scope) -> Lowered:
     if name in scope.variables:
         return ["var", name], scope.variables[name]
     if name in scope.outside:
-        return ["outside", name], ANY
+        return _outside(name, [], expr.span, scope)
     if fact and fact.params is None and (_available(fact, scope) or name not in scope.lets.declared):
         _check_available(fact, expr.span, scope)
         return ["fact", name], fact.shape
@@ -87,6 +103,27 @@ def _reference(expr: model.Reference, scope: Scope) -> Lowered:
     visible = sorted([*names_to_offer(here), *scope.variables])
     advice = advice or f"put text in double quotes, or name one of {', '.join(visible)}"
     return scope.no_fact(name, "unknown-fact", f"there is no fact or `let` named `{name}`", expr.span, advice)
+
+
+def _outside(name: str, given: list[Expr], span: Span, scope: Scope) -> Lowered:
+    data = scope.fact_data(name)
+    takes = data.get("takes", [])
+    if len(given) != len(takes):
+        message = f"`{name}` has too {'few' if len(given) < len(takes) else 'many'} arguments"
+        usage = f"write `{name}({', '.join(takes)})`" if takes else f"write `{name}` alone"
+        return scope.fail("wrong-arguments", message, span, usage)
+    arguments = []
+    for expr in given:
+        node, shape = _lower(expr, scope)
+        if family(shape) != "number":
+            _expect("string", shape, expr, f"`{name}`", scope)
+        arguments.append(node)
+    if "path" in parameters_of(data)[len(takes) :]:
+        if not _available(facts()["path"], scope):
+            message = f"`{name}` is given `{{path}}`, and a `{scope.effects[0]}` has no `path`"
+            scope.fail("wrong-effect", message, span, f"declare it as `fact {name}(path)`, and pass it one")
+        arguments.append(["fact", "path"])
+    return ["with", ["outside", name], *arguments] if arguments else ["outside", name], ANY
 
 
 def _available(fact: Fact, scope: Scope) -> bool:
@@ -166,9 +203,13 @@ def _expect(kind: str, shape: Shape, expr: Expr, user: str, scope: Scope, advice
 def _call(expr: model.Call, scope: Scope) -> Lowered:
     name, span = expr.function.text, expr.function.span
     function = facts().get(name)
+    if name in scope.outside and (function is None or scope.fact_data(name).get("takes")):
+        for label, _ in expr.named:
+            scope.fail("wrong-arguments", f"`{name}` takes its arguments in order", label.span, "remove this")
+        return _outside(name, expr.arguments, expr.span, scope)
     if function is None or function.params is None:
         here = [one for one in facts().values() if one.params is not None and _available(one, scope)]
-        known = [*names_to_offer(here, name), "all", "any"]
+        known = [*names_to_offer(here, name), *scope.outside, "all", "any"]
         advice = f"it is a fact: write `{name}` alone" if function else suggest(name, known)
         advice = advice or f"the functions here are {', '.join(sorted(names_to_offer(here)))}"
         return scope.no_fact(name, "unknown-function", f"there is no function `{name}`", span, advice)
@@ -199,8 +240,10 @@ def _call(expr: model.Call, scope: Scope) -> Lowered:
 def _argument(expr: Expr, parameter: str, kind: str, function: str, scope: Scope) -> list[Any]:
     node, shape = _lower(expr, scope)
     _expect(kind, shape, expr, f"`{function}`", scope)
-    check_argument(parameter, node, expr.span, scope)
-    return node
+    # A template is checked with a letter in place of each value.
+    sample = joined([one if one[0] == "const" else "x" for one in node[1:]]) if node[0] == "join" else node
+    check_argument(parameter, sample, expr.span, scope)
+    return for_parameter(parameter, node)
 
 
 def text_of(expr: Expr) -> str:
@@ -208,6 +251,8 @@ def text_of(expr: Expr) -> str:
     match expr:
         case model.Reference():
             return expr.name
+        case model.Template():
+            return expr.span.text
         case model.ListOf():
             return f"[{', '.join(map(text_of, expr.items))}]"
         case model.Get():
@@ -225,6 +270,13 @@ def text_of(expr: Expr) -> str:
             return f"{expr.operator}({expr.variable} in {_operand(expr.items)}: {text_of(expr.body)})"
     assert isinstance(expr, model.Constant)
     return json.dumps(expr.value, ensure_ascii=False)
+
+
+def as_written(text: model.Word | model.Template) -> str:
+    """A message, with each value of a template in its braces."""
+    if isinstance(text, model.Word):
+        return text.text
+    return "".join(part if isinstance(part, str) else f"{{{text_of(part)}}}" for part in text.parts)
 
 
 def _operand(expr: Expr) -> str:

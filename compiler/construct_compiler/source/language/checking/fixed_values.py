@@ -24,6 +24,7 @@ _MATCHED_BY = {
     **dict.fromkeys(("path", "absolute"), "matches"),
     **dict.fromkeys(("name", "branch", "domain", "url", "tool", "agent", "target", "program"), "like"),
 }
+_UNFILLED = re.compile(r"(?<![$])\{(path|name|command|branch|[\w-]+\(path\))\}")
 _SHELL_OPERATORS = {"|", "||", "&&", ";", ">", ">>", "<"}
 _SYSTEM_FOLDERS = {
     *("bin", "boot", "dev", "etc", "home", "lib", "lib64", "media", "mnt", "nix", "opt", "private", "proc"),
@@ -77,6 +78,8 @@ def check_compared(subject: Lowered, other: list[Any], span: Span, scope: Scope)
 
 def check_argument(parameter: str, node: list[Any], span: Span, scope: Scope) -> None:
     for value in _strings(node):
+        if parameter in ("path", "paths", *_PATTERNS) and parameter != "patterns":
+            check_unfilled(value, span, scope)
         if parameter in _PATTERNS:
             check_pattern(_PATTERNS[parameter], value, span, scope)
         elif parameter == "expression":
@@ -84,6 +87,12 @@ def check_argument(parameter: str, node: list[Any], span: Span, scope: Scope) ->
         elif parameter == "path" and "*" in value:
             advice = "`matches` takes the path first, and `has_files` looks for a glob"
             scope.warn("doubtful-pattern", f"`{value}` is taken as one path, not as a glob", span, advice)
+
+
+def check_unfilled(text: str, span: Span, scope: Scope) -> None:
+    if found := _UNFILLED.search(text):
+        advice = 'put `f` before the quote to have it filled in, as in `f"{path}.bak"`'
+        scope.warn("unfilled-braces", f"`{found[0]}` is taken letter for letter", span, advice)
 
 
 def _check_regex(expression: str, span: Span, scope: Scope) -> None:

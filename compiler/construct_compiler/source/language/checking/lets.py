@@ -55,18 +55,30 @@ class Lets:
             return None
         if name in self._open or len(self._open) > _MAX_DEPTH:
             cause = "itself" if name in self._open else f"more than {_MAX_DEPTH} levels of other names"
-            advice = "write its items out: a `let` replaces an earlier one whole"
+            advice = f"to add to an earlier list, write `let {name} += [...]`"
             self.diagnostics.append(Diagnostic("circular-let", f"`{name}` rests on {cause}", span, advice))
             return None
         if name not in self._known:
             self._open.append(name)
             with self.noting() as used:
-                value = self._seen_by(self.declared[name]).constant(self.declared[name].value)
+                value = self._seen_by(self.declared[name])._value_of(self.declared[name])
             self._known[name] = value, {name, *used}
             self._open.pop()
         value, rests_on = self._known[name]
         self._used |= rests_on
         return value
+
+    def _value_of(self, let: Let) -> Any:
+        added: list[Expr] = []
+        while let.earlier:
+            added.append(let.value)
+            let = let.earlier
+        if not added:
+            return self.constant(let.value)
+        if isinstance(let.value, Constant) and not isinstance(let.value.value, str):
+            message, advice = f"`{let.id}` is not a list", "replace its value with `=`"
+            self.diagnostics.append(Diagnostic("type-mismatch", message, added[-1].span, advice))
+        return self._flattened(ListOf(added[0].span, [let.value, *reversed(added)]))
 
     def constant(self, expr: Expr) -> Any:
         """The value of a string, number, name or list of those. Lists flatten."""

@@ -6,12 +6,18 @@ from typing import Any
 
 from construct_compiler.base.spelling import suggest
 from construct_compiler.source.language import model
-from construct_compiler.source.language.checking.conditions import lower_condition, lower_conditions
-from construct_compiler.source.language.checking.fixed_values import check_pattern
+from construct_compiler.source.language.checking.conditions import (
+    as_written,
+    lower_condition,
+    lower_conditions,
+    lower_text,
+)
+from construct_compiler.source.language.checking.fixed_values import check_pattern, check_unfilled
 from construct_compiler.source.language.checking.lets import as_list
 from construct_compiler.source.language.checking.scope import Scope
+from construct_compiler.source.language.checking.triggers import lower_actions
 from construct_compiler.source.language.model import Expr, Word
-from construct_compiler.source.language.syntax.keywords import SYNONYMS
+from construct_compiler.source.language.syntax.keywords import OUTCOMES, SYNONYMS
 from construct_compiler.source.language.vocabulary import (
     ANY,
     facts,
@@ -42,27 +48,59 @@ class RuleChecker:
             lowered |= self._fence(rule)
         elif isinstance(rule, model.Contract):
             lowered |= self._contract(rule)
+        elif isinstance(rule, model.Trigger):
+            lowered |= self._trigger(rule)
         if rule.on_unknown:
             self._one_of(rule.on_unknown, ("pass", "ask", "deny"), "a verdict for `unknown`")
         for test in rule.tests:
-            self.check_test(test)
+            self.check_test(test, OUTCOMES if isinstance(rule, model.Trigger) else VERDICTS)
+        if rule.hint:
+            self._word("hint", rule.hint, rule, lowered)
+        if isinstance(rule, model.Gate):
+            self._word("message", rule.message, rule, lowered)
         optional = {
-            "hint": rule.hint,
             "unknown": rule.on_unknown and rule.on_unknown.text,
             "observe": rule.observe,
             "final": rule.final,
         }
         return lowered | {name: value for name, value in optional.items() if value}
 
+    def _scope_of(self, rule: model.Rule) -> Scope:
+        """With the effects that the rule watches."""
+        effects = ["dispatch", "stop"]
+        if isinstance(rule, model.Gate | model.Trigger):
+            effects = [line.effect.text for line in rule.on]
+        elif isinstance(rule, model.Fence):
+            effects = [*(line.effect.text for line in rule.lines), "dispatch"]
+        return replace(self.scope, effects=tuple(filter(SUBJECTS.__contains__, effects)))
+
+    def _word(self, key: str, text: Word | model.Template, rule: model.Rule, lowered: dict[str, Any]) -> None:
+        """A template is kept as written too, for those who list rules."""
+        if isinstance(text, Word):
+            check_unfilled(text.text, text.span, self.scope)
+            if text.text or key in lowered:
+                lowered[key] = text.text
+            return
+        node = lower_text(text, f"a {key}", self._scope_of(rule))
+        lowered[key] = node[1] if node[0] == "const" else as_written(text)
+        if node[0] != "const":
+            lowered.setdefault("filled", {})[key] = node
+
     def _gate(self, gate: model.Gate) -> dict[str, Any]:
-        triggers = [self._trigger(trigger) for trigger in gate.triggers]
-        effects = tuple(trigger["effect"] for trigger in triggers if trigger["effect"] in SUBJECTS)
         return {
-            "on": triggers,
-            "when": lower_conditions(gate.conditions, replace(self.scope, effects=effects)),
+            "on": [self._on(line) for line in gate.on],
+            "when": lower_conditions(gate.conditions, self._scope_of(gate)),
             "verdict": gate.verdict,
-            "message": gate.message,
+            "message": "",
             "agents": gate.agents_only,
+        }
+
+    def _trigger(self, trigger: model.Trigger) -> dict[str, Any]:
+        scope = self._scope_of(trigger)
+        return {
+            "on": [self._on(line) for line in trigger.on],
+            "when": lower_conditions(trigger.conditions, scope),
+            **lower_actions(trigger, scope),
         }
 
     def _fence(self, fence: model.Fence) -> dict[str, Any]:
@@ -73,8 +111,7 @@ class RuleChecker:
         return {
             "specialists": [self.specialist(name) for name in fence.specialists],
             "lines": [
-                {"verdict": line.verdict, **self._trigger(line), "source": str(line.span)}
-                for line in fence.lines
+                {"verdict": line.verdict, **self._on(line), "source": str(line.span)} for line in fence.lines
             ],
         }
 
@@ -126,14 +163,14 @@ class RuleChecker:
             self.scope.fail("unknown-specialist", f"there is no specialist `{name.text}`", name.span, advice)
         return known or name.text
 
-    def _trigger(self, trigger: model.Trigger) -> dict[str, Any]:
-        effect = trigger.effect.text
-        if not self._effect(trigger.effect) or trigger.patterns is None:
+    def _on(self, line: model.On) -> dict[str, Any]:
+        effect = line.effect.text
+        if not self._effect(line.effect) or line.patterns is None:
             return {"effect": effect, "patterns": None}
         if not SUBJECTS[effect]:
             advice = "use a `when` line"
-            self.scope.fail("bad-pattern", f"`{effect}` takes no pattern", trigger.patterns[0].span, advice)
-        patterns = [pattern for expr in trigger.patterns for pattern in self._patterns(effect, expr)]
+            self.scope.fail("bad-pattern", f"`{effect}` takes no pattern", line.patterns[0].span, advice)
+        patterns = [pattern for expr in line.patterns for pattern in self._patterns(effect, expr)]
         return {"effect": effect, "patterns": list(dict.fromkeys(patterns))}
 
     def _patterns(self, effect: str, expr: Expr) -> list[str]:
@@ -162,13 +199,13 @@ class RuleChecker:
             advice = advice or f"use {', '.join(choices)}"
             self.scope.fail("unknown-value", f"`{word.text}` is not {what}", word.span, advice)
 
-    def check_test(self, test: model.Test) -> None:
+    def check_test(self, test: model.Test, outcomes: Iterable[str] = VERDICTS) -> None:
         for step in test.steps:
             action = step.action
             if step.agent:
                 self.scope.check_agent(step.agent.text, step.agent.span)
             if step.verdict:
-                self._one_of(step.verdict, VERDICTS, "a verdict")
+                self._one_of(step.verdict, outcomes, "a verdict")
             effect = action.effect.text
             if self._effect(action.effect) and effect in NEED_SUBJECTS and action.subject is None:
                 advice = f'add its {SUBJECTS[effect]}: `{effect} "..."`'

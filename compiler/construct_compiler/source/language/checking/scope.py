@@ -1,6 +1,6 @@
 """The names that a rule or a condition can use, and where its problems are reported."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -26,6 +26,8 @@ class Scope:
     diagnostics: list[Diagnostic]
     # Each name that a specialist goes by, in lower case, with its id.
     specialists: Mapping[str, str] = field(default_factory=dict)
+    # An outside fact's entries, by its name.
+    fact_data: Callable[[str], dict[str, Any]] = lambda name: {}
     effects: tuple[str, ...] = ()
     variables: dict[str, Shape] = field(default_factory=dict)
     # Gathers a condition's smallest true-or-false parts, for coverage.

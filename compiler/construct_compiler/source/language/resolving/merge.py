@@ -1,12 +1,12 @@
 """Merges the declarations of the tiers, by kind and id."""
 
-from dataclasses import field
+from dataclasses import field, replace
 from typing import TypeVar
 
 from construct_compiler.base.diagnostics import Diagnostic
 from construct_compiler.base.spelling import suggest
 from construct_compiler.base.structs import Struct
-from construct_compiler.source.language.model import Declaration, Disable, Let, Parsed, Record, Rule
+from construct_compiler.source.language.model import Adjust, Declaration, Disable, Let, Parsed, Record, Rule
 from construct_compiler.source.language.syntax.keywords import DECLARATIONS
 from construct_compiler.source.records.kinds import record_kinds
 
@@ -42,18 +42,42 @@ class Merged(Struct):
         self.broken |= tier.broken
         self.tiers.append(set(tier.declarations))
         seen: dict[tuple[str, str], Declaration] = {}
+        additions = [one for one in tier.declarations if isinstance(one, Let) and one.adds]
         for declaration in tier.declarations:
+            if declaration in additions:
+                continue
             key = (declaration.kind, declaration.id)
             earlier = self.versions.get(key, [None])[-1]
             refusal = _refusal(declaration, seen.get(key), earlier)
             seen[key] = declaration
             if refusal:
                 self.diagnostics.append(refusal)
-            elif earlier and declaration.tier == "user":
+            elif earlier and declaration.tier == "user" and isinstance(declaration, Rule):
                 # It is kept under a key of its own, so that both rules hold and the stricter wins.
                 self.versions[f"own {declaration.kind}", declaration.id] = [declaration]
             else:
                 self.versions.setdefault(key, []).append(declaration)
+        # These come last, so that it does not matter in which of the tier's files the list is declared.
+        for addition in additions:
+            self._add_to_list(addition)
+
+    def _add_to_list(self, addition: Let) -> None:
+        lets = {let.id: let for let in self.in_force(Let)}
+        earlier, span = lets.get(addition.id), addition.name.span
+        if earlier is None:
+            if addition.id not in self.broken:
+                message = f"there is no list `{addition.id}` to add to"
+                advice = suggest(addition.id, lets) or "declare it with `=`"
+                self.diagnostics.append(Diagnostic("unknown-name", message, span, advice))
+            self.broken.add(addition.id)
+        elif earlier.final and earlier not in self.tiers[-1]:
+            message = f"the let `{addition.id}` was declared `final` at {earlier.span}"
+            advice = "declare a list and a rule of your own: then both hold"
+            self.diagnostics.append(Diagnostic("final-replaced", message, span, advice))
+        else:
+            longer = replace(addition, earlier=earlier, final=addition.final or earlier.final)
+            self.tiers[-1].add(longer)
+            self.versions["let", addition.id].append(longer)
 
 
 def _refusal(new: Declaration, twin: Declaration | None, earlier: Declaration | None) -> Diagnostic | None:
@@ -72,11 +96,10 @@ def _refusal(new: Declaration, twin: Declaration | None, earlier: Declaration | 
             return Diagnostic(
                 "user-tier-loosens", "your own policy may only add and tighten", new.span, advice
             )
-        if earlier and not isinstance(new, Rule):
+        if earlier and not isinstance(new, Rule | Adjust):
             message = f"{what} is ignored, because the team has one of that name"
-            return Diagnostic(
-                "user-tier-replaces", message, span, "rename it: the user tier only adds", "warning"
-            )
+            advice = "rename it: the user tier only adds"
+            return Diagnostic("user-tier-replaces", message, span, advice, "warning")
     elif earlier and earlier.final:
         message = f"{what} was declared `final` at {earlier.span}"
         return Diagnostic("final-replaced", message, span, "give yours another id: then both hold")

@@ -1,6 +1,7 @@
 """The lists and records that a declaration sees. A `final` one sees them as its own tier left them."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from construct_compiler.base.diagnostics import Diagnostic
 from construct_compiler.base.spelling import suggest
@@ -20,9 +21,12 @@ class Namespace:
         lets = Lets(
             merged.in_force(Let), merged.broken, diagnostics, lambda let: self.seen_by(let).scope.lets
         )
-        self.scope = Scope(lets, frozenset(self.facts), diagnostics, specialists)
+        self.scope = Scope(lets, frozenset(self.facts), diagnostics, specialists, self._fact_data)
         self._earlier: dict[int, Namespace] = {}
         self._filled: dict[Record, Filled] = {}
+
+    def _fact_data(self, name: str) -> dict[str, Any]:
+        return self.read(self.facts[name]).data
 
     def seen_by(self, declaration: Declaration) -> "Namespace":
         if not declaration.final:

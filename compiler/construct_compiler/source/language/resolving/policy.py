@@ -13,6 +13,7 @@ from construct_compiler.source.language.checking.rules import RuleChecker
 from construct_compiler.source.language.checking.scope import retired
 from construct_compiler.source.language.lowered import nodes_of_rule
 from construct_compiler.source.language.model import Filled
+from construct_compiler.source.language.resolving.adjustments import Adjustments
 from construct_compiler.source.language.resolving.merge import Merged
 from construct_compiler.source.language.resolving.namespace import Namespace
 from construct_compiler.source.language.vocabulary import facts
@@ -31,6 +32,8 @@ class Checked:
     # The `let` names that it uses, and the smallest true-or-false parts of its conditions.
     lets: set[str]
     leaves: list[tuple[Span, list[Any]]]
+    # In the bundle's form, but with no `adjust` applied.
+    unadjusted: dict[str, Any]
 
 
 class Policy(Struct):
@@ -42,6 +45,9 @@ class Policy(Struct):
     lets: dict[str, Any] = field(default_factory=dict)
     checked: list[Checked] = field(default_factory=list)
     scenarios: list[model.Scenario] = field(default_factory=list)
+    adjustments: list[model.Adjust] = field(default_factory=list)
+    # What `adjust all` makes of the evaluator's own checks, in the form of a rule's keys.
+    checks: dict[str, Any] = field(default_factory=dict)
     # By kind and id. `.model` is the record, and `.span_at(...)` the place of any part of it.
     filled: dict[str, dict[str, Filled]] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
@@ -114,6 +120,8 @@ def resolve(
     _choose_profile(policy, specialists, chosen_at)
 
     disables = _checked_disables(policy)
+    adjustments = Adjustments(merged, policy.diagnostics)
+    policy.adjustments, policy.checks = adjustments.valid, adjustments.of_checks()
     checker = RuleChecker(names.scope, merged.in_force(model.Contract))
     for rule in merged.in_force(model.Rule):
         disable = None if rule.tier == "user" or rule.final else disables.get(rule.id)
@@ -129,7 +137,8 @@ def resolve(
             # The evaluator reads the date, so that the bundle does not depend on the day it was made.
             lowered["off_until"] = disable.until.isoformat()
         if not disable or disable.until:
-            policy.checked.append(Checked(rule, lowered, used, checker.scope.leaves))
+            adjusted = adjustments.applied(rule, lowered)
+            policy.checked.append(Checked(rule, adjusted, used, checker.scope.leaves, lowered))
     policy.scenarios = [one for one in merged.in_force(model.Scenario) if one.pack in (None, *policy.packs)]
     checker.scope = names.scope
     for scenario in policy.scenarios:

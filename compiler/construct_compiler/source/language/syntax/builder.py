@@ -1,10 +1,8 @@
 """Lowers lark's tree to the typed model, and reports what the grammar let through on purpose."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import date
-from textwrap import dedent
 from typing import Any
 
 from lark import Token, Tree
@@ -14,19 +12,24 @@ from construct_compiler.base.spelling import suggest
 from construct_compiler.source.language import model
 from construct_compiler.source.language.model import SHAPE_TYPES, Expr, Shape, Word
 from construct_compiler.source.language.syntax.keywords import SYNONYMS
+from construct_compiler.source.language.syntax.strings import string_value, template
 from construct_compiler.source.tiers import TierName
 
 # One line of a rule's body: which kind it is, where it stands, and what it says.
 Line = tuple[str, Span, Any]
 
-_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
-_ESCAPE = re.compile(r'\\(u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|[ntr"\\])')
-_SEQUENCES = ("names", "patterns", "values", "block", "history", "given")
+_SEQUENCES = ("names", "patterns", "values", "block", "parameters", "history", "given")
+# The lines that a rule may have only once, each with what else can be done.
+_ONCE = {
+    **dict.fromkeys(("hint", "unknown", "input", "output", "tell", "timeout"), ""),
+    "verdict": ", or write two gates",
+    "run": ", or write two triggers: they run in the order written",
+}
 
 # The grammar's rules that need no check. Each is built from the node's span and its built children.
 _PLAIN_RULES: dict[str, Callable[..., Any]] = {
     "word": lambda span, token: Word(span, str(token)),
-    "string": lambda span, token: Word(span, _string_value(token), quoted=True),
+    "string": lambda span, token: Word(span, string_value(token), quoted=True),
     **dict.fromkeys(_SEQUENCES, lambda _, *items: list(items)),
     **dict.fromkeys(("grouped", "actor"), lambda _, inner: inner),
     # Expressions
@@ -41,10 +44,12 @@ _PLAIN_RULES: dict[str, Callable[..., Any]] = {
     "list_shape": lambda _, items: {"items": items},
     "field": lambda _, name, optional, shape: (name, {**shape, "optional": True} if optional else shape),
     # Lines of a rule
-    "trigger": lambda span, effect, patterns: ("on", span, model.Trigger(span, effect, patterns)),
+    "on": lambda span, effect, patterns: ("on", span, model.On(span, effect, patterns)),
     "when": lambda span, condition: ("when", span, condition),
     "unless": lambda span, condition: ("when", span, model.Not(condition.span, condition)),
-    "hint": lambda span, text: ("hint", span, text.text),
+    "hint": lambda span, text: ("hint", span, text),
+    "program": lambda span, words: ("run", span, words),
+    "tell": lambda span, text: ("tell", span, text),
     "on_unknown": lambda span, verdict: ("unknown", span, verdict),
     "observe": lambda span: ("observe", span, True),
     "advice": lambda span, text: ("advise", span, text.text),
@@ -55,16 +60,6 @@ _PLAIN_RULES: dict[str, Callable[..., Any]] = {
     "entry": model.Entry,
     "block_entry": lambda span, key, block: model.Entry(span, key, [], block),
 }
-
-
-def _string_value(literal: str) -> str:
-    """Only double quotes know escapes, and a backslash before anything else stays."""
-    if literal.startswith('"""'):
-        inner = literal[3:-3]
-        return dedent(inner[1:]) if inner.startswith("\n") else inner
-    if literal.startswith("'"):
-        return literal[1:-1]
-    return _ESCAPE.sub(lambda found: _ESCAPES.get(found[1]) or chr(int(found[1][1:], 16)), literal[1:-1])
 
 
 class Builder:
@@ -98,6 +93,18 @@ class Builder:
         if value.type == "NUMBER":
             return model.Constant(span, float(value) if "." in value else int(value))
         return model.Constant(span, {"true": True, "false": False, "null": None}[value])
+
+    def _template(self, span: Span, token: Token) -> Expr:
+        def lower_hole(tree: Tree[Token], start: int) -> Expr:
+            base, self.base = self.base, start
+            expr: Expr = self.lower(tree.children[0])
+            self.base = base
+            return expr
+
+        return template(span, lower_hole, self.diagnostics)
+
+    def _timeout(self, span: Span, seconds: Token) -> Line:
+        return "timeout", span, self._constant(self._token_word(seconds).span, seconds)
 
     def _compare(self, span: Span, left: Expr, operator: Token, right: Expr) -> Expr:
         if operator == "=":
@@ -181,14 +188,14 @@ class Builder:
     def _fence_line(self, span: Span, verdict: Token, effect: Word, patterns: list[Expr] | None) -> Line:
         return "line", span, model.FenceLine(span, effect, patterns, str(verdict))
 
-    def _verdict(self, span: Span, verdict: Token, message: Word | None) -> Line:
+    def _verdict(self, span: Span, verdict: Token, message: Word | model.Template | None = None) -> Line:
         if verdict == "allow":
             advice = "put the exception in the gate that forbids it, with `unless`"
             self._report("gate-allows", "a gate cannot allow", self._token_word(verdict).span, advice)
-        elif not message or not message.text.strip():
+        elif not message or (isinstance(message, Word) and not message.text.strip()):
             advice = f'tell the agent why: `{verdict} "Reason."`'
             self._report("incomplete-rule", f"`{verdict}` needs a reason", span, advice)
-        return "verdict", span, (str(verdict), message.text if message else "")
+        return "verdict", span, (str(verdict), message or Word(span, ""))
 
     def _body(
         self, span: Span, final: Token | None, name: Word, lines: tuple[Line, ...]
@@ -196,8 +203,8 @@ class Builder:
         """The fields that every rule has, and the rule's lines by kind."""
         body: dict[str, list[Any]] = defaultdict(list)
         for kind, place, value in lines:
-            if body[kind] and kind in ("verdict", "hint", "unknown", "input", "output"):
-                advice = "keep one" + (", or write two gates" if kind == "verdict" else "")
+            if body[kind] and kind in _ONCE:
+                advice = "keep one" + _ONCE[kind]
                 self._report("duplicate", f"`{name.text}` already has its {kind}", place, advice)
             body[kind].append(value)
         common = {
@@ -220,14 +227,25 @@ class Builder:
             self._lacks(name, "`on` line", 'say what it watches, as in `on write "vendor/**"`')
         if not body["verdict"]:
             self._lacks(name, "verdict", 'add `deny "Reason."`, or `ask` or `warn`')
-        verdict, message = next(iter(body["verdict"]), ("deny", ""))
+        verdict, message = next(iter(body["verdict"]), ("deny", Word(span, "")))
         return model.Gate(
             agents_only=bool(audience),
-            triggers=body["on"],
+            on=body["on"],
             conditions=body["when"],
             verdict=verdict,
             message=message,
             **common,
+        )
+
+    def _trigger(self, span: Span, final: Token | None, name: Word, *lines: Line) -> model.Trigger:
+        common, body = self._body(span, final, name, lines)
+        if not body["on"]:
+            self._lacks(name, "`on` line", 'say what it follows, as in `on write "**/*.py"`')
+        if not (body["run"] or body["tell"]):
+            self._lacks(name, "`run` or `tell` line", 'add one, as in `run "ruff", "check", "{path}"`')
+        program, tell, timeout = (next(iter(body[kind]), None) for kind in ("run", "tell", "timeout"))
+        return model.Trigger(
+            on=body["on"], conditions=body["when"], program=program, tell=tell, timeout=timeout, **common
         )
 
     def _fence(
@@ -255,19 +273,32 @@ class Builder:
             **common,
         )
 
-    def _let(self, span: Span, final: Token | None, name: Word, value: Expr) -> model.Let:
-        return model.Let(span, name, value, final=bool(final), **self.origin)
+    def _let(self, span: Span, final: Token | None, name: Word, sign: Token, value: Expr) -> model.Let:
+        return model.Let(span, name, value, sign == "+=", final=bool(final), **self.origin)
 
     def _disable(
         self, span: Span, name: Word, reason: Word | None, until: Word | Token | None
     ) -> model.Disable:
-        if not reason or not reason.text.strip():
-            self._lacks(name, "reason to be disabled", 'add `because "Reason."`')
-        written = self._token_word(until) if isinstance(until, Token) else until
-        day = self._date(written) if written else None
-        return model.Disable(span, name, reason.text if reason else "", day, **self.origin)
+        why = self._reason(name, "disabled", reason)
+        return model.Disable(span, name, why, self._date(until), **self.origin)
 
-    def _date(self, written: Word) -> date | None:
+    def _adjust(
+        self, span: Span, name: Word, to: Word | None, reason: Word | None, until: Word | Token | None
+    ) -> model.Adjust:
+        if not to:
+            self._lacks(name, "new verdict", "add `to deny`, `to ask`, `to warn` or `to observe`")
+        why = self._reason(name, "adjusted", reason)
+        return model.Adjust(span, name, to or Word(span, "deny"), why, self._date(until), **self.origin)
+
+    def _reason(self, name: Word, what: str, reason: Word | None) -> str:
+        if not reason or not reason.text.strip():
+            self._lacks(name, f"reason to be {what}", 'add `because "Reason."`')
+        return reason.text if reason else ""
+
+    def _date(self, until: Word | Token | None) -> date | None:
+        if until is None:
+            return None
+        written = self._token_word(until) if isinstance(until, Token) else until
         try:
             return date.fromisoformat(written.text)
         except ValueError:
@@ -281,7 +312,14 @@ class Builder:
         final: Token | None,
         kind: Word,
         name: Word,
+        parameters: list[Word] | None,
         extends: Word | None,
         entries: list[model.Entry],
     ) -> model.Record:
+        if parameters and kind.text != "fact":
+            self._report("syntax", f"a {kind.text} takes no arguments", parameters[0].span, "remove them")
+        elif parameters:
+            self._distinct(parameters, "parameter")
+            names: list[Expr] = [model.Reference(one.span, one.text) for one in parameters]
+            entries = [model.Entry(name.span, Word(name.span, "takes"), names, None), *entries]
         return model.Record(span, name, kind, extends, entries, final=bool(final), **self.origin)

@@ -14,6 +14,7 @@ from construct_compiler.source.language.syntax.scanning import DECLARATION_START
 _KINDS = {
     "NAME": "a name",
     "STRING": "a quoted string",
+    "TEMPLATE": "a quoted string",
     "NUMBER": "a number",
     "DATE": "a date as YYYY-MM-DD",
     "COMPARE": "a comparison",
@@ -60,7 +61,12 @@ _COMMON_MISTAKES = {
     r"^ *[\w-]+( +\w+)?\0:": "leave the colon out",
     rf"^(final +)?\w+ +\0{_QUOTE}": "a name has no quotes or spaces, as in `no-prod-apply`",
     r"^let .*\0,": 'put a list in brackets: `["a", "b"]`',
-    r"^[\w-]+ *\0=": "start it with `let`",
+    r"^[\w-]+ *\0\+?=": "start it with `let`",
+    r"^let [\w-]+ *\0-=": "a list can only be added to: declare it again with `=` and the items to keep",
+    r"\0\+(?!=)": 'join texts in a template, as in `f"{parent(path)}/index.ts"`',
+    r"^adjust +[\w-]+ +\0(deny|ask|warn|observe)\b": "put `to` before it",
+    r"^(adjust|disable) +[\w-]+\0,": "give each rule a line of its own",
+    r"^adjust .*until +\S+ +\0because": "put `because` before `until`",
 }
 
 
@@ -131,10 +137,18 @@ class Piece(Struct):
         word, span = first[1], self._span(*first.span(1))
         in_block = "{" in self.text[:start]
         known = LINES.get(kind, ()) if in_block else (*DECLARATIONS, "profile", "final")
+        advice: str | None
         if word in known:
             return None
-        if known and in_block and any(word in LINES[rule] for rule in ("gate", "fence", "contract")):
-            advice: str | None = f"its lines are {', '.join(known)}"
+        if word == "observe" and not in_block:
+            advice = 'write `adjust all to observe because "Reason."`, or name a pack or a rule for `all`'
+            return Diagnostic("unknown-keyword", "`observe` is a line of a rule", span, advice)
+        if (
+            known
+            and in_block
+            and any(word in LINES[rule] for rule in ("gate", "fence", "contract", "trigger"))
+        ):
+            advice = f"its lines are {', '.join(known)}"
             return Diagnostic("unknown-keyword", f"a {kind} has no `{word}` line", span, advice)
         advice = suggest(SYNONYMS.get(word, word), known)
         return Diagnostic("unknown-keyword", f"`{word}` is not a keyword", span, advice) if advice else None
@@ -164,7 +178,7 @@ def _what_fits(found: str, error: UnexpectedInput) -> str:
         return "the word before it needs a value, such as `true`, or a comma in front of it"
     if "COMPARE" in expected:
         expected.discard("EQUAL")
-    wanted = sorted(map(_described, expected - _CONTINUATIONS or expected - {"$END"}))
+    wanted = sorted(set(map(_described, expected - _CONTINUATIONS or expected - {"$END"})))
     keywords = [one.strip("`") for one in wanted if one.startswith("`")]
     return suggest(SYNONYMS.get(found, found), keywords) or f"expected {in_words(wanted, 'or')}"
 

@@ -17,7 +17,7 @@ from construct_compiler.source.language.syntax.layout import (
 )
 
 Node = Tree[Token] | Token
-_ONE_PER_LINE = ("gate", "fence", "contract", "scenario")
+_ONE_PER_LINE = ("gate", "fence", "contract", "trigger", "scenario")
 # These lists put as many items on a line as fit.
 _FILLED = ("patterns", "names", "values", "given", "history")
 _TIGHT_BEFORE = (",", ":", "?", ".", ")", "]")
@@ -72,7 +72,9 @@ class _Printer:
         parts: list[Part] = []
         declarations = [child for child in self.tree.children if isinstance(child, Tree)]
         for previous, tree in zip([None, *declarations], declarations, strict=False):
-            apart = not previous or tree.data != previous.data or tree.data not in ("let", "disable")
+            apart = (
+                not previous or tree.data != previous.data or tree.data not in ("let", "disable", "adjust")
+            )
             parts += [NewLine(apart), *self._line(tree)]
         return [*parts, *self._comments_before(None, ends=True)]
 
@@ -127,7 +129,12 @@ class _Printer:
     def _spaced(self, children: Sequence[Node], fill: bool = False) -> list[Part]:
         parts: list[Part] = []
         for previous, child in zip([None, *children], children, strict=False):
-            if previous is None or _is(child, *_TIGHT_BEFORE) or _is(previous, *_TIGHT_AFTER):
+            if (
+                previous is None
+                or _is(child, *_TIGHT_BEFORE)
+                or _is(previous, *_TIGHT_AFTER)
+                or (isinstance(child, Tree) and child.data == "parameters")
+            ):
                 pass
             elif fill and _is(previous, ","):
                 parts.append(Break(fill=True))

@@ -27,6 +27,7 @@ def lark_parser(every_token: bool) -> Lark:
     return Lark(
         Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
         parser="lalr",
+        start=["start", "hole"],
         propagate_positions=not every_token,
         maybe_placeholders=not every_token,
         keep_all_tokens=every_token,
@@ -36,9 +37,9 @@ def lark_parser(every_token: bool) -> Lark:
     )
 
 
-def syntax_tree(text: str, every_token: bool = False) -> Tree[Token]:
+def syntax_tree(text: str, every_token: bool = False, start: str = "start") -> Tree[Token]:
     """Raises lark's UnexpectedInput."""
-    return lark_parser(every_token).parse(text, on_error=_keyword_as_name)
+    return lark_parser(every_token).parse(text, start, on_error=_keyword_as_name)
 
 
 def _keyword_as_name(error: UnexpectedInput) -> bool:

@@ -8,9 +8,13 @@ LINES = {
     "gate": ("on", "when", "unless", "deny", "ask", "warn", "unknown", *_OF_EVERY_RULE),
     "fence": ("allow", "deny", "ask", "warn", "unknown", *_OF_EVERY_RULE),
     "contract": ("when", "unless", "input", "output", "require", "ensure", "advise", *_OF_EVERY_RULE),
+    "trigger": ("on", "when", "unless", "run", "tell", "timeout", *_OF_EVERY_RULE),
     "scenario": ("given", "as", *VERDICTS, *SUBJECTS),
 }
-DECLARATIONS = ("let", "disable", *LINES)
+DECLARATIONS = ("let", "disable", "adjust", *LINES)
+ADJUSTMENTS = ("deny", "ask", "warn", "observe")
+# What a trigger's test may assert.
+OUTCOMES = ("fires", "pass")
 # Words that people try in place of a keyword, an effect, a verdict or a type.
 SYNONYMS = {
     "if": "when",

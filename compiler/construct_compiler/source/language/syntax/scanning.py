@@ -8,7 +8,7 @@ from construct_compiler.source.language.syntax.keywords import DECLARATIONS
 NOT_CODE = re.compile(r'''"""[\s\S]*?""""{0,2}|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*'|#.*''')
 DECLARATION_START = re.compile(
     rf"^(?:final +)?(?:(?P<keyword>{'|'.join(DECLARATIONS)}) +(?P<name>[\w-]+)"
-    r"|(?!to )(?P<kind>[a-z]+) +(?P<record>[\w-]+)(?: +extends +[\w-]+)? *\{)",
+    r"|(?!to )(?P<kind>[a-z]+) +(?P<record>[\w-]+)(?: *\([\w, -]*\))?(?: +extends +[\w-]+)? *\{)",
     re.MULTILINE,
 )
 
