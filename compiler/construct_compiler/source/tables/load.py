@@ -10,7 +10,8 @@ from construct_compiler.base.caching import read_builtin
 from construct_compiler.base.diagnostics import Diagnostic, Failure, Source, file_span, read_source
 from construct_compiler.base.spelling import suggest
 from construct_compiler.source.tiers import Tier
-from construct_evaluator.shell.commands.arguments import UNLISTED, find_entry
+from construct_evaluator.shell.commands.arguments import UNLISTED
+from construct_evaluator.shell.commands.entries import find_entry
 
 _SUFFIXES = (".yaml", ".yml")
 
