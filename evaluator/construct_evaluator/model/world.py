@@ -35,6 +35,10 @@ class World:
         """A variable of the environment in which the agent's commands start."""
         return None
 
+    def variables(self) -> list[str]:
+        """The names, and never the values, of the variables with which the agent's commands start."""
+        return []
+
     def kind(self, path: str) -> str | None:
         """What is there: "file", "folder" or None. Follows symlinks."""
         return None

@@ -83,6 +83,9 @@ class DiskWorld(World):
     def env(self, name: str) -> str | None:
         return os.environ.get(name) if name in _KNOWN_VARIABLES or name.startswith("XDG_") else None
 
+    def variables(self) -> list[str]:
+        return list(os.environ)
+
     def kind(self, path: str) -> str | None:
         try:
             return "folder" if stat.S_ISDIR(os.stat(path).st_mode) else "file"
