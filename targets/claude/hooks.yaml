@@ -10,6 +10,11 @@ wiring:
   outlives_project: true
   # Cursor runs these lines too, and may append the payload to one.
   heredoc: true
+  # Under `env`, each of these can switch hooks off or change what their line runs.
+  fragile_variables: [
+    CLAUDE_CODE_SIMPLE, CLAUDE_CODE_SAFE_MODE, CLAUDE_CODE_SHELL*, CLAUDE_PROJECT_DIR, CONSTRUCT_*, PATH, HOME,
+    ENV, BASH_ENV, LD_*, DYLD_*, XDG_CACHE_HOME,
+  ]
   grouped: true
   handler: {type: command, timeout: 300}
   guard: {onFailure: block}
@@ -36,6 +41,11 @@ events:
   # The main agent is only waiting, and stops again when the subagent has reported.
   Stop: {moment: stop, skip: {background_tasks: {type: subagent, status: running}}}
 
+prompts:
+  nested: [CLAUDE_CODE_EXECPATH]
+  untyped: [<task-notification, <teammate-message, <cross-session-message, <channel, <local-command, <<autonomous-loop]
+  added: [[<system-reminder>, </system-reminder>], [<ide_selection>, </ide_selection>], [<ide_opened_file>, </ide_opened_file>]]
+
 fields:
   server: mcp_server.name
 
@@ -57,7 +67,10 @@ tools:
   Task: *agent
   # Its script starts agents that cannot be named beforehand.
   Workflow: {dispatch: null, prompt: script, shows: scriptPath}
-  Skill: {skill: skill, arguments: args}
+  Skill: {skill: skill, arguments: args, loads: skill}
+  CronCreate: &schedule {sends: prompt}
+  ScheduleWakeup: *schedule
+  SendMessage: {sends: message}
   ExitWorktree:
     cases:
       - {when: {action: remove, discard_changes: true}, on_tree: git worktree remove --force}
@@ -74,9 +87,9 @@ tools:
   RemoteTrigger: *elsewhere
   ProposeSkills: *elsewhere
 inert: [
-  AskUserQuestion, BashOutput, CronCreate, CronDelete, CronList, EnterPlanMode, EnterWorktree, ExitPlanMode,
+  AskUserQuestion, BashOutput, CronDelete, CronList, EnterPlanMode, EnterWorktree, ExitPlanMode,
   Glob, KillShell, LSP, ListAgents, ListMcpResourcesTool, OfferChromeSetup, ProposeGoal, ReadNotifications,
-  RefreshMcpTools, ReportFindings, ScheduleWakeup, SendMessage, ShowOnboardingRolePicker,
+  RefreshMcpTools, ReportFindings, ShowOnboardingRolePicker,
   StructuredOutput, TaskCreate, TaskGet, TaskList, TaskOutput, TaskStop, TaskUpdate, TodoWrite, ToolSearch,
   WebSearch,
 ]

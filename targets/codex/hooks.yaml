@@ -3,6 +3,7 @@
 wiring:
   # Any change to an entry, or to its position, switches it off until the user trusts it again.
   file: .codex/hooks.json
+  trusted_by_position: true
   login_shell: true
   # A linked worktree runs the main checkout's hooks, whatever its own branch holds.
   main_checkout: true
@@ -33,6 +34,11 @@ events:
   SubagentStop: {moment: agent-stop}
   Stop: {moment: stop}
 
+prompts:
+  nested: [CODEX_THREAD_ID]
+  untyped: [<hook_prompt, <subagent_notification, <turn_aborted]
+  skill_mark: $
+
 tools:
   # `write_stdin` types into a running command, and raises no hook.
   Bash: {run: command, unseen_input: true}
@@ -45,11 +51,14 @@ tools:
     cases:
       # Current models encrypt the task.
       - {when: {message: gAAAAA}, prompt: null}
+  send_input: &message {sends: message}
+  send_message: *message
+  followup_task: *message
   read_mcp_resource: {resource_of: server, opens: uri}
 inert: [
-  close_agent, create_goal, followup_task, get_goal, interrupt_agent, list_agent_models, list_agents,
+  close_agent, create_goal, get_goal, interrupt_agent, list_agent_models, list_agents,
   list_mcp_resource_templates, list_mcp_resources, request_user_input, request_user_input_async, resume_agent,
-  send_input, send_message, send_message_to_user_async, sleep, tool_search, update_goal, update_plan, wait,
+  send_message_to_user_async, sleep, tool_search, update_goal, update_plan, wait,
   wait_agent, web_search,
 ]
 # A namespace is joined to the front of a tool's name with nothing between.

@@ -29,6 +29,10 @@ events:
   SubagentStop: {moment: agent-stop}
   Stop: {moment: stop}
 
+prompts:
+  untyped: [<system_notification]
+  added: [[<system_reminder>, </system_reminder>]]
+
 fields:
   # Inside a subagent, `session_id` is the subagent's own.
   session: [parent_agent_id, session_id, sessionId]
@@ -46,10 +50,13 @@ tools:
   WebFetch: &fetch {fetch: url}
   web_fetch: *fetch
   Agent: {dispatch: agent_type, prompt: prompt}
+  Skill: &skill {loads: skill}
+  skill: *skill
+  write_agent: {sends: message}
 inert: [
-  AskUserQuestion, Glob, Skill, TodoWrite, WebSearch, ask_user, fetch_copilot_cli_documentation, list_agents,
-  list_bash, read_agent, read_bash, report_intent, session_store_sql, skill, sql, stop_bash, task_complete,
-  update_todo, web_search, write_agent,
+  AskUserQuestion, Glob, TodoWrite, WebSearch, ask_user, fetch_copilot_cli_documentation, list_agents,
+  list_bash, read_agent, read_bash, report_intent, session_store_sql, sql, stop_bash, task_complete,
+  update_todo, web_search,
 ]
 mcp: {prefix: "", separator: "-"}
 

@@ -19,6 +19,11 @@ events:
   AfterTool: {moment: after}
   AfterAgent: {moment: stop}
 
+prompts:
+  nested: [GEMINI_CLI_IN_SHELL]
+  untyped: ["System: ", Please continue.]
+  added: [[<hook_context>, </hook_context>], [--- Content from referenced files ---, --- End of content ---]]
+
 fields:
   server: mcp_context.server_name
   server_tool: mcp_context.tool_name
@@ -36,9 +41,10 @@ tools:
   # Only the end of this call says which subagent has finished, so its report is judged there too.
   invoke_agent: {dispatch: agent_name, prompt: prompt, report: tool_response.llmContent.0.text}
   complete_task: {finish: result}
+  activate_skill: {loads: name}
   read_mcp_resource: {call: true, opens: uri}
 inert: [
-  activate_skill, ask_user, enter_plan_mode, exit_plan_mode, get_internal_docs, glob, google_web_search,
+  ask_user, enter_plan_mode, exit_plan_mode, get_internal_docs, glob, google_web_search,
   list_background_processes, list_directory, list_mcp_resources, read_background_output, save_memory,
   tracker_add_dependency, tracker_create_task, tracker_get_task, tracker_list_tasks, tracker_update_task,
   tracker_visualize, update_topic, write_todos,

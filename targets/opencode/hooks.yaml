@@ -18,6 +18,9 @@ events:
   agent-stop: {moment: agent-stop}
   stop: {moment: stop}
 
+fields:
+  typed: typed
+
 tools:
   bash: {run: command, folder: workdir}
   read: {read: filePath}
@@ -29,7 +32,8 @@ tools:
   patch: *patch
   webfetch: {fetch: url}
   task: {dispatch: subagent_type, prompt: prompt}
-inert: [codesearch, glob, invalid, list, lsp, plan_enter, plan_exit, question, skill, todoread, todowrite, websearch]
+  skill: {loads: name}
+inert: [codesearch, glob, invalid, list, lsp, plan_enter, plan_exit, question, todoread, todowrite, websearch]
 mcp: {prefix: "", separator: _}
 
 # A command that was killed has no status.

@@ -129,7 +129,9 @@ export async function Construct({ client, directory }) {
         briefs.set(sessionID, (await report(inSubagent ? "agent-start" : "start", sessionID, agent)).context)
       }
       if (inSubagent) return
-      const answer = await report("prompt", sessionID, { ...agent, prompt: textOf(parts) })
+      // The host marks what it adds itself, such as an attached file or a background task's report.
+      const typed = textOf((parts ?? []).filter((part) => !part.synthetic))
+      const answer = await report("prompt", sessionID, { ...agent, prompt: textOf(parts), typed })
       promptWarnings.set(sessionID, answer.context)
       if (answer.decision === "block") {
         // The host shows a generic error in place of this one.

@@ -22,6 +22,7 @@ _FIELDS = {
     "input": "tool_input",
     "call_id": "tool_use_id",
     "prompt": "prompt",
+    "typed": "prompt",
     "message": "last_assistant_message",
 }
 

@@ -96,6 +96,14 @@ def _conclude(history: History, others: list[History], decision: Decision) -> De
             from construct_evaluator.live.moments.stop import reset_blocks
 
             reset_blocks(history)  # A session that ended while it was being sent back is held afresh.
+        elif moment == PROMPT:
+            from construct_evaluator.live.moments.prompt import at_prompt
+
+            at_prompt(history, decision)
+        if history.remembered or history.event.sent:
+            from construct_evaluator.live.moments.remembering import remember
+
+            remember(history, decision)
         for other in others:
             from construct_evaluator.live.other_projects import conclude_in
 

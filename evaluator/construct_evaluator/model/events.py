@@ -32,6 +32,10 @@ class Event:
     action    The tool, its folder and its input as text: equal exactly when the same thing is tried
               again. It may be large and hold secrets, so store only a digest.
     command   The command line of a shell call as it was typed, secrets and all.
+    arguments The tool's input, as the host sent it.
+    skill     The skill that the call loads.
+    sent      A text that the call hands to a session, where it may come back as a prompt.
+    typed     At PROMPT, the text without the parts that the host marks as its own.
     call_id   Pairs BEFORE with AFTER. Empty on a host that has none: pair by `action` there.
     delivery  Where one event can reach the hook twice, a digest that is equal for both arrivals.
     status    At AFTER, the exit status: 0 for success, None when the host does not report it.
@@ -62,7 +66,8 @@ class Event:
         self.agent_id = agent_id
         self.tool = tool
         self._action: str | Callable[[], str] = ""
-        self.command = ""
+        self.command = self.skill = self.sent = self.typed = ""
+        self.arguments: object = None
         self.call_id = call_id
         self.delivery = ""
         self.status: int | None = None

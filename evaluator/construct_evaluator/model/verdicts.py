@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 VERDICTS = ("pass", "warn", "ask", "deny")
 
+# What a session's order comes to in git and CI. The change is a person's, or its tool call was judged.
+JUDGED_AT_THE_CALL = Unknown("the session, which only a tool call has")
+
 
 def strictest(verdicts: Iterable[str]) -> str:
     return max(verdicts, key=VERDICTS.index, default="pass")
@@ -21,6 +24,8 @@ def strictest(verdicts: Iterable[str]) -> str:
 
 def verdict_for(rule: dict[str, Any], verdict: str, truth: Truth, kind: str, layer: str) -> str:
     """What a prohibition comes to, for a kind of effect at a layer."""
+    if truth is JUDGED_AT_THE_CALL:
+        return "pass"
     if isinstance(truth, Unknown):
         chosen = rule.get("unknown", "ask")
         if chosen == "pass" or (kind == "commit" and layer == "tool" and not rule.get("agents")):

@@ -43,12 +43,14 @@ def seek_approval(history: History, decision: Decision) -> None:
             finding.verdict, finding.withheld, finding.waiver = "pass", "ask", f"approval {identity}"
     elif not event.can_ask:
         hint = (
-            f"Stop and ask the person to run {approve_command(identity)} in their own terminal. "
+            f"Stop and ask the person to reply with only `approve {identity}`, "
+            f"or to run {approve_command(identity)} in their own terminal. "
             "Then repeat exactly this action."
         )
         message = "This needs a person's approval, and this host cannot ask for it."
         decision.findings.append(Finding("approval", "check", "deny", message, Effect("start"), hint))
         request(world.project, identity, describe(event, asks, history.bundle))
+        save(f"{history.awaiting_folder()}/{identity}", {"id": identity}, KEPT)
 
 
 def approval_id(event: Event, asks: Sequence[Finding]) -> str:

@@ -8,11 +8,14 @@ import time
 
 from construct_evaluator.bundle.format import BUNDLE_PATH, BundleError
 from construct_evaluator.content.secrets.redaction import printable
+from construct_evaluator.model.effects import Effect
+from construct_evaluator.model.findings import Finding
 from construct_evaluator.state import approvals
 from construct_evaluator.state.audit.log import AuditLog
 from construct_evaluator.state.folder.location import load_bundle
 from construct_evaluator.state.folder.moving import has_first_evaluator
 from construct_evaluator.system import jsonio
+from construct_evaluator.system.files import remove
 from construct_evaluator.system.layout import LAUNCHER
 
 TYPE_CHECKING = False
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from construct_evaluator.bundle.policy import Bundle
+    from construct_evaluator.state.session.history import History
 
 _USAGE = "usage: approve [--json] [ID]\nWithout an ID, lists the actions that wait for approval."
 _APPROVED = "Approved. The agent may do exactly this once, within the hour."
@@ -69,15 +73,35 @@ def _grant(root: str, identity: str) -> dict[str, Any]:
         if approval["id"] == identity:
             bundle = load_bundle(root)
             require_person(bundle)
-            user = os.environ.get("USER") or f"uid {os.getuid()}"
-            record = {"bundle": bundle.hash, "moment": "approve", "user": user, "approval": approval}
-            AuditLog(root).append(record)
-            approvals.grant(root, approval)
+            _record_grant(root, bundle, approval)
             return approval
     raise Refusal(
         f"nothing waits for approval under `{identity}`: it is mistyped, already approved or over a day old\n"
         "  help: run `approve` without an ID to list what waits"
     )
+
+
+def approve_by_prompt(history: History, identity: str) -> Finding:
+    """Take a prompt of the person's that is `approve ID`. The finding tells the agent what came of it."""
+    root = history.world.project
+    waiting = [approval for approval in approvals.pending(root) if approval["id"] == identity]
+    if waiting and remove(f"{history.awaiting_folder()}/{identity}"):
+        _record_grant(root, history.bundle, waiting[0], session=history.event.session)
+        message, hint = f"The person has approved {identity}.", "Repeat exactly that action, once."
+    elif waiting:
+        message = f"{identity} is not approved: only the next prompt in the session that asked can do that."
+        hint = "Try the action again to ask anew."
+    else:
+        message, hint = f"Nothing waits for approval under {identity}.", ""
+    return Finding("approval", "check", "warn", message, Effect("start"), hint)
+
+
+def _record_grant(root: str, bundle: Bundle, approval: dict[str, Any], **more: str) -> None:
+    """The log comes first, so that no approval is off the record."""
+    user = os.environ.get("USER") or f"uid {os.getuid()}"
+    record = {"bundle": bundle.hash, "moment": "approve", "user": user, "approval": approval}
+    AuditLog(root).append(record | more)
+    approvals.grant(root, approval)
 
 
 def require_person(bundle: Bundle, act: str = "approve") -> None:

@@ -23,7 +23,7 @@ def effects_of(
     if kind == "call":
         tool, arguments = subject or "", json_or_text(text or "{}")
         return [Effect(kind, {"tool": tool, "server": tool.partition("/")[0], "arguments": arguments})]
-    if not SUBJECTS[kind] or kind == "commit":
+    if not SUBJECTS[kind]:
         return [Effect(kind, {"text": text or subject or ""})]
     facts = {"text": text or "", SUBJECTS[kind]: subject} if subject else {"text": text or ""}
     return [Effect(kind, cast("Facts", facts))]

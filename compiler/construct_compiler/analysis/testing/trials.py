@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from construct_compiler.analysis.testing.actions import effects_of, json_or_text
+from construct_compiler.analysis.testing.memory_past import MemoryPast
 from construct_compiler.analysis.testing.memory_world import MemoryWorld
 from construct_compiler.source.language import model
 from construct_compiler.source.language.checking.lets import Lets
@@ -72,8 +73,11 @@ class Trial:
         world.date, world.root = self.date or world.date, self.root or world.root
         for path, text in self.files.items():
             world.put(path, text)
+        past = MemoryPast(world, bundle)
         for deed in self.history:
-            world.apply(deed.effects(world, bundle), deed.exits)
+            effects = deed.effects(world, bundle)
+            past.add(effects, deed.exits, self.agent)
+            world.apply(effects, deed.exits)
         return self.deed.effects(world, bundle), world, Actor(self.agent, self.layer)
 
     def judged(self, bundle: Bundle) -> Decision:
@@ -97,14 +101,16 @@ class WrittenTrials:
 
     def __init__(self, policy: Policy) -> None:
         self._lets = Lets(policy.merged.in_force(model.Let), set(), [])
-        self._outside = policy.filled.get("fact", {})
+        self._given_as_json = {*policy.filled.get("fact", {}), "arguments"}
 
     def of(self, test: model.Test, owner: model.Declaration) -> Iterator[Trial]:
         """One trial for each step, with the steps before it as its history."""
         values = [(pin.name, self._lets.constant(pin.value)) for pin in test.given]
         files = {name.text: str(value) for name, value in values if name.quoted}
         given = {
-            name.text: json_or_text(value) if name.text in self._outside and isinstance(value, str) else value
+            name.text: json_or_text(value)
+            if name.text in self._given_as_json and isinstance(value, str)
+            else value
             for name, value in values
             if not name.quoted
         }

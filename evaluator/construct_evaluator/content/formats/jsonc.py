@@ -16,12 +16,21 @@ _TRAILING_COMMA = _STRING + r"|[\[{]\s*,|(,)(?=\s*[\]}])"
 
 def blank_extras(text: str) -> str:
     """`text` with its BOM, comments and trailing commas as spaces. Offsets and line ends stay."""
+    return _blanked(_TRAILING_COMMA, blank_comments(text))
+
+
+def blank_comments(text: str) -> str:
+    """The same, but trailing commas stay."""
+    return _blanked(_COMMENT, text)
+
+
+def _blanked(pattern: str, text: str) -> str:
     import re
 
     def blank(match: re.Match[str]) -> str:
         return re.sub(r"[^\r\n]", " ", match[0]) if match[1] else match[0]
 
-    return re.sub(_TRAILING_COMMA, blank, re.sub(_COMMENT, blank, text))
+    return re.sub(pattern, blank, text)
 
 
 def error_in(text: str, comments: bool = False, templates: Sequence[str] = ()) -> str | None:

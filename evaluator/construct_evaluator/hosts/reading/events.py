@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
     from construct_evaluator.hosts.payloads import Payload
     from construct_evaluator.hosts.reading.terminal import Terminal
+    from construct_evaluator.model.facts import Facts
     from construct_evaluator.model.world import World
 
 
@@ -52,12 +53,13 @@ def read_event(
         event.effects = [Effect("start")]
     elif moment == PROMPT:
         event.action = payload.text("prompt")
+        event.typed = payload.text("typed")
         event.effects = [Effect("prompt", {"text": event.action})]
     elif moment != AGENT_START:
         event.effects = [_stop(pick(payload.data, payload.fields["message"]), moment == AGENT_STOP)]
     if event.moment == AGENT_STOP:
         event.agent_id = event.agent_id or event.agent
-    elif moment in (BEFORE, AFTER) and not event.effects:
+    elif moment in (BEFORE, AFTER) and not (event.effects or _is_noted(event, payload)):
         return None
     if "delivery" in payload.table and (event.call_id or not payload.kind.get("mcp")):
         marks = [payload.data.get(key) for key in payload.table["delivery"]]
@@ -77,11 +79,16 @@ def _read_call(event: Event, payload: Payload, world: World, terminal: Terminal 
     else:
         arguments = decoded(pick(payload.data, payload.fields["input"]))
     call = describe_call(payload, event, arguments, world)
-    event.command = call.text("run")
+    event.command, event.arguments = call.text("run"), arguments
+    event.skill, event.sent = call.text("loads"), call.text("sends")
     if terminal and "terminal" in call.form:
         terminal.place(call, event)
     event.cwd = call.cwd
     event.effects = lower_call(call)
+    if not event.effects and _is_named(event, payload):
+        tool = f"{event.host}/{event.tool}"
+        facts: Facts = {"server": event.host, "tool": tool, "arguments": arguments or {}, "inert": True}
+        event.effects = [Effect("call", facts)]
     event.action = call.action
     if event.moment == BEFORE and "finish" in call.form:
         event.moment = AGENT_STOP  # The judge works out which subagent it is.
@@ -94,6 +101,24 @@ def _read_call(event: Event, payload: Payload, world: World, terminal: Terminal 
         from construct_evaluator.hosts.reading.outcomes import outcome
 
         event.status, event.running = outcome(payload, call)
+
+
+def _is_named(event: Event, payload: Payload) -> bool:
+    """Whether a gate names this tool of the host's, which is a `call` only then."""
+    named = (payload.bundle.section("history") or {}).get("tools")
+    if not named:
+        return False
+    from construct_evaluator.model.globs import text_matches
+
+    return text_matches(named, f"{event.host}/{event.tool}".lower())
+
+
+def _is_noted(event: Event, payload: Payload) -> bool:
+    """Whether a call that has no effect still leaves something to remember."""
+    if event.moment != BEFORE:
+        return False
+    order = (payload.bundle.section("history") or {}).get("order", ())
+    return bool(event.sent or (event.skill and "skill-loaded" in order))
 
 
 def _stop(message: Any, subagent: bool) -> Effect:

@@ -41,6 +41,7 @@ class History:
     tracked_commands  Patterns of the commands whose end a rule may ask about.
     tracks_changes    Whether any actor's rules ask what changed.
     needs_start       Whether this actor's rules compare with its start.
+    remembered        The facts about order that rules use, each with the phrases or gates that they name.
     """
 
     def __init__(self, event: Event, world: LiveWorld, bundle: Bundle) -> None:
@@ -54,6 +55,7 @@ class History:
         self._starts: dict[str, dict[str, Any] | None] = {}
         needs = bundle.section("history") or {}
         self.tracks_changes = not _NEED_START.isdisjoint(needs.get("uses", ()))
+        self.remembered: dict[str, list[str]] = needs.get("order", {})
         if "unbound" in needs and not self._is_under_contract():
             needs = needs["unbound"]
         self.tracked_commands: list[str] = needs.get("passed", [])
@@ -98,6 +100,10 @@ class History:
     def entered_folder(self) -> str:
         """Holds a note for each other project that the session has worked in."""
         return self.folder + "/entered"
+
+    def awaiting_folder(self) -> str:
+        """Holds a note for each approval that the person's next prompt may give."""
+        return self.folder + "/awaiting"
 
     def start_path(self, actor: str) -> str:
         return f"{self.folder}/start.{key_of(actor, self.world.root)}"

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from construct_compiler.output.hosts.settings.check import problems_in
-from construct_compiler.output.hosts.settings.quick_check import is_plainly_valid
 from construct_compiler.output.hosts.settings.validation import violations
 from construct_compiler.source.host_tables.raw import HOSTS
 from construct_compiler.source.host_tables.settings_files import settings_file, settings_files
+from construct_evaluator.content.formats.schemas import is_plainly_valid
 from tests.compiler.output.hosts.unguarded import CLAUDE, FATAL, HARMLESS
 
 FILES = list({(one.host, one.schema): one for host in HOSTS for one in settings_files(host)}.values())

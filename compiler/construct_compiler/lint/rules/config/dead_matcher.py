@@ -31,7 +31,7 @@ def check(file: File) -> Findings:
 
 def _fault(matcher: str, host: str, table: dict[str, Any]) -> tuple[str, str] | None:
     """What fits no tool, and the advice."""
-    from construct_compiler.output.hosts.settings.quick_check import compile_matcher
+    from construct_evaluator.content.formats.schemas import compile_matcher
 
     tools = _tools(host)
     if table["matching"] == "names" and re.fullmatch(r"[\w-]+( *[|,] *[\w-]+)*", matcher):

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from construct_compiler.base.formats.documents import open_document
 from construct_compiler.base.formats.json_document import JsonDocument, Steps
 from construct_compiler.base.formats.text import BOM, DocumentError, encode
-from construct_compiler.output.hosts.settings.quick_check import is_plainly_valid
 from construct_compiler.source.host_tables.raw import title_of
 from construct_compiler.source.host_tables.settings_files import SettingsFile
 from construct_evaluator.content.formats.jsonc import blank_extras
+from construct_evaluator.content.formats.schemas import is_plainly_valid
 
 WHOLE_FILE = "invalid-config"
 # What the host does: by the file's `loses` if it drops the whole file, and else by the problem's code.

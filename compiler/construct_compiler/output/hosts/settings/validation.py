@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator, FormatChecker, ValidationError
 from construct_compiler.base.diagnostics import in_words, listed, printable
 from construct_compiler.base.formats.json_document import Steps
 from construct_compiler.base.spelling import suggest
-from construct_compiler.output.hosts.settings.quick_check import FORMATS, type_names
+from construct_evaluator.content.formats.schemas import FORMATS, type_names
 
 _NOUNS = {
     "boolean": "true or false, without quotes",

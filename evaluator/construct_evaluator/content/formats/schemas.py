@@ -1,7 +1,9 @@
-"""The formats that our schemas use, and a quick test that a document fits a schema.
+"""The formats that the hosts' schemas use, and a quick test that a document fits a schema.
 
-Importing jsonschema takes longer than a whole idle sync, so only a document that fails this test pays for it.
+A hook has no jsonschema. In a sync, only a document that fails this test pays for importing it.
 """
+
+from __future__ import annotations
 
 import re
 import warnings
@@ -20,7 +22,8 @@ class Format(NamedTuple):
 def compile_matcher(text: str) -> re.Pattern[str] | None:
     """None for a regular expression that Python cannot judge. Raises re.error for one that no host takes."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
             return re.compile(text)
     except re.error as error:
         if error.msg.startswith(_SHARED_ERRORS) and "[^]" not in text:
@@ -96,3 +99,36 @@ def is_plainly_valid(schema: dict[str, Any], value: Any) -> bool:
 
 def type_names(demand: str | list[str]) -> list[str]:
     return [demand] if isinstance(demand, str) else demand
+
+
+def folded(schema: dict[str, Any], kept: Callable[[dict[str, Any]], dict[str, Any]]) -> list[Any]:
+    """Each distinct part of a schema once, naming its own parts by number. Written out, one is 700 KB.
+
+    `kept` gives what to keep of each object.
+    """
+    parts: list[Any] = []
+    numbers: dict[str, int] = {}
+    seen: dict[int, int] = {}
+
+    def number(value: Any) -> int:
+        if id(value) not in seen:
+            part = [number(item) for item in value] if isinstance(value, list) else value
+            if isinstance(value, dict):
+                part = {key: number(inner) for key, inner in kept(value).items()}
+            seen[id(value)] = numbers.setdefault(repr(part), len(parts))
+            if seen[id(value)] == len(parts):
+                parts.append(part)
+        return seen[id(value)]
+
+    number(schema)
+    return parts
+
+
+def unfolded(parts: list[Any]) -> Any:
+    whole: list[Any] = []
+    for part in parts:
+        if isinstance(part, dict):
+            whole.append({key: whole[number] for key, number in part.items()})
+        else:
+            whole.append([whole[number] for number in part] if isinstance(part, list) else part)
+    return whole[-1]
