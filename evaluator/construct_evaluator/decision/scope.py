@@ -48,7 +48,8 @@ class Scope:
         return self._computed[work]  # type: ignore[no-any-return]
 
     def of(self, effect: Effect) -> Scope:
-        """The scope of another effect by the same actor."""
+        """The scope of a part of the effect, or of the same effect under another name."""
+        effect.call = self.effect.call
         return Scope(effect, self.actor, self.world, self.bundle)
 
     def has(self, declared: dict[str, Any]) -> bool:

@@ -82,6 +82,8 @@ _File = TypedDict(
         "suffix": str,
         # A file on disk that fits all of these is taken to be touched. Otherwise it only may be.
         "exact": bool,
+        # The write happens only where nothing is there yet, as in `[ -f x ] || cp a x`.
+        "if_missing": bool,
         # The folder is only where a path that is partly unknown starts.
         "unplaced": bool,
     },

@@ -226,8 +226,8 @@ cksum: {analysis: digest}
 ":": {inert: true, succeeds: true}
 "true": {inert: true, succeeds: true}
 "false": {inert: true, fails: true}
-"[": {inert: true}
-test: {inert: true}
+"[": {analysis: builtin}
+test: {analysis: builtin}
 cmp: {}
 stat: {}
 file: {}

@@ -34,10 +34,19 @@ def created_files(scope: FactScope) -> list[str] | Unknown:
 
 
 def ran(scope: FactScope, *commands: str) -> Truth:
+    if call := scope.effect.call:
+        from construct_evaluator.decision.facts.line_order import ran_before
+
+        if ran_before(call, commands):
+            return True
     return scope.world.ran(commands)
 
 
 def passed(scope: FactScope, *commands: str, since: list[str] | None = None) -> Truth:
+    if call := scope.effect.call:
+        from construct_evaluator.decision.facts.line_order import passed_before
+
+        return passed_before(call, commands, since, scope.world)
     return scope.world.passed(commands, since)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from construct_evaluator.model.effects import readings
 from construct_evaluator.model.globs import text_matches
 from construct_evaluator.model.truth import Unknown, all_of, any_of
+from construct_evaluator.model.world import below
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +13,17 @@ if TYPE_CHECKING:
 
     from construct_evaluator.model.facts import Facts
     from construct_evaluator.model.truth import Truth
+    from construct_evaluator.model.world import World
+
+# With one of these, a program exits 0 without doing its work.
+_ONLY_TELLS = ("--help", "--version", "--collect-only", "--co", "--dry-run", "--no-run", "--listTests")
+
+
+def is_real_run(facts: Facts, world: World) -> bool:
+    """Whether the command does its work, and in this project, so that its success can count as a pass."""
+    folder = facts.get("cwd")
+    elsewhere = isinstance(folder, str) and not below(world.root, world.real(folder))
+    return not elsewhere and not any(option in _ONLY_TELLS for option in facts.get("options", ()))
 
 
 def command_matches(patterns: Iterable[str], facts: Facts) -> Truth:

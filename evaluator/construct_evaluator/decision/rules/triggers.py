@@ -8,12 +8,11 @@ from construct_evaluator.model.truth import Unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
+    from collections.abc import Iterable, Sequence
 
     from construct_evaluator.decision.scope import Scope
     from construct_evaluator.model.effects import Effect
     from construct_evaluator.model.truth import Truth
-    from construct_evaluator.model.world import World
 
 
 def triggered(
@@ -27,6 +26,8 @@ def triggered(
     if patterns is None:
         return [(effect, True)]
     if effect.kind in FILE_EFFECTS:
+        from construct_evaluator.decision.matching.files import touched
+
         return touched(patterns, effect, scope.world, doubts)
     matched = subject_matches(patterns, scope)
     return [] if matched is False else [(effect, matched)]
@@ -53,25 +54,3 @@ def subject_matches(patterns: Sequence[str], scope: Scope) -> Truth:
     if effect.kind == "dispatch":
         return text_matches((pattern.lower() for pattern in patterns), subject.lower())
     return text_matches(patterns, subject)
-
-
-def touched(
-    globs: Sequence[str], effect: Effect, world: World, doubts: bool = True
-) -> Iterator[tuple[Effect, Truth]]:
-    """`triggered` for a read or a write. A part is the effect itself, or a file or folder inside it."""
-    from construct_evaluator.decision.matching.paths import path_matches
-
-    facts = effect.facts
-    absolute = facts["absolute"]
-    if isinstance(absolute, Unknown):
-        if globs:
-            yield effect, absolute
-        return
-    spellings = [absolute, facts["typed"]] if "typed" in facts else [absolute]
-    if facts["extent"] == "file":
-        if any(path_matches(globs, path, world) for path in spellings):
-            yield effect, True
-        return
-    from construct_evaluator.decision.matching.folders import touched_in_folder
-
-    yield from touched_in_folder(globs, spellings, effect, world, doubts)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from construct_evaluator.shell.commands.calls import Call
 from construct_evaluator.shell.interpret.command_line import Stream
-from construct_evaluator.shell.interpret.state import Outcome, State, Variables
+from construct_evaluator.shell.interpret.state import Outcome, Variables
 from construct_evaluator.shell.interpret.unknown_text import ITEM_SEPARATOR, MARK, VARIABLE, hole
 
 
@@ -35,7 +35,7 @@ def unset(call: Call) -> Outcome:
     if call.has("-f"):
         return [call.state], []
     state = call.state.assign(dict.fromkeys(filter(None, call.operands), ""))
-    return [State(state.cwd, state.variables, state.exported.difference(call.operands), state.succeeded)], []
+    return [state.replaced(state.variables, state.exported.difference(call.operands))], []
 
 
 def set_options(call: Call) -> Outcome:
@@ -85,6 +85,12 @@ def let(call: Call) -> Outcome:
     return [state], [state]
 
 
+def test(call: Call) -> Outcome:
+    from construct_evaluator.shell.interpret.file_tests import tested
+
+    return tested(call.line, call.words[1:-1] if call.program == "[" else call.words[1:], call.state)
+
+
 def evaluate(call: Call) -> Outcome:
     return call.line.run_text(" ".join(call.words[1:]), call.state)
 
@@ -129,6 +135,7 @@ _BUILTINS = {
     **dict.fromkeys(("exit", "return", "break", "continue"), jump),
     **dict.fromkeys(("source", "."), source),
     **dict.fromkeys(("trap", "alias"), trap_or_alias),
+    **dict.fromkeys(("test", "["), test),
     "unset": unset,
     "set": set_options,
     "shift": shift,

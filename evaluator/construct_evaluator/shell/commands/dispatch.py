@@ -38,8 +38,10 @@ def run_call(line: Line, words: list[str], state: State, listed: bool) -> Outcom
     line.stdout.append(call.printed or "")
     hides_status = call.entry.get("hides_status") or call.entry.get("detaches")
     succeeded, failed = call.outcome if call.outcome and not hides_status else ([state], [state])
-    succeeded = [] if call.entry.get("fails") else [each.having(each.succeeded | bit) for each in succeeded]
-    return succeeded, [] if call.entry.get("succeeds") else failed
+    ended = 0 if call.entry.get("detaches") else line.certainty(call)
+    succeeded = [each.having(each.succeeded | bit, each.certain | ended) for each in succeeded]
+    failed = [each.sure_of(ended) for each in failed]
+    return [] if call.entry.get("fails") else succeeded, [] if call.entry.get("succeeds") else failed
 
 
 def _join_streams(call: Call) -> None:

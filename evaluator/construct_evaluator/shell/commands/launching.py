@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from construct_evaluator.model.facts import Text
     from construct_evaluator.shell.commands.calls import Analyses, Call, Given
     from construct_evaluator.shell.interpret.command_line import Line
-    from construct_evaluator.shell.interpret.state import Outcome
 
 # Stands for the working folder on another machine, which is not known.
 _FOLDER_ELSEWHERE = "/workdir/project"
@@ -71,7 +70,7 @@ def _go_elsewhere(call: Call, mounts: list[str]) -> State:
     call.line.mounts = {normalise(to): call.absolute(of) for of, to, *_ in volumes if "/" in of or of == "."}
     call.line.on_another_machine = True
     folder = absolute(call.value("-w", "."), _FOLDER_ELSEWHERE)
-    return State(folder, {"HOME": "/root"}, frozenset(("HOME",)), call.state.succeeded)
+    return call.state.at(folder).replaced({"HOME": "/root"}, frozenset(("HOME",)))
 
 
 def launch(call: Call, words: list[str], state: State) -> None:
@@ -86,7 +85,7 @@ def launch(call: Call, words: list[str], state: State) -> None:
         call.outcome = (succeeded, failed)
         return
     del line.jumps[start:]
-    call.outcome = _status_of(call, succeeded)
+    call.outcome = call.state.after((succeeded, failed))
     if call.program == "exec":
         line.jumps.append(("exit", call.outcome))
         call.outcome = ([], [])
@@ -111,11 +110,6 @@ def _take_in(call: Call, inner: Call, name: Text) -> None:
         run.setdefault("synonyms", []).append([run["program"], [*own, name, *operands], skippable])
 
 
-def _status_of(call: Call, succeeded: list[State]) -> Outcome:
-    """Only the exit status comes back from another process."""
-    return [call.state.having(each.succeeded) for each in succeeded], [call.state]
-
-
 def _take_stdin(line: Line) -> str:
     """Use up the input, so that the script that it holds does not read itself."""
     text, line.stdin = line.stdin or "", None
@@ -134,9 +128,9 @@ def run_shell(call: Call, script: str, arguments: list[str], state: State | None
         variables["-pipefail"] = "on" if call.has("-o=pipefail") else ""
     line = call.line
     tested, line.in_condition = line.in_condition, False
-    succeeded, _ = line.run_apart(script, State(state.cwd, variables, state.exported, state.succeeded))
+    ended = line.run_apart(script, state.replaced(variables, state.exported))
     line.in_condition = tested
-    call.outcome = _status_of(call, succeeded)
+    call.outcome = call.state.after(ended)
 
 
 def shell(call: Call) -> None:
@@ -173,11 +167,11 @@ def _run_file(call: Call, words: list[str]) -> None:
 
     emit(call.line, "read", words[0], call.cwd, loaded=True)
     first = len(call.line.effects)
-    succeeded, _ = call.line.run_call(words, call.state.at(call.cwd), listed=False)
+    ended = call.line.run_call(words, call.state.at(call.cwd), listed=False)
     _take_in(call, call.line.effects[first].call, known(words[0].removeprefix("./")))
     # Gates see the script by its name too, but for a fence it is the interpreter that runs.
     call.run["wrapper"], call.line.effects[first].facts["wrapper"] = False, True
-    call.outcome = _status_of(call, succeeded)
+    call.outcome = call.state.after(ended)
 
 
 def _run_program(call: Call, words: list[str], given: Given) -> None:

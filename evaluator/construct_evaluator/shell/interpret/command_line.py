@@ -72,6 +72,11 @@ class Line:
         self.output_holes: dict[tuple[str, ...], str] = {}
         # For each hole that stands for a file's text, its path and how many effects came before the read.
         self.file_holes: dict[str, tuple[str, int]] = {}
+        # Once the line has been followed: the calls that match some patterns, for the next rule that asks.
+        self.matching_calls: dict[tuple[str, ...], list[Any]] = {}
+        # The bits of `State.certain`, and among them those of the paths that a test has looked for.
+        self._certainties: dict[object, int] = {}
+        self.tested_paths: dict[str, int] = {}
         # The index in `effects` at which the current pipeline began.
         self.pipeline_start = 0
         self.on_another_machine = False
@@ -130,6 +135,10 @@ class Line:
         self.steps += steps + characters / _CHARACTERS_PER_STEP + words / _WORDS_PER_STEP
         if self.steps > MAX_STEPS:
             raise LimitError(f"following it takes more than {MAX_STEPS:,} steps")
+
+    def certainty(self, subject: object) -> int:
+        """The bit of `State.certain` which says that a call has ended, or that nothing is at a path."""
+        return 1 << self._certainties.setdefault(subject, len(self._certainties))
 
     def real(self, path: str) -> str:
         if path not in self.resolved:

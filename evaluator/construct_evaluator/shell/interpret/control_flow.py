@@ -40,8 +40,11 @@ def _conditional(line: Line, command: Compound, state: State) -> Outcome:
         from construct_evaluator.shell.interpret.expansion.arithmetic import state_after
 
         state = state_after(texts[0], state)
-    if kind in ("test", "arithmetic"):
         return [state], [state]
+    if kind == "test":
+        from construct_evaluator.shell.interpret.file_tests import tested
+
+        return tested(line, texts, state)
     line.stdout.append(hole(""))  # Which branch prints is not known.
     if kind == "if":
         return _if(line, bodies, state)
@@ -129,7 +132,10 @@ def _while(line: Line, command: Compound, state: State) -> Outcome:
             after += [each for states in _round(line, body, changed) for each in states]
         ends = merged(ends + after)
     line.stdin = stdin
-    ends = [each.having(state.succeeded) for each in (state, *ends, *line.take_jumps(start, "break")[0])]
+    ends = [
+        each.having(state.succeeded, state.certain)
+        for each in (state, *ends, *line.take_jumps(start, "break")[0])
+    ]
     return merged(ends), merged(ends)
 
 

@@ -40,7 +40,7 @@ class Interpreter(Line):
         if earlier:
             previous, *stack = (folder or hole("pwd") for folder in earlier)
             variables |= {"OLDPWD": previous, "-folders": tuple(stack)}
-        return self.run_text(self.text, State(self.start, variables, exported, 0))
+        return self.run_text(self.text, State(self.start, variables, exported))
 
     def run_text(self, text: str, state: State) -> Outcome:
         self.spend(0, len(text))
@@ -80,8 +80,8 @@ class Interpreter(Line):
     def _status_only(self, start: int, outcome: Outcome, state: State) -> Outcome:
         """What a parent in `state` learns from a child process, whose jumps begin at index `start`."""
         exited = self.take_jumps(start)
-        succeeded = merged([state.having(each.succeeded) for each in outcome[0] + exited[0]])
-        return succeeded, [state] if outcome[1] or exited[1] else []
+        succeeded, failed = state.after((outcome[0] + exited[0], outcome[1] + exited[1]))
+        return succeeded, failed if outcome[1] or exited[1] else []
 
     def _run_aside(self, chain: Chain, states: list[State]) -> None:
         """Follow commands whose outcome reaches nothing: those in the background, and those never reached."""
@@ -128,17 +128,19 @@ class Interpreter(Line):
     def _run_piped(self, commands: list[Simple | Compound], state: State) -> Outcome:
         stdin, stdout, pipe = self.stdin, self.stdout, self.pipe
         self.forks += 1
-        passed = state
+        # The commands run side by side, so none of them has seen another end.
+        proven, ended = state.succeeded, state.certain
         for command in commands:
             self.stdout = stdout if command is commands[-1] else Stream("pipe")
-            entering = passed if state.variables.get("-pipefail") else state
             start = len(self.jumps)
-            succeeded, _ = self._status_only(start, self._run_command(command, entering), entering)
-            passed = succeeded[0] if succeeded else entering
+            succeeded, failed = self._status_only(start, self._run_command(command, state), state)
+            ended |= (failed or succeeded or [state])[0].certain
+            if succeeded and (command is commands[-1] or state.variables.get("-pipefail")):
+                proven |= succeeded[0].succeeded
             self.stdin = stdin if command is commands[-1] else "".join(self.stdout)
             self.pipe = pipe if command is commands[-1] else self.stdout
         self.forks -= 1
-        return [passed], [state]
+        return [state.having(proven, ended)], [state.sure_of(ended)]
 
     def _run_command(self, command: Simple | Compound, state: State) -> Outcome:
         self.spend()
@@ -149,13 +151,18 @@ class Interpreter(Line):
             for effect in self.effects[first:]:
                 if effect.kind == "read":
                     effect.facts["loaded"] = True
-        if not command.redirects:
-            return self._run_expanded(command, words, state)
-        from construct_evaluator.shell.interpret.redirects import Redirection
+        if command.redirects:
+            from construct_evaluator.shell.interpret.redirects import Redirection
 
-        redirection = Redirection(self, command.redirects, state)
-        outcome = self._run_expanded(command, words, state)
-        redirection.close()
+            redirection = Redirection(self, command.redirects, state)
+            outcome = self._run_expanded(command, words, state)
+            redirection.close()
+        else:
+            outcome = self._run_expanded(command, words, state)
+        if self.tested_paths:
+            from construct_evaluator.shell.interpret.file_tests import mark_guarded
+
+            mark_guarded(self, self.effects[first:], state)
         return outcome
 
     def _loads_variables(self, words: list[str]) -> bool:

@@ -87,7 +87,7 @@ class Redirection:
 
             # After a bare `exec`, everything that follows is printed there.
             text = hole("") if ran == ["exec"] else "".join(printed)
-            save_text(line, target, self.state.cwd, text, appends)
+            save_text(line, target, self.state.cwd, text, appends, overwrites=not appends)
         if len(line.effects) > first_write:
             inside = line.effects[self.effects_before : first_write]
             call = next((effect.call for effect in inside if effect.kind == "run"), None)

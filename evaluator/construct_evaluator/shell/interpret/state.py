@@ -27,23 +27,43 @@ class State:
 
     Shell options, the folder stack and the git branch are kept among the variables, under names that
     start with `-`. `succeeded` has a bit for each effect whose command exited 0 on the way here.
+    `certain` has those of `Line.certainty`, for what else holds on every way here.
     """
 
-    def __init__(self, cwd: str, variables: Variables, exported: frozenset[str], succeeded: int) -> None:
+    def __init__(
+        self, cwd: str, variables: Variables, exported: frozenset[str], succeeded: int = 0, certain: int = 0
+    ) -> None:
         self.cwd = cwd
         self.variables = variables
         self.exported = exported
         self.succeeded = succeeded
+        self.certain = certain
 
     def assign(self, values: Mapping[str, Value], export: bool = False) -> State:
         exported = self.exported.union(values) if export else self.exported
-        return State(self.cwd, {**self.variables, **values}, exported, self.succeeded)
+        return self.replaced({**self.variables, **values}, exported)
+
+    def replaced(self, variables: Variables, exported: frozenset[str]) -> State:
+        return State(self.cwd, variables, exported, self.succeeded, self.certain)
 
     def at(self, cwd: str) -> State:
-        return State(cwd, self.variables, self.exported, self.succeeded)
+        return State(cwd, self.variables, self.exported, self.succeeded, self.certain)
 
-    def having(self, succeeded: int) -> State:
-        return State(self.cwd, self.variables, self.exported, succeeded)
+    def having(self, succeeded: int, certain: int) -> State:
+        return State(self.cwd, self.variables, self.exported, succeeded, certain)
+
+    def sure_of(self, certain: int) -> State:
+        return self.having(self.succeeded, self.certain | certain)
+
+    def after(self, child: Outcome) -> Outcome:
+        """This state once another process has ended, which may fail whatever the commands in it do."""
+        ends = child[0] + child[1]
+        certain = ends[0].certain if ends else 0
+        for end in ends:
+            certain &= end.certain
+        return merged([self.having(each.succeeded, each.certain) for each in child[0]]), [
+            self.sure_of(certain)
+        ]
 
     def text(self, name: str) -> str:
         return as_text(self.variables.get(name, ""))
@@ -76,7 +96,9 @@ def merged(states: list[State]) -> list[State]:
         for index, other in enumerate(distinct):
             same = other.variables is state.variables or other.variables == state.variables
             if same and other.cwd == state.cwd and other.exported == state.exported:
-                distinct[index] = other.having(other.succeeded & state.succeeded)
+                distinct[index] = other.having(
+                    other.succeeded & state.succeeded, other.certain & state.certain
+                )
                 break
         else:
             distinct.append(state)
@@ -102,4 +124,5 @@ def _joined(one: State, other: State) -> State:
             is_option = name.startswith("-") and name not in ("-branch", "-folders")
             variables[name] = "" if is_option else hole(name, VARIABLE)
     cwd = one.cwd if one.cwd == other.cwd else hole("PWD", VARIABLE)
-    return State(cwd, variables, one.exported | other.exported, one.succeeded & other.succeeded)
+    exported = one.exported | other.exported
+    return State(cwd, variables, exported, one.succeeded & other.succeeded, one.certain & other.certain)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from construct_evaluator.decision.matching.commands import command_matches
+from construct_evaluator.decision.matching.commands import command_matches, is_real_run
 from construct_evaluator.decision.matching.paths import path_matches
 from construct_evaluator.model.effects import is_opaque
 from construct_evaluator.model.truth import Unknown
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 KEPT = 50
 # A run is masked if the call's exit status says nothing about it, as in `pytest | tail`.
 PASSED, FAILED, MASKED, UNREPORTED = "passed", "failed", "masked", "unreported"
-# With one of these, a program exits 0 without doing its work.
-_ONLY_TELLS = ("--help", "--version", "--collect-only", "--co", "--dry-run", "--no-run", "--listTests")
 
 
 def record(history: History, indexes: Sequence[int], watch: dict[str, Any] | None) -> None:
@@ -84,10 +82,8 @@ def passed(history: History, patterns: Sequence[str], since: Sequence[str] | Non
 
 
 def _result(facts: Facts, history: History) -> str:
-    event, folder = history.event, facts.get("cwd")
-    elsewhere = isinstance(folder, str) and not below(history.world.root, history.world.real(folder))
-    only_tells = any(option in _ONLY_TELLS for option in facts.get("options", ()))
-    if facts.get("decisive") is not True or event.running or elsewhere or only_tells:
+    event = history.event
+    if facts.get("decisive") is not True or event.running or not is_real_run(facts, history.world):
         return MASKED
     if event.status is None:
         return UNREPORTED

@@ -136,7 +136,7 @@ def undo_assignments(states: list[State], during: State, before: State) -> list[
     undone = []
     for state in states:
         kept = {name: value for name, value in state.variables.items() if name not in names}
-        undone.append(State(state.cwd, kept | earlier, before.exported, state.succeeded))
+        undone.append(state.replaced(kept | earlier, before.exported))
     return undone
 
 

@@ -60,11 +60,12 @@ def unfiltered(line: Line, text: str) -> str:
     return text
 
 
-def save_text(line: Line, path: str, cwd: str, text: str, appends: bool = False) -> None:
+def save_text(
+    line: Line, path: str, cwd: str, text: str, /, appends: bool = False, **facts: Unpack[Facts]
+) -> None:
     """Add a write of `text`. Where it has holes, gates still see the known stretches as `added`."""
     if is_stream(path):
         return
-    facts: Facts = {}
     likely = unfiltered(line, text)
     if likely.split(MARK)[::2] != ["", ""] and (appends or MARK in text):
         facts["added"] = shown(likely)
@@ -84,6 +85,10 @@ def write_file(line: Line, path: str, cwd: str, /, follow: bool = True, **facts:
     """Add a write, and remember what it leaves on the disk."""
     gone = facts.get("action") in ("delete", "rename")
     full = absolute(path, cwd)
+    if "overwrites" in facts and not (
+        facts["overwrites"] and (line.kind(full) == "file" or line.selection(path))
+    ):
+        del facts["overwrites"]
     first = len(line.effects)
     emit(line, "write", path, cwd, follow, **facts)
     if facts.get("action") == "mode" or not path:
