@@ -46,8 +46,8 @@ def record(history: History, indexes: Sequence[int], watch: dict[str, Any] | Non
                 run["stale"] = _changed_unseen(history, event.effects[index + 1 :], watch, during)
             except GitError as error:
                 run["cause"] = str(error)
-        # A masked run says nothing either way, so it does not replace one that does.
-        name = key_of(history.world.root, repr(command), str(run["result"] == MASKED))
+        # Each kind of result is kept: a masked run says nothing, and a rule may ask for a failure.
+        name = key_of(history.world.root, repr(command), run["result"])
         save(f"{folder}/{name}", run)
     sweep(folder, float("inf"), KEPT)
 
