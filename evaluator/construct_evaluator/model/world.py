@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from mmap import mmap
     from typing import Any
 
+    from construct_evaluator.model.past import Past
     from construct_evaluator.model.truth import Truth
 
 
@@ -18,6 +19,9 @@ class World:
 
     Paths are absolute unless a method says otherwise.
     """
+
+    # The session's past, once a rule has asked for it or a test has made one up.
+    recalled: Past | None = None
 
     def __init__(self, root: str, home: str, temp: Sequence[str] = ("/tmp",)) -> None:
         self.root = root
@@ -134,6 +138,13 @@ class World:
     def dispatched(self) -> list[str]:
         """The specialists dispatched in this session."""
         return []
+
+    def past(self) -> Past:
+        """What came earlier in the session."""
+        from construct_evaluator.model.past import Past
+
+        self.recalled = self.recalled or Past()
+        return self.recalled
 
     def outside(self, name: str, *arguments: Any) -> Any:
         """The value of an outside fact that the policy declares."""

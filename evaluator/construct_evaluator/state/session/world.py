@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
     from construct_evaluator.model.effects import Effect
     from construct_evaluator.model.losses import Losses
+    from construct_evaluator.model.past import Past
     from construct_evaluator.model.truth import Truth
     from construct_evaluator.state.session.history import History
 
@@ -59,6 +60,13 @@ class SessionWorld(LiveWorld):
 
     def was_read(self, path: str) -> Truth:
         return self.history.was_read(path)
+
+    def past(self) -> Past:
+        from construct_evaluator.state.session.past import SessionPast
+
+        if not (isinstance(self.recalled, SessionPast) and self.recalled.history is self.history):
+            self.recalled = SessionPast(self.history)
+        return self.recalled
 
     def dispatched(self) -> list[str]:
         return self.history.dispatched()
