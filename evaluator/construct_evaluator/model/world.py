@@ -108,6 +108,10 @@ class World:
         """Whether the last commit before the change under judgment has this file."""
         return False
 
+    def edited(self, path: str) -> bool:
+        """Whether a file, or one in a folder, differs from git's index. One with a conflict does not."""
+        return False
+
     def on_base_branch(self, path: str) -> Truth:
         return self.tracked(path)
 

@@ -167,6 +167,10 @@ class DiskWorld(World):
         checkout = find_checkout(os.path.dirname(path))
         return self.committed(checkout.commit() if checkout else None, path)
 
+    def edited(self, path: str) -> bool:
+        checkout = find_checkout(path)
+        return checkout is None or checkout.edited(path)
+
     def on_base_branch(self, path: str) -> Truth:
         checkout = find_checkout(os.path.dirname(path))
         # Before the first commit there is no branch, and nothing on one.

@@ -38,6 +38,17 @@ class Checkout:
                 return found
         return self._ask_git("rev-parse", "--quiet", "--verify", "--end-of-options", name + "^{commit}")
 
+    def merging(self) -> list[str]:
+        """The commits that a merge or a rebase which is under way brings in."""
+        is_rebasing = os.path.isdir(self.git_dir + "/rebase-merge")
+        return _text(self.git_dir + ("/REBASE_HEAD" if is_rebasing else "/MERGE_HEAD")).split()
+
+    def edited(self, path: str) -> bool:
+        """Whether a tracked file there differs from the index and has no conflict. True if git cannot say."""
+        status = ("--no-optional-locks", "status", "--porcelain=v2", "-uno", "--", f":(literal){path}")
+        lines = self._ask_git(*status)
+        return lines is None or any(line[0] != "u" and line[3] != "." for line in lines.splitlines())
+
     def ignores(self, path: str) -> bool:
         return self._ask_git("check-ignore", "--quiet", "--", path) is not None
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from construct_evaluator.model.findings import Finding
+    from construct_evaluator.model.world import World
     from construct_evaluator.state.session.history import History
 
 KEPT = 20
@@ -36,10 +37,12 @@ def note_before(history: History, edits: list[Effect], findings: list[Finding]) 
     note: dict[str, Any] = {"tree": world.root}
     if not all(map(_is_one_file, edits)):
         from construct_evaluator.state.hidden_writes.gated_files import tree_with_gated_files
+        from construct_evaluator.state.session.gits_work import mark
         from construct_evaluator.system.git import GitError
 
         try:
             note["snapshot"] = tree_with_gated_files(history, world.root).snapshot()
+            note.update(mark(history, note["snapshot"]))
         except GitError as error:
             findings.append(not_compared(error))
             return
@@ -66,7 +69,7 @@ def _texts_wanted(history: History, files: list[str]) -> dict[str, str | None]:
     """The text of each file whose change a gate would have to read. None for one that is not there yet."""
     texts, room = {}, MAX_KEPT_CHARACTERS
     for file in files:
-        if text_matters(history, file_effect("write", file, history.world)):
+        if text_matters(history, file_effect("write", file, history.world), history.world):
             text = history.world.text(file)
             if not os.path.lexists(file) or (text is not None and len(text) <= room):
                 texts[file] = text
@@ -74,21 +77,21 @@ def _texts_wanted(history: History, files: list[str]) -> dict[str, str | None]:
     return texts
 
 
-def text_matters(history: History, effect: Effect) -> bool:
+def text_matters(history: History, effect: Effect, world: World) -> bool:
     """Whether a gate needs this file's text to reach a verdict.
 
     A gate that reads every file, such as the search for secrets, is left to the git hook if that runs it too.
     """
     any_file = Effect("write", {**effect.facts, "path": "_", "name": "_"})
-    for _, gate in candidate_gates(effect, history.world, history.bundle):
-        if _is_in_doubt(history, gate, effect):
+    for _, gate in candidate_gates(effect, world, history.bundle):
+        if _is_in_doubt(history, gate, effect, world):
             names_files = any(line["patterns"] for line in gate["on"])
-            if gate.get("agents") or names_files or not _is_in_doubt(history, gate, any_file):
+            if gate.get("agents") or names_files or not _is_in_doubt(history, gate, any_file, world):
                 return True
     return False
 
 
-def _is_in_doubt(history: History, gate: dict[str, Any], effect: Effect) -> bool:
-    scope = Scope(effect, Actor(history.event.agent or None), history.world, history.bundle)
+def _is_in_doubt(history: History, gate: dict[str, Any], effect: Effect, world: World) -> bool:
+    scope = Scope(effect, Actor(history.event.agent or None), world, history.bundle)
     findings = check_gate({**gate, "unknown": "warn"}, scope)
     return any(line.startswith(DOUBT) for finding in findings for line in finding.details)

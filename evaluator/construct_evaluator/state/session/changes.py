@@ -6,6 +6,7 @@ import os
 
 from construct_evaluator.model.truth import Unknown
 from construct_evaluator.state.notes import journal_text, save
+from construct_evaluator.state.session.gits_work import mark, own_changes
 from construct_evaluator.state.session.history import MAIN, dispatch_of
 from construct_evaluator.state.session.retention import was_dropped
 from construct_evaluator.state.work_tree.snapshots import part_of, unknown_changes
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 
 def save_start(history: History, actor: str) -> None:
     """If several first calls race, the first to save wins: the others may already see what it wrote."""
-    start, path = _start_now(history), history.start_path(actor)
+    path = history.start_path(actor)
+    start = _start_now(history, path)
     if actor == MAIN and "snapshot" in start and was_dropped(history):
         # Its real start is lost, so all uncommitted work may be its own.
         start["snapshot"] = part_of(start["snapshot"], ())
@@ -32,13 +34,15 @@ def save_start(history: History, actor: str) -> None:
 
 
 def save_dispatch(history: History, specialist: str) -> None:
-    save(history.start_path(dispatch_of(specialist)), _start_now(history))
+    path = history.start_path(dispatch_of(specialist))
+    save(path, _start_now(history, path))
 
 
-def _start_now(history: History) -> dict[str, Any]:
+def _start_now(history: History, path: str) -> dict[str, Any]:
     order = history.next_order()
     try:
-        return {"order": order, "snapshot": history.tree().snapshot()}
+        snapshot = history.tree().snapshot()
+        return {"order": order, "snapshot": snapshot, **mark(history, snapshot, path)}
     except GitError as error:
         return {"order": order, "cause": str(error)}
 
@@ -75,10 +79,14 @@ def created(history: History, changed: list[str]) -> list[str]:
 
 
 def since(history: History, moment: dict[str, Any]) -> list[str] | Unknown:
-    """The files that differ from a moment's `snapshot`. It has a `cause` where none could be taken."""
+    """The files that differ from a moment's `snapshot`. It has a `cause` where none could be taken.
+
+    If it has a mark, git's work is left out.
+    """
     if "cause" in moment:
         return unknown_changes(moment["cause"])
     try:
-        return history.tree().changed_since(moment["snapshot"])
+        changed = history.tree().changed_since(moment["snapshot"])
+        return own_changes(history, history.world.root, moment, changed)
     except GitError as error:
         return unknown_changes(error)

@@ -9,6 +9,7 @@ import time
 
 from construct_evaluator.state.folder.location import state_path
 from construct_evaluator.state.notes import journal_text, save
+from construct_evaluator.state.session.gits_work import mark, own_changes
 from construct_evaluator.state.work_tree.snapshots import WorkTree
 from construct_evaluator.system.files import age, key_of
 
@@ -29,11 +30,13 @@ _FIELDS = 6
 def begin(history: History) -> None:
     """Raises GitError or OSError."""
     history.note_activity("watch", history.call_key())
+    snapshot = history.tree().snapshot()
     watch = {
         "order": history.next_order(),
         "call": history.call_key(),
         "tree": history.world.root,
-        "snapshot": history.tree().snapshot(),
+        "snapshot": snapshot,
+        **(mark(history, snapshot) if history.is_fenced() else {}),
         # These were judged beforehand, and a person may have said yes to them.
         "foreseen": [
             history.file_key(effect.known_path)
@@ -52,6 +55,11 @@ def changes(history: History, watch: dict[str, Any]) -> list[str]:
         return []  # The work tree was removed, and the changes with it.
     tree = history.tree() if watch["tree"] == history.world.root else WorkTree(watch["tree"])
     return tree.changed_since(watch["snapshot"])
+
+
+def edits(history: History, watch: dict[str, Any]) -> list[str]:
+    """As `changes`, without what a checkout, a merge or a rebase brought."""
+    return own_changes(history, watch["tree"], watch, changes(history, watch))
 
 
 class Overlap:
@@ -79,17 +87,17 @@ def overlaps(history: History, watch: dict[str, Any]) -> list[Overlap]:
     me, watching = history.actor_key(), False
     under_way: dict[tuple[str, str], tuple[float, Overlap]] = {}  # actor, call -> its start
     ended: list[Overlap] = []
-    for moment, actor, mark, call, reach in _lines(history):
-        if mark == "watch" and (actor, call) == (me, watch["call"]):
+    for moment, actor, kind, call, reach in _lines(history):
+        if kind == "watch" and (actor, call) == (me, watch["call"]):
             ended, watching = [], True
         # A host may report one call twice, once without the agent's name.
         elif actor == me or call == watch["call"]:
             continue
-        elif mark == "begin":
+        elif kind == "begin":
             under_way[actor, call] = float(moment), Overlap(call, reach.split(","))
-        elif mark == "idle":
+        elif kind == "idle":
             under_way = {key: value for key, value in under_way.items() if key[0] != actor}
-        elif mark == "end" and (actor, call) in under_way:
+        elif kind == "end" and (actor, call) in under_way:
             ended.append(under_way.pop((actor, call))[1])
             ended[-1].ended = True
     now = time.time()
@@ -99,8 +107,8 @@ def overlaps(history: History, watch: dict[str, Any]) -> list[Overlap]:
 
 def ended_calls(history: History) -> set[str]:
     """The calls whose last report was their end."""
-    last_marks = {call: mark for _, _, mark, call, _ in _lines(history)}
-    return {call for call, mark in last_marks.items() if mark == "end"}
+    last_kinds = {call: kind for _, _, kind, call, _ in _lines(history)}
+    return {call for call, kind in last_kinds.items() if kind == "end"}
 
 
 def _lines(history: History) -> Iterator[list[str]]:
