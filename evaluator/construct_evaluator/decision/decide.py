@@ -40,6 +40,8 @@ def decide(
     """
     effects = list(effects)
     decision = _decided(bundle, effects, world, actor, waived, enough)
+    while world.recalled and world.recalled.learn_from(decision.findings):
+        decision = _decided(bundle, effects, world, actor, waived, enough)
     if bundle.table("final"):
         # A later tier changed a table, so final rules are asked again with the table as it was.
         from construct_evaluator.decision.rules.final import earlier_readings

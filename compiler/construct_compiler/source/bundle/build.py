@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from construct_compiler.source.bundle.implied_fences import implied_fences
+from construct_compiler.source.bundle.order import order_needs
+from construct_compiler.source.bundle.wiring import wiring_table
 from construct_compiler.source.corpus.model import Corpus
 from construct_compiler.source.host_tables.raw import hook_table, host_names
 from construct_compiler.source.language.lowered import nodes_of_rule
@@ -59,6 +61,7 @@ def build_bundle(
             **{name: section for name, section in optional.items() if section},
             "history": {
                 **_history(every_rule, ("require", "ensure")),
+                **order_needs(every_rule),
                 # Less is recorded for an agent with no contract: what gates and `require` lines ask.
                 "unbound": _history([one for one in every_rule if one.get("require", True)], ("require",)),
                 **_followed(optional["triggers"]),
@@ -69,6 +72,7 @@ def build_bundle(
                 "facts": {name: fact.for_evaluator() for name, fact in facts().items()},
                 # Every host is here, because some hosts run the hooks that were written for another.
                 "hosts": {host: hook_table(host) for host in host_names()},
+                "wiring": wiring_table(),
                 **tables,
             },
         }

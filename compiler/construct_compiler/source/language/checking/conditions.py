@@ -28,7 +28,10 @@ from construct_evaluator.model.marks import parameters_of
 _AS_CONDITION = {"list": "count({}) > 0", "string": '{} != ""', "number": "{} > 0"}
 _LITERALS = ("true", "false", "null")
 # With nothing to look for, these would always be false.
-_NEED_PATTERNS = ("matches", "like", "contains", "has", "nearest", "passed", "ran")
+_NEED_PATTERNS = (
+    *("matches", "like", "contains", "has", "nearest", "passed", "ran"),
+    *("asked", "read-earlier", "skill-loaded", "failed", "earlier", "alongside"),
+)
 
 
 def lower_conditions(conditions: list[Expr], scope: Scope) -> list[Any] | None:

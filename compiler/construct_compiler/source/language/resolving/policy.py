@@ -9,9 +9,10 @@ from construct_compiler.base.diagnostics import Diagnostic, Span
 from construct_compiler.base.spelling import suggest
 from construct_compiler.base.structs import Struct
 from construct_compiler.source.language import model
+from construct_compiler.source.language.checking.lets import as_list
 from construct_compiler.source.language.checking.rules import RuleChecker
 from construct_compiler.source.language.checking.scope import retired
-from construct_compiler.source.language.lowered import nodes_of_rule
+from construct_compiler.source.language.lowered import nodes_in, nodes_of_rule
 from construct_compiler.source.language.model import Filled
 from construct_compiler.source.language.resolving.adjustments import Adjustments
 from construct_compiler.source.language.resolving.merge import Merged
@@ -139,6 +140,7 @@ def resolve(
         if not disable or disable.until:
             adjusted = adjustments.applied(rule, lowered)
             policy.checked.append(Checked(rule, adjusted, used, checker.scope.leaves, lowered))
+    _check_order_facts(policy)
     policy.scenarios = [one for one in merged.in_force(model.Scenario) if one.pack in (None, *policy.packs)]
     checker.scope = names.scope
     for scenario in policy.scenarios:
@@ -157,6 +159,22 @@ def _keep_replaced_facts(lowered: dict[str, Any], seen: Namespace, names: Namesp
                 # The place of the rule says which tier this is.
                 node.append(f"{record.id}@{lowered['source'].partition(':')[0]}")
                 policy.filled["fact"][node[-1]] = filled
+
+
+def _check_order_facts(policy: Policy) -> None:
+    """A session keeps answers only for the phrases and gates that the policy spells out."""
+    gates = [rule.id for rule in policy.merged.in_force(model.Rule) if rule.kind == "gate"]
+    for checked in policy.checked:
+        for span, leaf in checked.leaves:
+            for node in nodes_in(leaf):
+                if node[0] != "call" or node[1] not in ("asked", "earlier", "alongside"):
+                    continue
+                if any(argument[0] != "const" for argument in node[2]):
+                    message = f"`{node[1]}` takes only fixed texts"
+                    policy.report("wrong-arguments", message, span, "write them out, or use a `let`")
+                elif node[1] != "asked":
+                    for name in (name for argument in node[2] for name in as_list(argument[1])):
+                        _check_name("gate", model.Word(span, name), gates, policy)
 
 
 def _with_final_explained(diagnostic: Diagnostic, names: Namespace) -> Diagnostic:
