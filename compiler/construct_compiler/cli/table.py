@@ -19,6 +19,7 @@ _SUMMARIES = {
     "Enforce": {
         "check": "Enforce the policy on staged changes or a range of commits",
         "approve": "Let one action through that the policy asked about",
+        "undo": "Take back what an agent deleted, discarded or overwrote",
         "audit": "Read or verify the log of decisions",
         "doctor": "Find whatever keeps the policy from being enforced",
         "contract": "Check a specialist's packet against its contracts",
@@ -115,6 +116,8 @@ def _load(name: str) -> click.Command:  # noqa: C901  # One case for each comman
             from construct_compiler.cli.commands.team import command
         case "test":
             from construct_compiler.cli.commands.test import command
+        case "undo":
+            from construct_compiler.cli.commands.undo import command
         case "uninstall":
             from construct_compiler.cli.commands.uninstall import command
     return command

@@ -8,6 +8,10 @@ import time
 from _blake2 import blake2b
 from _thread import get_ident
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 PRIVATE = 0o600
 # Ends the name of a file that is still being written.
 PARTIAL = ".partial"
@@ -75,7 +79,14 @@ def write_atomically(
         raise
 
 
-def stage(staged: str, content: bytes, mode: int, *, exact_mode: bool = False, durable: bool = False) -> None:
+def stage(
+    staged: str,
+    content: bytes | Iterable[bytes],
+    mode: int,
+    *,
+    exact_mode: bool = False,
+    durable: bool = False,
+) -> None:
     """The first half of an atomic write: make the new file `staged`, or raise OSError and leave none.
 
     The umask applies to `mode`, unless `exact_mode`. If `durable`, the content survives a power cut.
@@ -88,9 +99,10 @@ def stage(staged: str, content: bytes, mode: int, *, exact_mode: bool = False, d
     try:
         if exact_mode:
             os.fchmod(descriptor, mode)
-        rest = memoryview(content)
-        while rest:
-            rest = rest[os.write(descriptor, rest) :]
+        for piece in [content] if isinstance(content, bytes) else content:
+            rest = memoryview(piece)
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
         if durable:
             os.fsync(descriptor)
     except BaseException:
@@ -106,13 +118,21 @@ def move_over(source: str, target: str) -> None:
 
 
 class Lock:
-    """Holds a file against other processes, and gives its descriptor. It dies with its holder."""
+    """Holds a file against other processes, and gives its descriptor. It dies with its holder.
 
-    def __init__(self, path: str) -> None:
+    Any number may hold it `shared`. Without `wait`, entering raises BlockingIOError if it is held.
+    """
+
+    def __init__(self, path: str, *, shared: bool = False, wait: bool = True) -> None:
         self._descriptor = open_file(path, os.O_RDWR)
+        self._operation = (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | (0 if wait else fcntl.LOCK_NB)
 
     def __enter__(self) -> int:
-        fcntl.flock(self._descriptor, fcntl.LOCK_EX)
+        try:
+            fcntl.flock(self._descriptor, self._operation)
+        except OSError:
+            os.close(self._descriptor)
+            raise
         return self._descriptor
 
     def __exit__(self, *error: object) -> None:

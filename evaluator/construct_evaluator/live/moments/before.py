@@ -1,9 +1,14 @@
-"""Before a call: seek approval for it, prepare to watch it, and record that it goes ahead."""
+"""Before a call: keep what it would lose, seek approval, watch it, and record that it goes ahead."""
 
 from __future__ import annotations
 
 from construct_evaluator.model.verdicts import Decision
 from construct_evaluator.state.session.history import History
+from construct_evaluator.state.session.world import SessionWorld
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.live.moments.keeping import CallCheckpoint
 
 
 def before_call(history: History, decision: Decision) -> None:
@@ -11,10 +16,13 @@ def before_call(history: History, decision: Decision) -> None:
         from construct_evaluator.state.hidden_writes.strays import without_undoing
 
         decision.findings = without_undoing(history, decision.findings)
+    checkpoint = _keep(history, decision) if decision.verdict != "deny" else None
     if decision.verdict == "ask":
         from construct_evaluator.state.approvals import seek_approval
 
         seek_approval(history, decision)
+    if checkpoint:
+        checkpoint.settle()
     if decision.verdict == "deny":
         return
     if history.is_fenced() or history.tracked_runs():
@@ -24,6 +32,21 @@ def before_call(history: History, decision: Decision) -> None:
     if decision.verdict != "deny":
         note_call(history, decision)
         history.note_begin()
+
+
+def _keep(history: History, decision: Decision) -> CallCheckpoint | None:
+    """A call that loses nothing loads no code for checkpoints."""
+    if isinstance(history.world, SessionWorld) and (losses := history.world.at_stake()):
+        from construct_evaluator.live.moments.keeping import CallCheckpoint
+
+        return CallCheckpoint(history, losses, decision)
+    if replaced := [
+        effect.known_path for effect in history.event.effects if effect.facts.get("replaces") is True
+    ]:
+        from construct_evaluator.state.checkpoints.keeping.edits import keep_replaced
+
+        keep_replaced(history, replaced)
+    return None
 
 
 def note_call(history: History, decision: Decision) -> None:

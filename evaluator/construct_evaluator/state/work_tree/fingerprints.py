@@ -74,10 +74,7 @@ class Files:
             fingerprint = self._hash(file, status)
         except (OSError, GitError):
             fingerprint = UNHASHED
-        tick = _TICK_SECONDS if status.st_ctime % 1 else _COARSE_TICK_SECONDS
-        # A folder's times say nothing of the files in it.
-        may_change_unseen = stat.S_ISDIR(status.st_mode) or _last_written(status) > self._now - tick
-        if may_change_unseen and fingerprint != UNHASHED:
+        if may_change_unseen(status, self._now) and fingerprint != UNHASHED:
             return _UNTRUSTED, fingerprint
         return _signature(status), fingerprint
 
@@ -106,6 +103,13 @@ class Files:
         with open(file, "rb", buffering=0) as opened:
             blob = object_id(b"blob", opened.readall(), self._sample_id, self._bytes_hashed > _WORTH_OPENSSL)
         return fingerprint_of("100755" if status.st_mode & stat.S_IXUSR else "100644", blob)
+
+
+def may_change_unseen(status: os.stat_result, now: float) -> bool:
+    """Whether a file that is read now can change again and keep its signature."""
+    tick = _TICK_SECONDS if status.st_ctime % 1 else _COARSE_TICK_SECONDS
+    # A folder's times say nothing of the files in it.
+    return stat.S_ISDIR(status.st_mode) or _last_written(status) > now - tick
 
 
 def fingerprint_of(mode: str, blob: str) -> str:

@@ -1,0 +1,1 @@
+"""Copies of what git cannot bring back, and putting them back."""

@@ -1,0 +1,28 @@
+"""Keeps a file that an edit tool replaces whole. That is an ordinary edit, so a failure asks nothing."""
+
+from __future__ import annotations
+
+from construct_evaluator.state.checkpoints.checkpoint import EDIT, Checkpoint
+from construct_evaluator.state.checkpoints.keeping.keeper import Keeper
+from construct_evaluator.state.checkpoints.store import Store
+from construct_evaluator.state.checkpoints.upkeep import tidy_if_due
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.state.session.history import History
+
+_SECONDS = 1.0
+_MAX_BYTES = 4 << 20
+
+
+def keep_replaced(history: History, paths: list[str]) -> None:
+    store = Store(history.world.project, history.bundle)
+    checkpoint = Checkpoint(EDIT, history.world.root, history.event.tool, history.call_key())
+    try:
+        with store.lock():
+            Keeper(store, checkpoint, _MAX_BYTES, _SECONDS).keep(paths)
+            if not checkpoint.is_empty():
+                store.save(checkpoint)
+    except OSError:
+        return
+    tidy_if_due(store)

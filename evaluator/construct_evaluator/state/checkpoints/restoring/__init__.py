@@ -1,0 +1,1 @@
+"""Putting a checkpoint back. No hook loads this."""
