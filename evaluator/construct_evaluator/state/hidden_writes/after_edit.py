@@ -40,8 +40,8 @@ def judge_after(history: History, note: dict[str, Any], findings: list[Finding])
 def _judge(history: History, note: dict[str, Any], findings: list[Finding]) -> None:
     world, actor = history.world, Actor(history.event.agent or None)
     deadline = time.monotonic() + MAX_SECONDS
-    comparison = _Comparison(history, note)
-    earlier = _EarlierWorld(world, comparison)
+    comparison = Comparison(history, note)
+    earlier = EarlierWorld(world, comparison)
     for number, (file, action) in enumerate(comparison.changes.items()):
         if time.monotonic() > deadline:
             left = len(comparison.changes) - number
@@ -59,10 +59,10 @@ def _judge(history: History, note: dict[str, Any], findings: list[Finding]) -> N
                 findings.append(_as_warning(finding))
 
 
-class _EarlierWorld(SessionWorld):
+class EarlierWorld(SessionWorld):
     """Shows one `file` as it was before the call, since gates compare a write's text with the old one."""
 
-    def __init__(self, now: LiveWorld, comparison: _Comparison) -> None:
+    def __init__(self, now: LiveWorld, comparison: Comparison) -> None:
         vars(self).update(vars(now))
         # Whether a file was read first is a question for before the edit.
         self.given = {**now.given, "was-read": True}
@@ -90,7 +90,7 @@ class _EarlierWorld(SessionWorld):
         return "file" if self.existed else None
 
 
-class _Comparison:
+class Comparison:
     """`changes` says of each absolute path whether the call created, changed or deleted it."""
 
     def __init__(self, history: History, note: dict[str, Any]) -> None:

@@ -33,16 +33,13 @@ DOUBT = "cannot tell beforehand"
 def note_before(history: History, edits: list[Effect], findings: list[Finding]) -> None:
     """Keep what the comparison will need, or add a notice that there will be none. Raises OSError."""
     world = history.world
-    files = [edit.known_path for edit in edits if _is_one_file(edit)]
+    files = [edit.known_path for edit in edits if is_one_file(edit)]
     note: dict[str, Any] = {"tree": world.root}
-    if not all(map(_is_one_file, edits)):
-        from construct_evaluator.state.hidden_writes.gated_files import tree_with_gated_files
-        from construct_evaluator.state.session.gits_work import mark
+    if not all(map(is_one_file, edits)):
         from construct_evaluator.system.git import GitError
 
         try:
-            note["snapshot"] = tree_with_gated_files(history, world.root).snapshot()
-            note.update(mark(history, note["snapshot"]))
+            note.update(tree_note(history))
         except GitError as error:
             findings.append(not_compared(error))
             return
@@ -55,13 +52,22 @@ def note_before(history: History, edits: list[Effect], findings: list[Finding]) 
         save(history.edit_path(), note, keep=KEPT)
 
 
+def tree_note(history: History) -> dict[str, Any]:
+    """What a later comparison of the whole work tree needs. Raises GitError or OSError."""
+    from construct_evaluator.state.hidden_writes.gated_files import tree_with_gated_files
+    from construct_evaluator.state.session.gits_work import mark
+
+    snapshot = tree_with_gated_files(history, history.world.root).snapshot()
+    return {"snapshot": snapshot, **mark(history, snapshot)}
+
+
 def not_compared(cause: object) -> Finding:
     from construct_evaluator.state.session.notices import notice
 
     return notice("hidden-writes", f"What an edit of unknown files changes cannot be checked: {cause}.")
 
 
-def _is_one_file(edit: Effect) -> bool:
+def is_one_file(edit: Effect) -> bool:
     return isinstance(edit.facts.get("absolute"), str) and edit.facts["extent"] == "file"
 
 

@@ -55,7 +55,7 @@ def _compared(history: History, watch: dict[str, Any]) -> list[Finding]:
     known = {path for group in groups.values() for path in group["paths"]}
     rules = {
         path: [found.rule, found.source]
-        for path in watches.changes(history, watch)
+        for path in watches.edits(history, watch)
         if path not in known and history.file_key(f"{watch['tree']}/{path}") not in watch["foreseen"]
         for found in _objections(history, f"{watch['tree']}/{path}")
     }
@@ -72,6 +72,7 @@ def _compared(history: History, watch: dict[str, Any]) -> list[Finding]:
             unended[path] = [other.call for other in writers]
     snapshot = part_of(watch["snapshot"], rules)
     group = {"tree": watch["tree"], "snapshot": snapshot, "paths": rules, "unended": unended}
+    group.update((key, watch[key]) for key in ("known", "merging") if key in watch)
     if rules:
         save(f"{history.own_folder('strays')}/{history.next_order():012d}", group)
     findings = _findings(group, "warn") + [
@@ -109,6 +110,11 @@ def without_undoing(history: History, findings: list[Finding]) -> list[Finding]:
     return [found for found in findings if found.kind != "fence" or not _undoes(found.effect, open_files)]
 
 
+def stray_files(history: History) -> set[str]:
+    """The absolute paths of the actor's strays."""
+    return {f"{group['tree']}/{path}" for group in _groups(history).values() for path in group["paths"]}
+
+
 def _objections(history: History, file: str) -> Iterator[Finding]:
     """Only the fences are asked. A script may write thousands of files, and gates meet them at commit."""
     world, agent = history.world, history.event.agent
@@ -143,7 +149,7 @@ def _forget_undone(history: History, groups: dict[str, Any]) -> list[dict[str, A
     for file, group in groups.items():
         paths = {
             path: group["paths"][path]
-            for path in watches.changes(history, group)
+            for path in watches.edits(history, group)
             if path in group["paths"] and ended.isdisjoint(group.get("unended", {}).get(path, ()))
         }
         if not paths:
