@@ -27,8 +27,10 @@ def main(argv: list[str]) -> int:
         from construct_evaluator.git.hook import main as command
     elif name == "setup":
         from construct_evaluator.hosts.installation.setup import main as command
+    elif name == "undo":
+        from construct_evaluator.state.undo import main as command
     else:
-        print("usage: launcher.sh {approve,check,exec,git-hook,hook,setup} ...", file=sys.stderr)
+        print("usage: launcher.sh {approve,check,exec,git-hook,hook,setup,undo} ...", file=sys.stderr)
         return 0 if argv in (["-h"], ["--help"]) else 2
     try:
         return command(argv[1:])

@@ -98,8 +98,10 @@ def _conclude(history: History, others: list[History], decision: Decision) -> De
             reset_blocks(history)  # A session that ended while it was being sent back is held afresh.
         elif moment == PROMPT:
             from construct_evaluator.live.moments.prompt import at_prompt
+            from construct_evaluator.state.checkpoints.keeping.uncommitted import keep_at_prompt
 
             at_prompt(history, decision)
+            keep_at_prompt(history)
         if history.remembered or history.event.sent:
             from construct_evaluator.live.moments.remembering import remember
 
