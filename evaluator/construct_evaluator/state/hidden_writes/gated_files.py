@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from construct_evaluator.decision.rules.triggers import touched
+from construct_evaluator.decision.matching.files import touched
 from construct_evaluator.model.globs import expand_braces, is_literal
 from construct_evaluator.model.paths import file_effect
 from construct_evaluator.model.world import below
