@@ -75,6 +75,10 @@ def _compared(history: History, watch: dict[str, Any]) -> list[Finding]:
     group.update((key, watch[key]) for key in ("known", "merging") if key in watch)
     if rules:
         save(f"{history.own_folder('strays')}/{history.next_order():012d}", group)
+    if rules or shared:
+        from construct_evaluator.state.checkpoints.keeping.strays import keep_strays
+
+        keep_strays(history, watch["tree"], watch["snapshot"], [*rules, *shared])
     findings = _findings(group, "warn") + [
         Finding(rule, "fence", "warn", _SHARED, Effect("write", {"path": path}), _SHARED_HINT, source)
         for path, (rule, source) in shared.items()

@@ -87,7 +87,7 @@ def overlaps(history: History, watch: dict[str, Any]) -> list[Overlap]:
     me, watching = history.actor_key(), False
     under_way: dict[tuple[str, str], tuple[float, Overlap]] = {}  # actor, call -> its start
     ended: list[Overlap] = []
-    for moment, actor, kind, call, reach in _lines(history):
+    for moment, actor, kind, call, reach in activity(history.world.project):
         if kind == "watch" and (actor, call) == (me, watch["call"]):
             ended, watching = [], True
         # A host may report one call twice, once without the agent's name.
@@ -107,11 +107,12 @@ def overlaps(history: History, watch: dict[str, Any]) -> list[Overlap]:
 
 def ended_calls(history: History) -> set[str]:
     """The calls whose last report was their end."""
-    last_kinds = {call: kind for _, _, kind, call, _ in _lines(history)}
+    last_kinds = {call: kind for _, _, kind, call, _ in activity(history.world.project)}
     return {call for call, kind in last_kinds.items() if kind == "end"}
 
 
-def _lines(history: History) -> Iterator[list[str]]:
-    text = journal_text(state_path(history.world.project, "calls")).decode("ascii")
+def activity(project: str) -> Iterator[list[str]]:
+    """The time, actor, mark, call and reach of each line that `History.note_activity` wrote."""
+    text = journal_text(state_path(project, "calls")).decode("ascii")
     # The last field is a semicolon, which a torn line lacks.
     return (row[:-1] for row in map(str.split, text.split("\n")) if len(row) == _FIELDS and row[-1] == ";")
