@@ -25,6 +25,7 @@ def after_call(history: History, decision: Decision) -> None:
 
         decision.findings += strays.after_call(history, watch)
     record_runs(history, watch)
+    _tell_of_undo(history, decision)
     # What goes on in the background may write later, so its watch stays until the actor stops.
     if watch and not _goes_on(history.event):
         remove(history.watch_path())
@@ -43,6 +44,16 @@ def record_runs(history: History, watch: dict[str, Any] | None) -> None:
         from construct_evaluator.state.session import command_results
 
         command_results.record(history, indexes, watch)
+
+
+def _tell_of_undo(history: History, decision: Decision) -> None:
+    path = f"{history.folder}/kept/{history.call_key()}"
+    if note := load(path):
+        from construct_evaluator.model.effects import Effect
+        from construct_evaluator.model.findings import Finding
+
+        remove(path)
+        decision.findings.append(Finding("checkpoint", "check", "warn", note["hint"], Effect("start")))
 
 
 def _goes_on(event: Event) -> bool:
