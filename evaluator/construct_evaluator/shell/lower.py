@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from construct_evaluator.model.effects import Effect
 from construct_evaluator.shell.commands.dispatch import run_call
+from construct_evaluator.shell.commands.services.cues import cued_calls
 from construct_evaluator.shell.interpret.interpreter import Interpreter
 from construct_evaluator.shell.interpret.unknown_text import MARK, hole
 from construct_evaluator.shell.syntax.tree import LimitError, ShellError
@@ -26,6 +27,10 @@ def lower_command(
     `earlier` is the shell's previous folder and then its `pushd` stack, as `final_places` gives them.
     """
     effects = _follow(Interpreter(world, table, text, cwd if isinstance(cwd, str) else hole("pwd")), earlier)
+    for call in cued_calls(effects):
+        from construct_evaluator.shell.commands.services.judging import note_service
+
+        note_service(call)
     for effect in effects:
         effect.origin = (text, cwd)
     return effects

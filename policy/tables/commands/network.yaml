@@ -106,8 +106,8 @@ manage.py: {opaque: true, subcommands: true}
 manage.py dbshell: {operands: [sql...], stdin: sql}
 rails: {stdin: sql, opaque: true}
 prisma: {like: rails}
-fly: {like: rails}
-flyctl: {like: rails}
+fly: {like: rails, subcommands: true}
+flyctl: {like: fly}
 mongosh: {options: {sql: [--eval], value: [--host, --port, -u --username, -p --password]}, stdin: sql}
 mongo: {like: mongosh}
 redis-cli: {options: {value: [-h, -p, -a, -n, -u, --user, --pass]}, operands: [sql], stdin: sql}

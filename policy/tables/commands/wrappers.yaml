@@ -205,3 +205,13 @@ kubectl:
 oc: {like: kubectl}
 kubectl exec: {options: {value: [-c --container, -n --namespace, --context]}, operands: [text, command], remote: true}
 kubectl cp: {options: {value: [-c --container, -n --namespace]}, operands: [sync, target], recursive: true}
+vagrant: {subcommands: true, opaque: true}
+vagrant ssh: {options: {script: [-c --command]}, remote: true, opaque: true}
+heroku run: {options: {value: [-a --app, -r --remote, -s --size, -e --env]}, operands: [script...], remote: true, opaque: true}
+heroku run:detached: {like: heroku run}
+fly ssh: {subcommands: true, opaque: true}
+fly ssh console: {options: {value: [-a --app, -u --user], script: [-C --command]}, remote: true, opaque: true}
+railway: {subcommands: true, opaque: true}
+railway run: {options: {value: [-s --service, -e --environment]}, operands: [command], opaque: true}
+ddev: {subcommands: true, opaque: true}
+ddev exec: {options: {value: [-s --service, -d --dir]}, operands: [script...], remote: true, opaque: true}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, model_validator
 
@@ -217,6 +217,43 @@ class CommandEntry(Behaviour):
     # Only an entry named `shared/…` has these.
     words: list[str] = []
     count: int = 1
+
+
+def _is_phrase(phrase: str) -> str:
+    if any(word not in ("SECRET", word.lower()) for word in phrase.split()):
+        raise ValueError(f"`{phrase}` must be in lower case, which stands for any case")
+    return phrase
+
+
+Phrases = list[Annotated[str, AfterValidator(_is_phrase)]]
+
+
+class ServiceEntry(_Entry, strict=True):
+    """What one tool destroys or reveals. docs/services.md describes each field."""
+
+    like: str = ""
+    area: str = ""
+    tasks: bool = False
+    groups: list[str] = []
+    destroys: dict[str, Phrases] = {}
+    spares: Phrases = []
+    dry_run: Phrases = []
+    reveals: Phrases = []
+    settings: Phrases = []
+    hides: Phrases = []
+    requests: Phrases = []
+    harmless_paths: list[str] = []
+
+
+def service_model(key: str, table: dict[str, Any]) -> Any:
+    """An entry that describes no tool may only add to its lists of words. None if there is no such entry."""
+    if "/" not in key and key != "*":
+        return ServiceEntry
+    if key not in table:
+        return None
+    lists = [name for name, value in table[key].items() if isinstance(value, list)]
+    names = ["data", "nouns"] if key.startswith("area/") else lists
+    return dict[Annotated[str, _one_of(names)], list[Marker]]  # type: ignore[misc]
 
 
 MODELS: dict[str, type[BaseModel]] = {

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from construct_compiler.base import resources
-from construct_compiler.base.caching import read_builtin
+from construct_compiler.base.caching import precomputed, read_builtin
 from construct_compiler.base.diagnostics import Diagnostic, Failure, Source, file_span, read_source
 from construct_compiler.base.spelling import suggest
+from construct_compiler.source.tables import services
 from construct_compiler.source.tiers import Tier
 from construct_evaluator.shell.commands.arguments import UNLISTED
 from construct_evaluator.shell.commands.entries import find_entry
@@ -31,11 +32,17 @@ def _builtin_files() -> list[tuple[str, Path]]:
 @cache
 def builtin_table(name: str) -> dict[str, Any]:
     files = [file for table, file in _builtin_files() if table == name]
-    return {key: entry for file in files for key, entry in read_builtin(file).items()}
+    table = {key: entry for file in files for key, entry in read_builtin(file).items()}
+    if name == "commands":
+        table |= precomputed("services", b"", lambda: services.compiled(builtin_table("services")))
+    return services.by_program(table) if name == "services" else table
 
 
 def load_tables(tiers: Iterable[Tier]) -> tuple[dict[str, dict[str, Any]], list[Diagnostic]]:
-    """Every table, with the entries of each later tier replacing those of the same key."""
+    """Every table, with the entries of each later tier replacing those of the same key.
+
+    Those of `services` add to them instead, and that table ends up inside `commands`.
+    """
     tables = {name: dict(builtin_table(name)) for name in dict(_builtin_files())}
     problems: list[Diagnostic] = []
     for tier in tiers:
@@ -53,7 +60,12 @@ def load_tables(tiers: Iterable[Tier]) -> tuple[dict[str, dict[str, Any]], list[
             if name == "commands":
                 tables["secrets"] |= take_secret_words(entries)
                 entries |= parents_needed(entries, tables[name] | entries)
-            tables[name] |= entries
+            if name == "services":
+                tables[name] = services.joined(tables[name], services.by_program(entries))
+            else:
+                tables[name] |= entries
+    if (taught := tables.pop("services")) != builtin_table("services"):
+        tables["commands"] |= services.compiled(taught)
     return tables, problems
 
 
@@ -100,23 +112,27 @@ def _checked_entries(table: str, source: Source, earlier: dict[str, Any]) -> dic
     problems = [
         Diagnostic("bad-table", f"in `{key}`, {fault}", source.line_span(lines.get(str(key), 1)))
         for key, entry in entries.items()
-        for fault in _faults(table, entry) or _unknown_base(entry, names)
+        for fault in _faults(table, str(key), entry, earlier) or _unknown_base(entry, names)
     ]
     if problems:
         raise Failure(*problems)
     return {str(key): entry for key, entry in entries.items()}
 
 
-def _faults(table: str, entry: Any) -> list[str]:
+def _faults(table: str, key: str, entry: Any, earlier: dict[str, Any]) -> list[str]:
     from pydantic import TypeAdapter, ValidationError
 
-    from construct_compiler.source.tables.entries import MODELS
+    from construct_compiler.source.tables.entries import MODELS, service_model
 
+    model = service_model(key, earlier) if table == "services" else MODELS.get(table, Any)
+    if model is None:
+        advice = suggest(key, earlier) or "a program's name has no `/`"
+        return [f"there is no such part of the table; {advice}"]
     try:
-        TypeAdapter(MODELS.get(table, Any)).validate_python(entry)
+        TypeAdapter(model).validate_python(entry)
     except ValidationError as error:
         return [f"`{'.'.join(map(str, one['loc']))}`: {one['msg'].lower()}" for one in error.errors()]
-    return []
+    return services.unknown_areas(entry, earlier) if table == "services" else []
 
 
 def _unknown_base(entry: Any, names: set[str]) -> list[str]:

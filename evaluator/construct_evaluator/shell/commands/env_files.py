@@ -41,10 +41,10 @@ def note_hidden_values(call: Call) -> None:
         if isinstance(path, str) and facts["extent"] == "file" and call.names_env_file(str(facts["name"])):
             text = line.texts.get(path) or line.world.text(path)
             if text is not None or line.kind(path) is None:
-                facts["loaded"] = _drops_values(call, _settings(text or ""))
+                facts["loaded"] = drops_values(call, settings_in(text or ""))
 
 
-def _settings(text: str) -> list[str] | None:
+def settings_in(text: str) -> list[str] | None:
     """The lines that hold a value. None if one is neither a setting nor a comment, as in a long value."""
     settings = []
     for line in text.splitlines():
@@ -59,7 +59,8 @@ def _settings(text: str) -> list[str] | None:
     return None if MARK in text else settings
 
 
-def _drops_values(call: Call, settings: list[str] | None) -> bool:
+def drops_values(call: Call, settings: list[str] | None) -> bool:
+    """Whether a filter prints only the names of these settings."""
     import re
 
     from construct_evaluator.content.searching.regex_search import finds
