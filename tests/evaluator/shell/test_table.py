@@ -18,6 +18,8 @@ TABLE = builtin_table("commands")
 
 def test_every_built_in_entry_is_valid():
     for name, entry in TABLE.items():
+        if name.startswith("service/"):
+            continue  # Compiled from the `services` table.
         CommandEntry.model_validate(entry)
         assert entry.get("like", name) in TABLE
     # Under `spellings/`, a parent has only to be there.
