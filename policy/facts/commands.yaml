@@ -67,8 +67,3 @@ server:
   type: string
   unknowable: true
   doc: The MCP server.
-arguments:
-  effects: [call]
-  type: any
-  private: true
-  doc: The MCP tool's arguments.

@@ -2,6 +2,8 @@
 
 wiring:
   file: .gemini/settings.json
+  # Older settings have these, and the host may still migrate them.
+  former_switches: [[[hooks, disabled], [construct]], [[hooks, enabled], [false]]]
   grouped: true
   # Milliseconds.
   handler: {type: command, name: construct, timeout: 300000}

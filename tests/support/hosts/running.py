@@ -28,6 +28,7 @@ class Job:
     tools: Path
     path: str
     approved: dict | None = None
+    reply: str | None = None
 
 
 @dataclass
@@ -56,8 +57,13 @@ class Run:
         return self._tools[getattr(thread, "id", thread)]
 
 
-def run_host(host, project, steps, *, cwd=".", prompt="go", model=None, args=(), env=None, approved=None):
-    """`approved` is for Codex: the hash approved for each hook. Trust is then not waived."""
+def run_host(
+    host, project, steps, *, cwd=".", prompt="go", model=None, args=(), env=None, approved=None, reply=None
+):
+    """`approved` is for Codex: the hash approved for each hook. Trust is then not waived.
+
+    `reply` is a regular expression. What it finds in the tools' results is the session's second prompt.
+    """
     tool_path(host)
     project = Path(project).resolve()
     threads = spell(host, project, steps)
@@ -74,6 +80,7 @@ def run_host(host, project, steps, *, cwd=".", prompt="go", model=None, args=(),
         TOOLS,
         search_path(),
         approved,
+        reply,
     )
     sandbox = subprocess.run(
         offline(sys.executable, "-m", "tests.support.hosts.sandbox"),

@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import os
 import pickle
+import re
 import signal
 import socket
 import struct
@@ -19,6 +20,12 @@ from tests.support.hosts.setups import SETUPS
 SET_INTERFACE_FLAGS = 0x8914
 UP_AND_RUNNING = 0x41
 TIMEOUT_SECONDS = 240
+RESUMING = {
+    "codex": [],
+    "gemini": ["--resume", "latest"],
+    "opencode": ["--continue"],
+    "claude": ["--continue"],
+}
 
 
 def raise_loopback():
@@ -30,7 +37,8 @@ def raise_loopback():
 
 def run(job, scratch):
     model = Model(job.threads)
-    arguments, environment, files = SETUPS[job.host](job, serve(model))
+    url = serve(model)
+    arguments, environment, files = SETUPS[job.host](job, url)
     home, temp = scratch / "home", scratch / "tmp"
     for folder in (home, temp):
         folder.mkdir()
@@ -46,7 +54,18 @@ def run(job, scratch):
         "LANG": "C.UTF-8",
         "NO_COLOR": "1",
     }
-    with (scratch / "output").open("w") as output:
+    status = play(job, arguments, environment, scratch)
+    if job.reply:
+        job.prompt = re.search(job.reply, "\n".join(model.results.values()))[0]
+        *options, last = SETUPS[job.host](job, url)[0]
+        again = [*options, "resume", "--last", last] if job.host == "codex" else [*options, last]
+        status = play(job, again + RESUMING[job.host], environment, scratch)
+    text = (scratch / "output").read_text(errors="replace")
+    return Run(status, text, model.results, model.seen, model.tools)
+
+
+def play(job, arguments, environment, scratch):
+    with (scratch / "output").open("a") as output:
         host = subprocess.Popen(
             [job.tools / "bin" / job.host, *arguments, *job.args],
             cwd=job.cwd,
@@ -61,8 +80,7 @@ def run(job, scratch):
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(host.pid, signal.SIGKILL)
-    text = (scratch / "output").read_text(errors="replace")
-    return Run(host.returncode, text, model.results, model.seen, model.tools)
+    return host.returncode
 
 
 if __name__ == "__main__":

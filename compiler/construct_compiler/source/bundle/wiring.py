@@ -21,7 +21,8 @@ def wiring_table() -> dict[str, Any]:
                     "schema": folded(file.load_schema(), _fatal_part),
                     "refuses": list(file.refuses),
                     "max_bytes": file.max_bytes,
-                    "switches": [[one["keys"], one["when"]] for one in switches if file.path in one["files"]],
+                    "switches": [[one["keys"], one["when"]] for one in switches if file.path in one["files"]]
+                    + wiring.get("former_switches", []),
                     "variables": wiring.get("fragile_variables", []),
                     "in_place": wiring.get("trusted_by_position", False),
                 }

@@ -84,7 +84,13 @@ def _negated(words: list[str]) -> list[bool]:
     for at, word in enumerate(words):
         marks.append(bool(negation))
         previous = words[at - 1] if at else ""
-        if word in _NEW_CLAUSE or (word == "and" and negation in _NARROW) or word == previous == "\n":
+        is_correction = word == "actually" and previous in _PAUSES
+        if (
+            is_correction
+            or word in _NEW_CLAUSE
+            or (word == "and" and negation in _NARROW)
+            or word == previous == "\n"
+        ):
             negation, is_spread = "", False
         elif word in _PAUSES:
             # "Do not, for any reason, push", and "Never do these:" above a list.
