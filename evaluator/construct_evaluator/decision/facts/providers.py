@@ -55,6 +55,12 @@ def providers_beside(name: str) -> dict[str, Callable[..., Any]]:
     if name in ["lines", "find-all", "lowered"]:
         from construct_evaluator.decision.facts import measures
         return {"lines": measures.lines, "find-all": measures.find_all, "lowered": measures.lowered}
+    if name in ["asked", "read-earlier", "skill-loaded", "failed", "earlier", "alongside", "awaits-prompt",
+                "arguments"]:
+        from construct_evaluator.decision.facts import order
+        return {"asked": order.asked, "read-earlier": order.read_earlier, "skill-loaded": order.skill_loaded,
+                "failed": order.failed, "earlier": order.earlier, "alongside": order.alongside,
+                "awaits-prompt": order.awaits_prompt, "arguments": order.arguments}
     if name in ["tracked", "on-base-branch", "code-owners", "lines-changed"]:
         from construct_evaluator.decision.facts import repository
         return {"tracked": repository.tracked, "on-base-branch": repository.on_base_branch,
@@ -66,6 +72,12 @@ def providers_beside(name: str) -> dict[str, Callable[..., Any]]:
                 "stdout": setting.stdout, "redirected-to": setting.redirected_to,
                 "piped-to": setting.piped_to, "piped-from": setting.piped_from,
                 "wrapped-in": setting.wrapped_in, "program-path": setting.program_path}
+    if name in ["keeps-hooks"]:
+        from construct_evaluator.decision.facts import wiring
+        return {"keeps-hooks": wiring.keeps_hooks}
+    if name in ["destinations"]:
+        from construct_evaluator.decision.facts.packs import dataflow
+        return {"destinations": lambda *given, **named: dataflow.destinations(*given, **named, connecting=["ssh", "mosh", "sftp", "ftp", "lftp", "telnet", "nc", "ncat", "netcat", "dig", "nslookup", "host", "ping"], copying=["scp", "rsync", "rclone"])}
     if name in ["comments-saying", "lacks-header", "newest", "unmet-criteria", "pull-request-gaps"]:
         from construct_evaluator.decision.facts.packs import discipline
         return {"comments-saying": discipline.comments_saying, "lacks-header": discipline.lacks_header,

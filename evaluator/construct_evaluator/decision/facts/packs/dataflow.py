@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 _URL = re.compile(r"\b(?:https?|wss?|s?ftp|s3|gs)://[^\s'\"`)]*")
 _SOCKET = re.compile(r"(?i)\b(?:tcp|udp|openssl)[46]?(?:-connect)?:([\w.-]+)")
-_DEVICE = re.compile(r"^/dev/(?:tcp|udp)/([^/]+)")
 # As in `user@host:path`.
 _REMOTE_PATH = re.compile(r"[^/:]+:")
 
@@ -26,8 +25,6 @@ def destinations(scope: FactScope, *, connecting: list[str], copying: list[str])
     elif effect.kind == "push":
         # A remote's name stands for a place that a person set up.
         places = _remote_paths([effect.facts.get("remote", "")])
-    elif effect.kind == "write":
-        places = _DEVICE.findall(str(effect.facts["absolute"]))
     else:
         places = _named_by_command(effect.facts, connecting, copying)
     unknown = next((place for place in places if isinstance(place, Unknown)), None)
