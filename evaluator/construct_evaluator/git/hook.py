@@ -21,6 +21,7 @@ from construct_evaluator.git.judging.commits import (
 from construct_evaluator.git.repository import Repository
 from construct_evaluator.model.effects import Actor
 from construct_evaluator.state.folder.location import load_bundle
+from construct_evaluator.state.session.handover import use_up
 from construct_evaluator.system.git import GitError, git
 from construct_evaluator.system.layout import LAUNCHER
 from construct_evaluator.system.processes import ProcessError, run
@@ -45,7 +46,9 @@ def main(argv: list[str]) -> int:
             updates = os.fsdecode(sys.stdin.buffer.read())
             report = judge_push(repository, load_bundle(repository.root), argument, updates)
         else:
-            report = _judge_commit(repository, _message_in(argument))
+            message = _message_in(argument)
+            report = _judge_commit(repository, message)
+            use_up(repository.root, "commit", message)
     except (GitError, BundleError) as error:
         repair = ". Run `construct sync`." if isinstance(error, BundleError) else ""
         print(f"construct: this change could not be checked: {error}{repair}", file=sys.stderr)

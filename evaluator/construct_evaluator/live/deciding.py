@@ -30,6 +30,12 @@ def decide_for(history: History, whole: History) -> Decision:
 
     event, bundle, world = history.event, history.bundle, history.world
     decision = decide(bundle, event.effects, world, Actor(event.agent or None), enough=GATES_HEARD)
+    if (history.tracked_commands or history.remembered) and decision.verdict != "deny":
+        for effect, used in zip(event.effects, decision.facts):
+            if effect.kind in ("commit", "push"):
+                from construct_evaluator.state.session.handover import hand_over
+
+                hand_over(world.root, effect, used)
     if whole.skips_git_hook():
         from construct_evaluator.live.git_hook_stand_in import judge_commit
 

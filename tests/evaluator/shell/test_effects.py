@@ -246,3 +246,29 @@ def test_zsh_s_redirections_write_their_file(operator, space):
 def test_where_a_line_leaves_the_shell(command, folders):
     places = final_places(command, ["/repo"], project_world(), builtin_table("commands"))
     assert [place[0] and os.path.normpath(place[0]) for place in places] == folders
+
+
+@pytest.mark.parametrize(
+    ("command", "guarded"),
+    [
+        ("[ -f .env ] || cp .env.example .env", True),
+        ("test ! -e .env && cp .env.example .env", True),
+        ("if [[ ! -s .env ]]; then echo A=1 > .env; fi", True),
+        ("if ! [ -f ./.env ]; then (cd src && cp a ../.env); fi", True),
+        ("[ -f .env ] && exit; cp .env.example .env", True),
+        ("[ -d docs ] || cp README.md docs/index.md", True),
+        ("[ -f .env ] && cp .env.example .env", False),
+        ("[ -f .env ] || echo missing; cp .env.example .env", False),
+        ("[ -f README.md ] || cp .env.example .env", False),
+        ("[ -d .env ] || cp .env.example .env", False),
+        ("[ -f .env ] && make || cp .env.example .env", False),
+        ("[[ -f .env && -f other ]] || cp .env.example .env", False),
+    ],
+)
+def test_a_write_that_happens_only_where_nothing_is(command, guarded):
+    assert facts_of(command, "write")[-1].get("if_missing", False) == guarded
+
+
+def test_only_a_redirection_that_empties_a_file_overwrites_it():
+    writes = facts_of("echo > README.md; echo >> package.json; echo > new.txt", "write")
+    assert [facts.get("overwrites", False) for facts in writes] == [True, False, False]

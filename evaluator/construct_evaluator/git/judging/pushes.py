@@ -16,6 +16,7 @@ from construct_evaluator.git.repository import Repository
 from construct_evaluator.model.effects import Actor, Effect
 from construct_evaluator.model.findings import Finding
 from construct_evaluator.state.disk import LiveWorld
+from construct_evaluator.state.session.handover import handed_over, use_up
 from construct_evaluator.system.git import GitError, answer, git
 
 _ACTOR = Actor(None, "commit")
@@ -38,6 +39,8 @@ def judge_push(repository: Repository, bundle: Bundle, remote: str, updates: str
             "push",
             {"branch": branch, "remote": remote, "forced": forced, "deleted": deleted, "revision": new},
         )
+        world.given = handed_over(repository.root, "push", branch)
+        use_up(repository.root, "push", branch)
         judged = Judged("", "", 0)
         judged.decision = decide(bundle, [push], world, _ACTOR)
         if judged.decision.findings and not deleted:
