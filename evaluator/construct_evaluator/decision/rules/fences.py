@@ -64,11 +64,28 @@ def _inside(pattern_lists: list[list[str] | None], scope: Scope) -> Truth:
         return True
     patterns = [pattern for listed in pattern_lists for pattern in listed or ()]
     if scope.effect.kind in FILE_EFFECTS:
-        return facts["zone"] == "temp" or within(patterns, scope.effect, scope.world)
+        inside = facts["zone"] == "temp" or within(patterns, scope.effect, scope.world)
+        return inside is True or _clears_a_build(scope) or inside
     # What a wrapper runs is an effect of its own, and `cd` and its like run nothing.
     if facts.get("wrapper") or facts.get("inert"):
         return True
     return subject_matches(patterns, scope)
+
+
+def _clears_a_build(scope: Scope) -> bool:
+    """Whether it deletes what git ignores and a tool makes again, as anyone who runs tests may have to."""
+    facts, world = scope.effect.facts, scope.world
+    if facts.get("action") != "delete" or facts["zone"] != "project" or "unplaced" in facts:
+        return False
+    from construct_evaluator.decision.matching.rebuilt import NEVER, Rebuilt, steps_of
+
+    rebuilt, path = Rebuilt(scope.bundle.table("rebuilt"), world), scope.effect.known_path
+    relative = world.relative(path) or "."
+    top, steps = path.removesuffix(relative), steps_of(relative, world.kind(path) != "file")
+    conditions = list(map(rebuilt.condition, steps))
+    return NEVER not in conditions and any(
+        condition and world.ignored(top + "".join(steps[:end])) for end, condition in enumerate(conditions, 1)
+    )
 
 
 def _listed(patterns: list[str] | None) -> str:
