@@ -76,6 +76,8 @@ def save_text(
         text = (hole("cat") if before is None else before) + text
     if MARK not in text:
         facts["content"] = text
+    elif appends:
+        facts["removed"] = ""
     line.spend(0, len(text))
     write_file(line, path, cwd, **facts)
     line.texts[line.file_key(path, cwd)] = text
