@@ -30,7 +30,9 @@ class Rule:
         return json.dumps([self.kind, self._unworded(self.document)], sort_keys=True)
 
     def _unworded(self, part: dict[str, Any]) -> dict[str, Any]:
-        plain = {name: value for name, value in part.items() if name not in _WORDING}
+        # What a trigger tells is what it does.
+        wording = ("id", "source", "hint") if self.kind == "trigger" else _WORDING
+        plain = {name: value for name, value in part.items() if name not in wording}
         for name in plain.keys() & {"on", "lines", "require", "ensure"}:
             plain[name] = [self._unworded(one) for one in plain[name]]
         for name in plain.keys() & _UNORDERED:
@@ -40,7 +42,7 @@ class Rule:
     def effects(self) -> list[str]:
         if self.kind == "contract":
             return [kind for kind, names in SIDES.items() if any(self.document[name] for name in names)]
-        lines = self.document["on" if self.kind == "gate" else "lines"]
+        lines = self.document["lines" if self.kind == "fence" else "on"]
         kinds = [line["effect"] for line in lines]
         if self.kind == "fence":
             kinds.append("dispatch")  # A fence forbids every dispatch that it does not allow.

@@ -8,7 +8,7 @@ from construct_evaluator.bundle.format import KEYED_TABLES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Mapping
+    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
     from typing import Any
 
     from construct_evaluator.bundle.cache_file import CacheFile
@@ -58,6 +58,9 @@ class LazyTable(_Mapping):
 class Bundle:
     """A bundle document, with the rules of the user's own tier added to it."""
 
+    # In a run, the folder of the sealed copy that this was read from.
+    sealed = ""
+
     def __init__(self, document: Any, user_document: Any = None) -> None:
         from construct_evaluator.bundle.packing import pack
 
@@ -91,6 +94,10 @@ class Bundle:
     def section(self, name: str) -> Any:
         """A top-level value of the document, such as `profile`, `records` or `settings`; None if absent."""
         return self._shared(f"section {name}")
+
+    def followed(self) -> Sequence[str]:
+        """The kinds of effect that triggers follow."""
+        return (self.section("history") or {}).get("followed", ())  # type: ignore[no-any-return]
 
     def table(self, name: str) -> Mapping[str, Any]:
         part = self._shared

@@ -6,7 +6,7 @@ import os
 
 from construct_evaluator.bundle.format import BUNDLE_PATH, BundleError
 from construct_evaluator.live.deciding import decide_for, note_start
-from construct_evaluator.live.moments.after import judge_edits, record_runs
+from construct_evaluator.live.moments.after import fire_triggers, judge_edits, record_runs
 from construct_evaluator.live.moments.before import note_call
 from construct_evaluator.model.effects import FILE_EFFECTS, Effect, is_opaque
 from construct_evaluator.model.events import AFTER, BEFORE, Event
@@ -43,8 +43,9 @@ def conclude_in(other: History, history: History, decision: Decision) -> None:
     elif other.event.moment == AFTER:
         found = Decision()
         judge_edits(other, found)
-        decision.findings += _merged(history, other, decision, found.findings)
         record_runs(other, None)
+        fire_triggers(other, other.world.root, found)
+        decision.findings += _merged(history, other, decision, found.findings)
 
 
 def _visit(history: History, roots: set[str], findings: list[Finding]) -> list[History]:

@@ -58,7 +58,9 @@ def write_seat(folder: Path, seat: dict[str, Any], policy: Mapping[str, Any]) ->
 
 
 def _read_seat(folder: Path) -> tuple[dict[str, Any], Bundle]:
-    return json.loads((folder / _SEAT_FILE).read_bytes()), read_bundle(str(folder), state=str(folder))
+    bundle = read_bundle(str(folder), state=str(folder))
+    bundle.sealed = str(folder)
+    return json.loads((folder / _SEAT_FILE).read_bytes()), bundle
 
 
 def _respond(folder: Path, data: dict[str, Any], host: str, moment: str) -> tuple[dict[str, Any], str]:

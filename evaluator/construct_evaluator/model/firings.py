@@ -15,13 +15,22 @@ EVERY_PATH = "paths"
 
 
 class Firing:
-    """One program to run, or one text to tell, with the effects that led to it."""
+    """A trigger that one effect set off.
 
-    def __init__(
-        self, trigger: dict[str, Any], effect: Effect, argv: list[str], text: str, hint: str
-    ) -> None:
+    words    The program and its arguments, with None where every path goes. Empty if it runs nothing.
+    refusal  Why the program must not be run.
+    paths    The files that set it off, each safe as an argument.
+    """
+
+    def __init__(self, trigger: dict[str, Any], effect: Effect) -> None:
         self.trigger = trigger
-        self.effects = [effect]
-        self.argv = argv
-        self.text = text
-        self.hint = hint
+        self.effect = effect
+        self.words: list[str | None] = []
+        self.refusal = ""
+        self.paths: list[str] = []
+        self.text = ""
+        self.hint: str = trigger.get("hint", "")
+
+    @property
+    def argv(self) -> list[str]:
+        return [one for word in self.words for one in (self.paths if word is None else [word])]

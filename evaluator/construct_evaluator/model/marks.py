@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 # Programs read a word that starts so as an option, a file of options or a command.
 OPTION_STARTS = ("-", "+", "@")
+MAX_ARGUMENT = 32 * 1024
 
 
 def parameters_of(fact: Mapping[str, Any]) -> list[str]:

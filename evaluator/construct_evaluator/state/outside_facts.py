@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import time
 
-from construct_evaluator.model.marks import OPTION_STARTS, as_operand, filled, parameters_of
+from construct_evaluator.model.marks import MAX_ARGUMENT, OPTION_STARTS, as_operand, filled, parameters_of
 from construct_evaluator.model.truth import Unknown
 from construct_evaluator.state.folder.location import state_path
 from construct_evaluator.state.notes import ANSWERS_KEPT, load, try_save
 from construct_evaluator.system import jsonio
 from construct_evaluator.system.checkouts import find_checkout
+from construct_evaluator.system.environment import colourless
 from construct_evaluator.system.files import age, change_stamp, key_of
 
 TYPE_CHECKING = False
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 # For all the facts of one event together, so that slow tools cannot run the hook into its deadline.
 MAX_SECONDS = 5.0
 MAX_OUTPUT = 1024 * 1024
-MAX_ARGUMENT = 32 * 1024
 
 
 class OutsideFacts:
@@ -73,7 +73,7 @@ class OutsideFacts:
         started = time.monotonic()
         seconds = round(min(fact["timeout"], self._seconds_left), 2)
         try:
-            finished = run(argv, self._root, timeout=seconds, env=_colourless(), limit=MAX_OUTPUT)
+            finished = run(argv, self._root, timeout=seconds, env=colourless(), limit=MAX_OUTPUT)
         except ProcessError as error:
             return {"cause": str(error)}
         finally:
@@ -85,12 +85,6 @@ class OutsideFacts:
             return {"value": jsonio.loads(text)}
         except ValueError:
             return {"value": text}
-
-
-def _colourless() -> dict[str, str]:
-    """JSON in colour does not parse, and the gates that read it would say nothing."""
-    forcing = ("CLICOLOR_FORCE", "FORCE_COLOR", "GH_FORCE_TTY")
-    return {name: value for name, value in os.environ.items() if name not in forcing} | {"NO_COLOR": "1"}
 
 
 def _stamp(root: str, argument: Any) -> str:

@@ -23,11 +23,11 @@ _SLOTS = 4
 
 
 def own_gates(compilation: Compilation) -> Iterator[tuple[Gate, Rule]]:
-    """The project's first MAX_GATES gates, if its policy has no errors."""
+    """The project's first MAX_GATES gates as they are written, if its policy has no errors."""
     outside = compilation.bundle["records"].get("fact", {})
     checked = [] if errors_in(compilation.policy.diagnostics) else compilation.policy.checked
     own = (one for one in checked if one.rule.tier == "project")
-    gates = [(one.rule, one.lowered) for one in own if isinstance(one.rule, Gate)]
+    gates = [(one.rule, one.unadjusted) for one in own if isinstance(one.rule, Gate)]
     return ((gate, Rule("gate", lowered, outside)) for gate, lowered in gates[:MAX_GATES])
 
 

@@ -37,7 +37,7 @@ class Coverage:
         for checked in self._own.get(owner, []) if isinstance(owner, model.Rule) else self.rules:
             for effect in effects if checked.leaves else ():
                 scope = Scope(effect, actor, world, bundle)
-                (self._gate if checked.rule.kind == "gate" else self._contract)(checked.lowered, scope)
+                (self._gate if "on" in checked.lowered else self._contract)(checked.lowered, scope)
 
     def _gate(self, gate: dict[str, Any], scope: Scope) -> None:
         for trigger in gate["on"]:

@@ -1,5 +1,6 @@
 """Runs `test` lines and scenarios through the evaluator that hooks use."""
 
+import shlex
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,6 +13,7 @@ from construct_compiler.source.language import model
 from construct_compiler.source.language.resolving.policy import Checked
 from construct_evaluator.bundle.dates import versions_of
 from construct_evaluator.decision.decide import decide
+from construct_evaluator.decision.rules.firing import firings_of
 from construct_evaluator.model.effects import Effect
 from construct_evaluator.model.findings import Finding
 from construct_evaluator.model.verdicts import strictest
@@ -67,8 +69,28 @@ class Runner:
             return Result(rule, test, skipped="the rule is disabled")
         if rule.tier == "builtin" and checked.lets & self._replaced:
             return Result(rule, test, skipped="the project redefines a `let` that the rule uses")
+        if isinstance(rule, model.Trigger):
+            return Result(rule, test, self._misfire(test, rule))
         failure = self._failure(test, rule, lambda found: (found.kind, found.rule) == (rule.kind, rule.id))
         return Result(rule, test, failure)
+
+    def _misfire(self, test: model.Test, trigger: model.Trigger) -> Diagnostic | None:
+        """Only whether the trigger fires is asked. Its program is never run."""
+        step, trial = test.steps[-1], [*self._trials.of(test, trigger)][-1]
+        effects, world, actor = trial.staged(self._as_written)
+        firings = firings_of(self._as_written, effects, world, actor.agent)
+        own = [one for one in firings if one.trigger["id"] == trigger.id]
+        self.coverage.note(trigger, [], effects, actor, world, self._as_written)
+        self.coverage.fired |= {(trigger.kind, trigger.id) for _ in own}
+        refusal = next((one.refusal for one in own if one.refusal), "")
+        outcome = "a refusal" if refusal else "fires" if own else "pass"
+        if step.verdict is None or outcome == step.verdict.text:
+            return None
+        message = f"expected `{step.verdict.text}` from `{trigger.id}`, and got `{outcome}`"
+        why = refusal or (
+            own[0].text or f"it would run {shlex.join(own[0].argv)}" if own else _why([], effects)
+        )
+        return Diagnostic("test-failed", message, step.span, why)
 
     def _scenario(self, scenario: model.Scenario) -> Result:
         builtin = scenario.tier == "builtin"

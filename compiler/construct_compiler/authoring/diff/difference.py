@@ -8,7 +8,7 @@ from typing import Any
 from construct_compiler.analysis.rule_meaning import Rule, rules_in
 from construct_compiler.analysis.solver.search import Judgement, Search
 from construct_compiler.analysis.testing.trials import Trial, WrittenTrials
-from construct_compiler.authoring.diff.grants import weakened_flows, widened
+from construct_compiler.authoring.diff.grants import changed_triggers, milder_checks, weakened_flows, widened
 from construct_compiler.authoring.diff.probes import file_examples, packet_probes, place_probes
 from construct_compiler.source.compile import Compilation
 from construct_evaluator.bundle.policy import Bundle
@@ -109,7 +109,8 @@ def compare(old: Side, new: Side, today: str) -> Difference:
         for name in _changed_tables(old, new)
     ]
     undecided += _changed_evaluator(old, new)
-    undecided += sorted(weakened_flows(old.document, new.document))
+    for changes in (weakened_flows, changed_triggers, milder_checks):
+        undecided += sorted(changes(old.document, new.document))
     if old.compilation and new.compilation:
         undecided += sorted(widened(old.compilation, new.compilation))
     tightened, open_questions = _Direction(new, old, today, wanted=1).run()

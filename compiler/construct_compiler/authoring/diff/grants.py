@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+from construct_compiler.analysis.rule_meaning import Rule
 from construct_compiler.source.compile import Compilation
 from construct_compiler.source.config import Config
 from construct_compiler.source.corpus.model import Item, Specialist
+from construct_evaluator.bundle.dates import versions_of
 
 # Front matter by which some host widens what an agent, a skill or a command may do unasked.
 _GRANTING_KEYS = (
@@ -56,6 +58,32 @@ def _has_more_tools(old: Specialist, new: Specialist) -> bool:
 def _grants(item: Item | None, key: str) -> dict[str, Any]:
     """The key's value for each host that gets it."""
     return {host: keys[key] for host, keys in item.native.items() if key in keys} if item else {}
+
+
+def changed_triggers(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
+    """From two bundles. A trigger gives no verdict, but it runs a program unasked, or checks the work."""
+
+    def by_meaning(bundle: dict[str, Any]) -> dict[str, dict[str, Any]]:
+        outside = bundle.get("records", {}).get("fact", {})
+        return {Rule("trigger", one, outside).meaning: one for one in bundle.get("triggers", ())}
+
+    before, after = by_meaning(old), by_meaning(new)
+    changed = [one for meaning, one in after.items() if meaning not in before]
+    for trigger in changed:
+        if "run" in trigger:
+            yield f"the trigger `{trigger['id']}` is new or changed, and runs {_quoted(trigger['message'])}"
+    for meaning, trigger in before.items():
+        if meaning not in after and not any("run" in one and one["id"] == trigger["id"] for one in changed):
+            yield f"the trigger `{trigger['id']}` is gone or changed"
+
+
+def milder_checks(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
+    """From two bundles. No rule stands for Construct's own checks, so no witness is sought."""
+    is_mild = (
+        one.get("observe") or one.get("verdict") == "warn" for one in versions_of(new.get("checks", {}))
+    )
+    if any(is_mild) and old.get("checks") != new.get("checks"):
+        yield "`adjust all` also makes Construct's own checks milder"
 
 
 def weakened_flows(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:

@@ -13,8 +13,9 @@ from construct_compiler.base.diagnostics import Span
 from construct_compiler.source.corpus.model import Corpus
 from construct_compiler.source.language import model
 from construct_compiler.source.language.checking.conditions import as_written
+from construct_compiler.source.language.resolving.adjustments import EVERYTHING
 from construct_compiler.source.language.resolving.policy import Policy
-from construct_compiler.source.language.syntax.keywords import DECLARATIONS, LINES
+from construct_compiler.source.language.syntax.keywords import ADJUSTMENTS, DECLARATIONS, LINES, OUTCOMES
 from construct_compiler.source.language.syntax.scanning import code_only
 from construct_compiler.source.language.vocabulary import facts, family
 from construct_compiler.source.records.kinds import model_of, record_kinds
@@ -70,7 +71,12 @@ class Symbols:
     def _after(self, line: str, kind: str) -> list[Symbol]:
         """Where the words just typed leave only one kind of name."""
         if re.search(r"\b(test|unknown) +$", line):
-            return _keywords(VERDICTS)
+            return _keywords(OUTCOMES if kind == "trigger" else VERDICTS)
+        if re.match(r"adjust +$", line):
+            packs = [Symbol(name, "pack") for name in builtin_packs()]
+            return [*_keywords([EVERYTHING]), *packs, *self._declared(model.Rule)]
+        if re.match(r"adjust +[\w-]+ +to +$", line):
+            return _keywords(ADJUSTMENTS)
         if re.search(r"\b(on|allow|after|test +\w+( +as +[\w-]+)?) +$", line) or (
             kind in ("fence", "scenario") and re.search(r"\b(deny|ask|warn|pass) +$", line)
         ):
@@ -101,8 +107,10 @@ class Symbols:
             yield from _keywords(LINES.get(kind) or _keys(kind))
         else:
             yield from self._declared(model.Let)
-            if kind in ("gate", "contract") and not re.match(r" *on ", line):
-                effects = tuple(re.findall(r"\bon +(\w+)", body)) if kind == "gate" else ("dispatch", "stop")
+            if kind in ("gate", "trigger", "contract") and not re.match(r" *on ", line):
+                effects = (
+                    ("dispatch", "stop") if kind == "contract" else tuple(re.findall(r"\bon +(\w+)", body))
+                )
                 yield from _facts(effects)
                 yield from (one for one in self._declared(model.Record) if one.detail == "fact")
                 yield from _keywords(["and", "or", "not", "in", "all", "any"])

@@ -104,7 +104,14 @@ def _pin(project: Project, name: str, url: str, revision: str, path: str, as_jso
     }
     lines = [f"The pack `{name}` is pinned to {pin.commit[:12]}. Read the diff before you commit it."]
     lines += [f"When a hook needs it, its fact `{id}` runs: {shlex.join(run)}" for id, run in runs.items()]
-    conclude(report, as_json, "\n".join(lines), pack={"name": name, **asdict(pin), "facts": runs})
+    triggers = {
+        one.rule.id: one.lowered["message"]
+        for one in policy.checked
+        if "run" in one.lowered and one.rule.span.path.startswith(f"{name}:")
+    }
+    lines += [f"After a tool call, its trigger `{id}` runs: {run}" for id, run in triggers.items()]
+    pack = {"name": name, **asdict(pin), "facts": runs, "triggers": triggers}
+    conclude(report, as_json, "\n".join(lines), pack=pack)
 
 
 def _existing(project: Project, name: str) -> PackPin:

@@ -17,6 +17,7 @@ from construct_compiler.source.compile import Compilation
 from construct_compiler.source.corpus.model import Item
 from construct_compiler.source.corpus.prompt_size import configured_cap, long_prompts
 from construct_compiler.source.host_tables.targets import target
+from construct_evaluator.bundle.dates import versions_of
 
 
 def emit_hosts(compilation: Compilation) -> tuple[list[Output], list[Diagnostic]]:
@@ -72,6 +73,8 @@ def _members(compilation: Compilation) -> list[Member]:
 
 
 def _forbids_writing(fence: dict[str, Any]) -> bool:
+    if any(one.get("observe") or one.get("verdict", "deny") != "deny" for one in versions_of(fence)):
+        return False
     lines = [line for line in fence["lines"] if line["effect"] == "write"]
     if any(line["verdict"] == "deny" and line["patterns"] in (None, ["**"]) for line in lines):
         return True

@@ -6,6 +6,7 @@ from construct_compiler.base.diagnostics import Diagnostic, Failure, errors_in
 from construct_compiler.base.files.disk import Disk
 from construct_compiler.base.project import Project
 from construct_compiler.output.checks.checkout import require_checked_out, require_shared, require_sources
+from construct_compiler.output.checks.observing import observed_groups
 from construct_compiler.output.emit.generated import folding_blocks, generated_files
 from construct_compiler.output.emit.host_files import emit_hosts
 from construct_compiler.output.emit.settings.hooks import wire_hooks
@@ -34,4 +35,6 @@ def render_project(project: Project, user_tier: bool = True, config: Config | No
     outputs = [*generated_files(compilation, disk), *host_files, *hooks, *folding_blocks(disk, host_files)]
     require_checked_out(disk, (output.path for output in (*host_files, *hooks)))
     outputs = with_local_wiring(outputs, compilation.config)
-    return Rendering(compilation, outputs, compilation.diagnostics + gaps)
+    return Rendering(
+        compilation, outputs, [*compilation.diagnostics, *gaps, *observed_groups(compilation.policy)]
+    )

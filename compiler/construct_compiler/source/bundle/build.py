@@ -36,7 +36,7 @@ def build_bundle(
     }
     every_rule = [one.lowered for one in policy.checked]
     specialists = [corpus.specialists[name] for name in policy.roster]
-    rules["fences"] += implied_fences(specialists, hosts)
+    rules["fences"] += [fence | policy.checks for fence in implied_fences(specialists, hosts)]
     listed_skills = {skill for one in specialists for skill in one.skills}
     return _sealed(
         {

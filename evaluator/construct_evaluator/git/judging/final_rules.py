@@ -27,12 +27,13 @@ if TYPE_CHECKING:
 # Stands for the built-in final gates, where the whole policy goes and has none of its own.
 POLICY_REMOVED = "policy-removed"
 _FILES = (BUNDLE_PATH, CONFIG)
+_KINDS = ("gate", "fence", "contract", "trigger")
 
 
 def judge_losses(repository: Repository, base: str, head: str, report: Report) -> None:
     """Compares the ends of the range, since a merge can drop a rule without editing anything itself."""
     start = answer(repository.top, "merge-base", base, head) or base
-    in_force = _final_rules({kind: report.bundle.section(kind) for kind in ("gates", "fences", "contracts")})
+    in_force = _final_rules({f"{kind}s": report.bundle.section(f"{kind}s") for kind in _KINDS})
     waived: dict[str, str] = {}
     for judged in report.judged:
         waived.update(reasoned_waivers(judged.message))
@@ -86,8 +87,8 @@ def _finding(rule: Document, cause: str) -> Finding:
 def _final_rules(document: Document) -> dict[str, Document]:
     return {
         f"{kind} {rule['id']}": rule
-        for kind in ("gate", "fence", "contract")
-        for rule in document[f"{kind}s"]
+        for kind in _KINDS
+        for rule in document.get(f"{kind}s") or ()
         if rule.get("final")
     }
 

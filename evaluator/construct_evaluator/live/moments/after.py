@@ -17,14 +17,16 @@ if TYPE_CHECKING:
 def after_call(history: History, decision: Decision) -> None:
     watch = load(history.watch_path())
     judge_edits(history, decision)
-    # The call's effects may look harmless by now, so its end is noted whatever they are.
-    if any(effect.kind in ("run", "write", "call") for effect in history.event.effects):
-        history.note_activity("end", history.call_key())
     if watch and history.is_fenced():
         from construct_evaluator.state.hidden_writes import strays
 
         decision.findings += strays.after_call(history, watch)
     record_runs(history, watch)
+    # What a formatter changes is part of the call, but comes too late to be taken for a stray.
+    fire_triggers(history, history.world.project, decision)
+    # The call's effects may look harmless by now, so its end is noted whatever they are.
+    if any(effect.kind in ("run", "write", "call") for effect in history.event.effects):
+        history.note_activity("end", history.call_key())
     _tell_of_undo(history, decision)
     # What goes on in the background may write later, so its watch stays until the actor stops.
     if watch and not _goes_on(history.event):
@@ -37,6 +39,13 @@ def judge_edits(history: History, decision: Decision) -> None:
 
         remove(history.edit_path())
         judge_after(history, note, decision.findings)
+
+
+def fire_triggers(history: History, home: str, decision: Decision) -> None:
+    if history.bundle.followed():
+        from construct_evaluator.live.moments.triggers.following import follow_call
+
+        decision.findings += follow_call(history, home)
 
 
 def record_runs(history: History, watch: dict[str, Any] | None) -> None:

@@ -24,8 +24,11 @@ def watch_call(history: History, decision: Decision) -> None:
             decision.findings.append(scripts_not_compared(history, error))
     except OSError:
         if held:
+            from construct_evaluator.decision.rules.adjusted import adjust_check
+
             message = "What this command writes could not be held to the fence."
-            decision.findings.append(Finding("hidden-writes", "check", "deny", message, Effect("start")))
+            finding = Finding("hidden-writes", "check", "deny", message, Effect("start"))
+            decision.findings.append(adjust_check(finding, history.bundle, history.world))
         raise
 
 

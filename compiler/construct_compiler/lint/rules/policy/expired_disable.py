@@ -1,4 +1,4 @@
-"""A `disable` is past its date, so the rule is in force again."""
+"""A `disable` or an `adjust` is past its date, so the rule is in force again as it was."""
 
 from datetime import date
 
@@ -6,10 +6,12 @@ from construct_compiler.lint.rule import Compilation, PolicyFinding, PolicyFindi
 
 
 def check_policy(compilation: Compilation) -> PolicyFindings:
-    for disable in compilation.policy.disables:
-        if disable.until and disable.until < date.today():
-            message = f"`{disable.id}` was disabled until {disable.until}, and is in force again"
-            yield PolicyFinding(message, disable.span, "remove this line, or set a new date")
+    policy = compilation.policy
+    for exceptions, done in ((policy.disables, "disabled"), (policy.adjustments, "adjusted")):
+        for one in exceptions:
+            if one.until and one.until < date.today():
+                message = f"`{one.id}` was {done} until {one.until}, and is in force again"
+                yield PolicyFinding(message, one.span, "remove this line, or set a new date")
 
 
 RULE = Rule("warning", check_policy=check_policy)

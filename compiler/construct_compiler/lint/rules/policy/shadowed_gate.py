@@ -9,7 +9,9 @@ def check_policy(compilation: Compilation) -> PolicyFindings:
         return
     from construct_compiler.analysis.solver.useless_gates import own_gates, shadowed_by
 
-    gates, bundle = list(own_gates(compilation)), compilation.loaded()
+    # While a gate is adjusted, one that it shadows may be needed.
+    adjusted = {one.rule for one in compilation.policy.checked if one.lowered is not one.unadjusted}
+    gates, bundle = [one for one in own_gates(compilation) if one[0] not in adjusted], compilation.loaded()
     peers = {rule.id: rule for _, rule in gates}
     for gate, rule in reversed(gates):
         shadows = shadowed_by(rule, peers, bundle)

@@ -8,7 +8,7 @@ from construct_compiler.lint.rule import Compilation, PolicyFinding, PolicyFindi
 
 def check_policy(compilation: Compilation) -> PolicyFindings:
     for one in compilation.policy.checked:
-        written = getattr(one.rule, "triggers", None) or getattr(one.rule, "lines", ())
+        written = getattr(one.rule, "on", None) or getattr(one.rule, "lines", ())
         lowered = one.lowered.get("on") or one.lowered.get("lines", ())
         for trigger, line in zip(written if one.rule.tier == "project" else (), lowered, strict=False):
             if line["effect"] in ("read", "write") and line.get("verdict") != "allow":

@@ -1,4 +1,4 @@
-"""A gate, fence or contract has no `test` line, and no scenario makes it fire."""
+"""A rule has no `test` line, and no scenario makes it fire."""
 
 from dataclasses import replace
 
@@ -16,6 +16,8 @@ def check_policy(compilation: Compilation) -> PolicyFindings:
             advice = (
                 "add a `test deny ...` line for what it stops, and a `test pass ...` line for what it allows"
             )
+            if rule.kind == "trigger":
+                advice = "add a `test fires ...` line for what it follows"
             yield PolicyFinding(f"the {rule.kind} `{rule.id}` has no test", rule.name.span, advice)
 
 

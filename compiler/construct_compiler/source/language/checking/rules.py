@@ -15,7 +15,7 @@ from construct_compiler.source.language.checking.conditions import (
 from construct_compiler.source.language.checking.fixed_values import check_pattern, check_unfilled
 from construct_compiler.source.language.checking.lets import as_list
 from construct_compiler.source.language.checking.scope import Scope
-from construct_compiler.source.language.checking.triggers import lower_actions
+from construct_compiler.source.language.checking.triggers import lower_actions, needs_of
 from construct_compiler.source.language.model import Expr, Word
 from construct_compiler.source.language.syntax.keywords import OUTCOMES, SYNONYMS
 from construct_compiler.source.language.vocabulary import (
@@ -58,6 +58,8 @@ class RuleChecker:
             self._word("hint", rule.hint, rule, lowered)
         if isinstance(rule, model.Gate):
             self._word("message", rule.message, rule, lowered)
+        if isinstance(rule, model.Trigger):
+            lowered |= needs_of(lowered)
         optional = {
             "unknown": rule.on_unknown and rule.on_unknown.text,
             "observe": rule.observe,

@@ -9,10 +9,12 @@ from typing import Any
 from construct_compiler.base.diagnostics import Span
 from construct_compiler.base.spelling import suggest
 from construct_compiler.source.language import model
-from construct_compiler.source.language.checking.conditions import lower_text
+from construct_compiler.source.language.checking.conditions import as_written, lower_text, text_of
 from construct_compiler.source.language.checking.lets import as_list
 from construct_compiler.source.language.checking.scope import Scope
 from construct_compiler.source.language.checking.templates import joined
+from construct_compiler.source.language.lowered import nodes_of_rule
+from construct_compiler.source.language.vocabulary import facts
 from construct_compiler.source.records.scripts import AS_CODE, code_at
 from construct_evaluator.model.firings import EVERY_PATH, MAX_SECONDS
 from construct_evaluator.model.texts import as_text
@@ -28,6 +30,9 @@ _MEANT = {
     "stem": "write `stem(path)`",
     "paths": 'give `"{paths}"` a string of its own, in the `run` line of a trigger on `write` or `read`',
 }
+# Groups of facts that a path answers, and those among them that ask how the file was before the write.
+_NEED_NO_TEXT = ("actors", "text", "files", "derived", "git")
+_LOOK_BACK = ("exists", "text_of")
 _SHELL_WORDS = ("|", "||", "&&", ">", ">>", "2>&1")
 
 
@@ -41,11 +46,15 @@ def lower_actions(trigger: model.Trigger, scope: Scope) -> dict[str, Any]:
         scope.fail("syntax", "a trigger has no `unknown` line", trigger.on_unknown.span, advice)
     lowered: dict[str, Any] = {}
     if trigger.program:
+        # As it is written, for those who list rules.
+        lowered["message"] = " ".join(map(_shown, trigger.program))
         lowered["run"] = _program(trigger.program, scope)
     if isinstance(trigger.tell, model.Word):
         lowered["filled"] = {"tell": _marked(trigger.tell.text, trigger.tell.span, scope)}
     elif trigger.tell:
         lowered["filled"] = {"tell": lower_text(trigger.tell, "`tell`", scope)}
+    if trigger.tell and not trigger.program:
+        lowered["message"] = as_written(trigger.tell)
     if timeout := trigger.timeout:
         lowered["timeout"] = seconds = timeout.value
         if not isinstance(seconds, int | float) or not 0 < seconds <= MAX_SECONDS:
@@ -53,6 +62,16 @@ def lower_actions(trigger: model.Trigger, scope: Scope) -> dict[str, Any]:
             advice = "the agent waits for a trigger. For a longer check, use `passed` in a gate on `stop`"
             scope.fail("bad-timeout", message, timeout.span, advice)
     return lowered
+
+
+def needs_of(trigger: dict[str, Any]) -> dict[str, bool]:
+    """`texts`: the hook must keep what files held before. `removals`: it fires where no file is left, too."""
+    named = {node[1] for node in nodes_of_rule(trigger) if node[0] in ("fact", "call")}
+    needs = {
+        "texts": any(facts()[name].group not in _NEED_NO_TEXT or name in _LOOK_BACK for name in named),
+        "removals": "action" in named or "run" not in trigger,
+    }
+    return {name: True for name, is_needed in needs.items() if is_needed}
 
 
 def _program(written: list[model.Expr], scope: Scope) -> list[list[Any]]:
@@ -77,6 +96,12 @@ def _program(written: list[model.Expr], scope: Scope) -> list[list[Any]]:
     if not words or words[0][0] == ["const", ""]:
         scope.fail("bad-program", "this names no program", written[0].span, "name one first")
     return [node for node, _ in words]
+
+
+def _shown(word: model.Expr) -> str:
+    if isinstance(word, model.Template):
+        return as_written(word)
+    return as_text(word.value) if isinstance(word, model.Constant) else f"{{{text_of(word)}}}"
 
 
 def _fixed_text(node: list[Any]) -> str:
