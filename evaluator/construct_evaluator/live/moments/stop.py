@@ -30,7 +30,7 @@ def at_stop(history: History, decision: Decision) -> None:
             finding.verdict, finding.withheld = "pass", "deny"
     # The actor has stopped: nothing holds it any more, and none of its calls is under way.
     reset_blocks(history)
-    for name in ("strays", "watches", "edits", "commits"):
+    for name in ("strays", "watches", "edits", "commits", "triggers"):
         sweep(history.own_folder(name), 0, 0)
     history.note_activity("idle")
 
