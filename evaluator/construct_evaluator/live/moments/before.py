@@ -55,6 +55,10 @@ def note_call(history: History, decision: Decision) -> None:
         from construct_evaluator.state.hidden_writes.before_edit import note_before
 
         note_before(history, edits, decision.findings)
+    if "write" in history.bundle.followed():
+        from construct_evaluator.live.moments.triggers.written import note_files
+
+        note_files(history, decision.findings)
     history.note_call()
     for target in history.event.dispatched():
         if history.tracks_changes and history.bundle.contracts(target) and not history.host_names_agents():
