@@ -56,7 +56,7 @@ loaded:
 copied-to:
   effects: [read]
   type: string
-  doc: The name of the copy, where the read only copies the file to a place in the project.
+  doc: The name of the copy, where the read only copies the file to a place on this machine.
 keyless:
   effects: [read]
   type: bool

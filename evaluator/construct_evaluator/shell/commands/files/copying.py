@@ -57,8 +57,7 @@ def _transfer(call: Call, role: str, source: str, destination: str) -> None:
     tree = is_folder and call.is_recursive()
     text = line.written_text(source, cwd)
     if role != "move" and not remote:
-        stays = role == "copy" and line.world.relative(normalise(call.absolute(destination)))
-        copied_to = shown(_base_name(destination)) if stays else ""
+        copied_to = shown(_base_name(destination)) if role == "copy" else ""
         facts: Facts = {"extent": "tree" if tree else "file", "copied-to": copied_to}
         emit(line, "read", source, cwd, **facts)
     if not (role == "sync" and (destination == "-" or _is_remote(destination))):
