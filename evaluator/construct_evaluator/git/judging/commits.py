@@ -11,6 +11,7 @@ from construct_evaluator.git.repository import Repository
 from construct_evaluator.model.effects import Actor
 from construct_evaluator.model.truth import Unknown
 from construct_evaluator.model.verdicts import Decision, strictest
+from construct_evaluator.state.session.handover import handed_over
 from construct_evaluator.state.work_tree.blobs import Blobs
 from construct_evaluator.system.plurals import counted
 
@@ -34,6 +35,8 @@ def judge_commits(
     for commit in commits:
         judged = Judged(commit.id, commit.message or "", len(commit.changes))
         waived = reasoned_waivers(judged.message)
+        if actor.layer == "commit" and not commit.id:
+            world.given = handed_over(repository.root, "commit", judged.message)
         for effect in world.effects(commit):
             judged.decision.findings += decide(bundle, [effect], world, actor, waived).findings
             content = effect.facts.pop("content", "")
