@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from construct_evaluator.model.effects import Effect
 from construct_evaluator.model.paths import file_effect, is_stream
 from construct_evaluator.model.truth import Unknown
 from construct_evaluator.model.world import normalise
 from construct_evaluator.shell.interpret.command_line import LONGEST_PATH, absolute
-from construct_evaluator.shell.interpret.unknown_text import MARK
+from construct_evaluator.shell.interpret.unknown_text import MARK, shown
 from construct_evaluator.shell.syntax.tree import LimitError
 
 TYPE_CHECKING = False
@@ -28,7 +29,12 @@ def read_file(line: Line, path: str, cwd: str, /, **facts: Unpack[Facts]) -> str
 def emit(line: Line, kind: str, path: str, cwd: str, /, follow: bool = True, **facts: Unpack[Facts]) -> None:
     """Add a read or a write to the line's effects. `follow` is false for what acts on a symlink itself."""
     full = _through_links(line, absolute(path, cwd), follow)
-    if not path or is_stream(full) or full.startswith(_SOCKETS):
+    if full.startswith(_SOCKETS):
+        protocol, host = full.split("/")[2:4]
+        address = shown(f"{protocol}://{host}")
+        line.effects.append(Effect("fetch", {"url": Unknown(address) if MARK in host else address}))
+        return
+    if not path or is_stream(full):
         return
     if len(full) > LONGEST_PATH:
         raise LimitError(f"a path is longer than {LONGEST_PATH:,} characters")
