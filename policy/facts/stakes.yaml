@@ -14,3 +14,25 @@ discarding:
   doc: >-
     What git is told to throw away: `changes`, `files` that are named, `untracked`, `stashes` or `commits`.
     It is `nothing` where git only swaps files, as for a switch of branch.
+lost-work:
+  effects: [write, run]
+  type: [string]
+  computed: true
+  evidence: true
+  tables: [rebuilt]
+  doc: >-
+    What the person would lose by it, a line for each kind. Empty if git or a tool can bring it all back, or
+    this session's agents made it. May start git.
+lost-files:
+  effects: [write, run]
+  type: [string]
+  computed: true
+  private: true
+  tables: [rebuilt]
+  doc: The files whose text neither git nor a tool could bring back, whoever made them. May start git.
+unwired:
+  effects: [run]
+  params: {paths...: strings}
+  type: [string]
+  evidence: true
+  doc: Construct's launcher and those of these files that call it, if git would remove them or that call.

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from construct_evaluator.model.effects import Effect
+
 # A tracked file with changes that are not committed.
 CHANGED = "changed"
 UNTRACKED = "untracked"
@@ -20,7 +24,7 @@ class LostRef:
     repository  The top of a work tree of its repository.
     name        `refs/heads/NAME`, `HEAD` or `stash@{N}`.
     commit      The id that it has now.
-    message     A stash's message.
+    message     A stash's message. `second` is when it was made.
     commits     Those that are lost with it, newest first.
     """
 
@@ -31,6 +35,7 @@ class LostRef:
         self.commit = commit
         self.message = message
         self.commits = [commit]
+        self.second = 0
 
 
 class Losses:
@@ -51,7 +56,8 @@ class Losses:
 
     copied      What has a copy that outlives the call, such as one that the same command line made.
     agents      What only this session's agents made.
-    vacant      There is no file at the path, which lies outside any repository.
+
+    `vacant` says that a folder outside the project is not there, as far as the hook can see.
     """
 
     def __init__(self) -> None:
@@ -86,3 +92,12 @@ def unknown_losses(cause: str) -> Losses:
     losses = Losses()
     losses.unknown.append(cause)
     return losses
+
+
+def destroys(effect: Effect) -> bool:
+    """Whether an effect deletes, overwrites or discards anything."""
+    facts = effect.facts
+    if facts.get("action") == "delete":
+        return not facts.get("only-empty") and facts.get("takes-only") != "committed"
+    is_replaced = facts.get("overwrites", False) and "if_missing" not in facts
+    return is_replaced or facts.get("discarding", "") not in ("", "nothing")

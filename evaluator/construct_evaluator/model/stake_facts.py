@@ -13,10 +13,8 @@ Text = Union[str, Unknown]
 class Discard(TypedDict, total=False):
     """What one git command throws away."""
 
-    # Where git runs, and its `--git-dir`.
+    # Where git runs, or why that cannot be told.
     folder: str
-    git_dir: str
-    # Why it cannot be told.
     unknown: str
     # Pathspecs of the files that are put back, and the facts of the writes for a computed list of them.
     paths: list[str]
@@ -24,21 +22,25 @@ class Discard(TypedDict, total=False):
     # The revision that they come from. Empty for the index.
     source: Text
     keeps_index: bool
-    # Only what a merge or the like that is under way has touched is put back.
-    aborts: bool
-    # No change is lost: git refuses to overwrite one, or puts it in a stash.
+    # Nothing is lost: git refuses to overwrite a change, or leaves it in a stash or in the work tree.
     gentle: bool
+    # The index is reset, and the files are left.
+    unstages: bool
     # The arguments of `git clean` that choose its files.
     clean: list[str]
     # Each ref, with the revision that it is moved to. Empty if it is deleted.
     moves: list[tuple[str, Text]]
-    # The number of the stash that is dropped, or "all".
-    stash: Union[int, Literal["all"]]
+    # The kinds of file that go into a new stash, and the number of the stash that is applied or dropped.
+    stashes: list[str]
+    applies: int
+    pops: bool
+    drops: Union[int, Literal["all"]]
     # A work tree that is removed, and whether that is so even if it has changes.
     work_tree: str
     forced: bool
-    # The command acts in submodules too, or only in them.
+    # The command acts in submodules too, or only in them, and whether it removes their files.
     submodules: Literal["too", "only"]
+    removes: bool
 
 
 class Unpacking(TypedDict):
@@ -54,9 +56,7 @@ StakeFacts = TypedDict(
     {
         "discard": Discard,
         "unpacks": Unpacking,
-        # Of `git stash`: whether it makes a stash or applies one.
-        "stashing": Literal["push", "apply"],
-        # Of a write: the absolute path that it copies or moves.
+        # Of a write: the absolute path that it copies or moves, or for a delete, that it mirrors.
         "copy-of": str,
         # Of a delete by git: it takes only tracked files, or only those with no changes.
         "takes-only": Literal["tracked", "committed"],
