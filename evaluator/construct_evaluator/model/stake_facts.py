@@ -22,7 +22,11 @@ class Discard(TypedDict, total=False):
     # The revision that they come from. Empty for the index.
     source: Text
     keeps_index: bool
-    # Nothing is lost: git refuses to overwrite a change, or leaves it in a stash or in the work tree.
+    # A file in conflict gets one of its sides. That loses nothing, since git has both.
+    takes_side: bool
+    # Every tracked file is taken away, as for a new branch with no history.
+    empties: bool
+    # No change is lost: git refuses to overwrite one, or puts it in a stash.
     gentle: bool
     # The index is reset, and the files are left.
     unstages: bool

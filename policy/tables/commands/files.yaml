@@ -17,7 +17,7 @@ shred:
   options:
     flag: [-u --remove]
     value: [-n --iterations, -s --size, --random-source]
-  operands: [write...]
+  operands: [overwrite...]
   when: [{has: [-u], operands: [delete...]}]
 cp:
   options:
@@ -128,7 +128,7 @@ setfacl:
 truncate:
   options:
     value: [-s --size, -r --reference]
-  operands: [write...]
+  operands: [overwrite...]
 fallocate: {options: {value: [-l --length, -o --offset]}, operands: [write]}
 tee:
   options:
@@ -136,7 +136,7 @@ tee:
   operands: [save...]
   prints: input
   when: [{has: [-a], operands: [append...]}]
-sponge: {like: tee, prints: ""}
+sponge: {like: tee, prints: "", in_place: true}
 dd: {analysis: dd}
 split:
   options:
@@ -215,6 +215,7 @@ unzip:
     folder: [-d]
   operands: [read]
   defaults: {folder: .}
+  analysis: unzip
   opaque: true
   when: [{has: [-l, -t, -p, -c, -v, -Z], dry_run: true}]
 gzip:

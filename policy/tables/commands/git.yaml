@@ -48,12 +48,13 @@ git push:
   analysis: git-push
   when: [{has: [-n], dry_run: true}]
 git send-pack: {like: git push}
-git reset: {options: {flag: [--hard, --soft, --mixed, --merge, --keep, --help]}, when: [{has: [--hard, --merge, --keep], opaque: true}]}
+git reset: {options: {flag: [--hard, --soft, --mixed, --merge, --keep, --help]}, analysis: git-reset, when: [{has: [--hard, --merge, --keep], opaque: true}]}
 git clean:
   options:
     flag: [-f --force, -n --dry-run, -i --interactive, -d, -x, -X]
     value: [-e --exclude]
   operands: [format...]
+  analysis: git-clean
   opaque: true
   when: [{has: [-n], dry_run: true}]
 git checkout:
@@ -74,8 +75,8 @@ git switch:
     value: [-c --create, -C --force-create, --orphan]
   analysis: git-restore
   opaque: true
-git checkout-index: {options: {flag: [-f --force, -a --all], prefix: [--prefix]}, operands: [edit...], opaque: true, when: [{has: [--prefix], operands: []}]}
-git read-tree: {options: {flag: [--reset, -u]}, opaque: true}
+git checkout-index: {options: {flag: [-f --force, -a --all], prefix: [--prefix]}, operands: [edit...], analysis: git-from-index, opaque: true, when: [{has: [--prefix], operands: []}]}
+git read-tree: {options: {flag: [--reset, -u]}, analysis: git-from-index, opaque: true}
 git rm:
   options:
     flag: [-r, -f --force, --cached, -n --dry-run]
@@ -97,8 +98,12 @@ git apply:
   stdin: diff
   opaque: true
   when: [{has: [--check, --stat, --numstat, --cached], dry_run: true}]
-git stash: {options: {value: [-m --message]}, subcommands: true, opaque: true}
-git stash push: {options: {value: [-m --message]}, operands: [format...], opaque: true}
+git stash:
+  options: {flag: [-u --include-untracked, -a --all, -q --quiet, -k --keep-index, --index], value: [-m --message]}
+  subcommands: true
+  analysis: git-stash
+  opaque: true
+git stash push: {like: git stash, subcommands: false, operands: [format...]}
 git stash list: {}
 git stash show: {}
 git config:
@@ -118,7 +123,7 @@ git worktree add: {options: {value: [-b, -B, --reason]}, operands: [folder]}
 git worktree remove: {options: {flag: [-f --force]}, analysis: git-worktree-remove, opaque: true}
 git worktree move: {like: git mv}
 git worktree list: {}
-git submodule: {subcommands: true, opaque: true}
+git submodule: {options: {flag: [-f --force, -q --quiet]}, subcommands: true, analysis: git-submodule, opaque: true}
 git submodule foreach: {operands: [script...], hides_status: true, opaque: true}
 git submodule add: {options: {value: [-b --branch, --name, --depth, --reference]}, operands: [url, folder], opaque: true}
 git bisect: {subcommands: true, opaque: true}
@@ -156,7 +161,7 @@ git fetch: {}
 git remote: {}
 git blame: {}
 git describe: {}
-git reflog: {}
+git reflog: {analysis: git-reflog}
 git shortlog: {}
 git rev-list: {}
 git ls-tree: {}

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
+    from construct_evaluator.model.effects import Effect
     from construct_evaluator.model.world import World
 
 NEVER, ALWAYS, IF_UNTRACKED, IF_IGNORED = CONDITIONS = ("never", "always", "untracked", "ignored")
@@ -41,6 +42,18 @@ class Rebuilt:
         found = set() if inside else {when for place, when in self._places if below(place, path)}
         found.update(map(self.condition, steps_of(inside or path, is_folder)))
         return ALWAYS in found and NEVER not in found
+
+    def is_all_of(self, effect: Effect) -> bool:
+        """Whether all that a write may reach is rebuilt, by its path or by the names that it picks."""
+        facts = effect.facts
+        path, name = facts.get("absolute"), facts.get("name")
+        if isinstance(path, str) and self.is_always(path, facts["extent"] != "file"):
+            return True
+        # Under an unknown folder, as in `"$package/dist"`, the name is all there is to go by.
+        if not isinstance(path, str) and isinstance(name, str):
+            return not {ALWAYS, IF_UNTRACKED}.isdisjoint(map(self.condition, (name, name + "/")))
+        picked = [(self.condition(one), self.condition(one + "/")) for one in facts.get("names", ())]
+        return bool(picked) and all(ALWAYS in conditions for conditions in picked)
 
 
 def steps_of(path: str, is_folder: bool) -> list[str]:

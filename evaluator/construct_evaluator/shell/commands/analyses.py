@@ -9,11 +9,20 @@ from construct_evaluator.shell.commands.calls import Analyses, Call
 
 _PRINTING = ("echo", "printf", "pathname", "which", "name", "digest", "mktemp", "base64", "ls", "seq")
 _LAUNCHING = ("shell", "xargs", "parallel")
-_TRANSFERS = ("dd", "tar", "curl", "wget")
+_TRANSFERS = ("dd", "tar", "unzip", "curl", "wget")
 _FILE_LISTS = ("fd", "search")
-_GIT_SETTINGS = ("git", "git-config", "git-worktree-remove")
+_GIT_SETTINGS = ("git", "git-config")
+_GIT_DISCARDS = (
+    "git-reset",
+    "git-clean",
+    "git-stash",
+    "git-reflog",
+    "git-from-index",
+    "git-worktree-remove",
+    "git-submodule",
+)
 _GIT_BRANCHES = ("git-commit", "git-push", "git-branch", "git-rev-parse", "git-symbolic-ref")
-_GIT = (*_GIT_SETTINGS, *_GIT_BRANCHES, "git-files", "git-restore")
+_GIT = (*_GIT_SETTINGS, *_GIT_BRANCHES, *_GIT_DISCARDS, "git-files", "git-restore")
 NAMES = ("builtin", "find", "rename", "replace", *_PRINTING, *_LAUNCHING, *_TRANSFERS, *_FILE_LISTS, *_GIT)
 
 
@@ -45,6 +54,8 @@ def _group_of(name: str) -> Analyses:
         from construct_evaluator.shell.commands.searching.file_lists import ANALYSES
     elif name in _GIT_SETTINGS:
         from construct_evaluator.shell.commands.git.settings import ANALYSES
+    elif name in _GIT_DISCARDS:
+        from construct_evaluator.shell.commands.git.discards import ANALYSES
     elif name in _GIT_BRANCHES:
         from construct_evaluator.shell.commands.git.branches import ANALYSES
     else:

@@ -46,7 +46,7 @@ class Discarding:
             losses.add(self._cleaned())
         if "work_tree" in discard:
             losses.add(self._work_tree())
-        if discard.get("moves") and not discard.get("gentle"):
+        if discard.get("moves") and not discard.get("unstages"):
             losses.add(refs.lost_by_moves(self.repository, discard["moves"], self._keepers()))
         if "drops" in discard:
             losses.add(self._dropped())
@@ -58,6 +58,8 @@ class Discarding:
         resets = [step for step in self.steps if step.get("unstages")]
         for path, entry in self.repository.tracked_changes().items():
             if not is_meant(path) or not (entry.unstaged or source != "" or resets):
+                continue
+            if entry.in_conflict and discard.get("takes_side"):
                 continue
             if os.path.isdir(path) and not os.path.islink(path):
                 losses.add(self._submodule(path))
@@ -116,7 +118,9 @@ class Discarding:
         losses = Losses()
         if self._resolves(source) and self._resolves("HEAD"):
             listing = ("diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", "HEAD", source, "--")
-            present = [one for one in self.repository.paths(*listing) if os.path.lexists(one) and is_meant(one)]
+            present = [
+                one for one in self.repository.paths(*listing) if os.path.lexists(one) and is_meant(one)
+            ]
             for path in present:
                 losses.add(self.files.under(path, soon=present))
         return losses
@@ -192,7 +196,9 @@ class Discarding:
         """Git also takes the end of a work tree's path for its name. Without force, only ignored files go."""
         named, losses = self.discard["work_tree"], Losses()
         path = self.files.world.real(os.path.join(self.folder, named))
-        tops = [top for top in self.repository.checkout.work_trees() if top == path or top.endswith("/" + named)]
+        tops = [
+            top for top in self.repository.checkout.work_trees() if top == path or top.endswith("/" + named)
+        ]
         inner = self.files.repository(tops[0]) if tops else None
         if inner is None or inner.checkout.git_dir == inner.checkout.common_dir:
             return losses

@@ -27,7 +27,9 @@ class Earlier:
         return [facts for facts in runs if facts.get("operands")]
 
     def made(self, path: str) -> bool:
-        return any(one.facts.get("action") == "create" and below(one.known_path, path) for one in self._writes)
+        return any(
+            one.facts.get("action") == "create" and below(one.known_path, path) for one in self._writes
+        )
 
     def sources(self, path: str) -> list[str]:
         """The paths on disk whose files the line has brought to this one, or into it."""
@@ -41,7 +43,7 @@ class Earlier:
         return list(dict.fromkeys(places[1:]))
 
     def places_of(self, file: str) -> set[str]:
-        """Where the text of a file on disk surely lies by now. A command that may have failed copied nothing."""
+        """Where the text of a file on disk surely lies by now."""
         places = {file}
         for one in self._writes:
             path = one.known_path

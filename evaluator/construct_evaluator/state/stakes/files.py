@@ -67,7 +67,12 @@ class Files:
         return losses
 
     def _add_entries(
-        self, losses: Losses, repository: Repository, path: str, chosen: Choice | None, soon: Iterable[str] = ()
+        self,
+        losses: Losses,
+        repository: Repository,
+        path: str,
+        chosen: Choice | None,
+        soon: Iterable[str] = (),
     ) -> None:
         for listed, entry in repository.at(path, soon).items():
             start = path if len(path) > len(listed) else listed
@@ -130,7 +135,9 @@ class Files:
         self._add_entries(losses, repository, repository.top, chosen)
         git_folder = repository.top + "/.git"
         goes = is_folder(git_folder) and (chosen is None or chosen(git_folder + "/HEAD"))
-        if goes and repository.lines("rev-list", "-1", "--exclude=refs/tags/*", "--all", "--not", "--remotes"):
+        if goes and repository.lines(
+            "rev-list", "-1", "--exclude=refs/tags/*", "--all", "--not", "--remotes"
+        ):
             self._walk(losses, git_folder, UNVERSIONED, chosen)
 
 

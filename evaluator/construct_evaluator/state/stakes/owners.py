@@ -112,6 +112,7 @@ class Owners:
         return bool(marks) and all(marks)
 
     def note_prompt(self, top: str, paths: Iterable[str]) -> None:
+        """At a start and at each prompt. `paths` are all that is uncommitted or ignored under `top`."""
         earlier, known = self._prompt_of(top), {}
         now = time.time()
         for name in paths:

@@ -23,7 +23,7 @@ _KINDS = {"?": UNTRACKED, "!": IGNORED}
 
 
 class Entry:
-    """A path that differs from HEAD, or that git does not track. It may be a folder that stands for its files.
+    """A path that differs from HEAD, or that git does not track. A folder stands for its files.
 
     staged, unstaged  Whether the index differs from HEAD, and the file from the index.
     committed         The blob id at HEAD.
@@ -33,6 +33,7 @@ class Entry:
     def __init__(self, kind: str, fields: Sequence[str] = ()) -> None:
         self.kind = kind
         is_merged = fields[:1] == ["1"]
+        self.in_conflict = fields[:1] == ["u"]
         self.staged = is_merged and fields[1][0] != "."
         self.unstaged = not is_merged or fields[1][1] != "."
         self.committed = fields[6] if is_merged else ""

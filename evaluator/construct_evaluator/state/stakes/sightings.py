@@ -14,7 +14,8 @@ from construct_evaluator.system import jsonio
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
+    from typing import Any
 
     from construct_evaluator.model.effects import Effect
 
@@ -41,8 +42,11 @@ def note(folder: str, rows: Iterable[Sequence[object]]) -> None:
         add_line(folder + JOURNAL, b"\n".join(lines), _JOURNAL_BYTES)
 
 
-def note_writes(folder: str, effects: Sequence[Effect]) -> None:
-    """Before a call that is going ahead. `folder` is the session's."""
+def note_call(folder: str, effects: Sequence[Effect], stakes: Callable[[], Any]) -> None:
+    """Before a call that is going ahead. `folder` is the session's, and `stakes` gives its `Stakes`."""
+    for effect in effects:
+        if not {"stashes", "applies"}.isdisjoint(effect.facts.get("discard", ())):
+            stakes().note_stashing(effect)
     writes = [one for one in effects if one.kind == "write" and isinstance(one.facts["absolute"], str)]
     taken = {one.known_path for one in writes if _takes(one)}
     rows: list[Sequence[object]] = []
@@ -88,10 +92,3 @@ def _blob_id(path: str) -> str:
             return object_id(b"blob", file.readall(), "")
     except OSError:
         return ""
-
-
-def note_prompt(folder: str, project: str, top: str, paths: Iterable[str]) -> None:
-    """At a session's start and at each prompt. `paths` are all that is uncommitted or ignored under `top`."""
-    from construct_evaluator.state.stakes.owners import Owners
-
-    Owners(folder, project).note_prompt(top, paths)

@@ -111,12 +111,14 @@ class Stakes:
         if "folder" not in discard or "unknown" in discard or not os.path.isdir(discard["folder"]):
             return None
         repository = self._files.repository(self._files.world.real(discard["folder"]))
-        return repository and Discarding(discard, self._files, repository, Earlier(effect))
+        return Discarding(discard, self._files, repository, Earlier(effect)) if repository else None
 
     def _carried(self, effect: Effect) -> list[str]:
         if effect.facts["zone"] != "temp" or not os.path.exists(self._session + sightings.CARRIED_TO_TEMP):
             return []
-        return [max(place, effect.known_path, key=len) for place, _ in self.owners().origins(effect.known_path)]
+        return [
+            max(place, effect.known_path, key=len) for place, _ in self.owners().origins(effect.known_path)
+        ]
 
     def _find_owners(self, losses: Losses, effect: Effect) -> None:
         owners, files = self.owners(), self._files

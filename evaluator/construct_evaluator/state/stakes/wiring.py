@@ -42,16 +42,23 @@ def _put_back(command: Discarding, paths: list[str]) -> list[str]:
     names = [path[len(repository.top) + 1 :] for path in paths]
     # As git does, take a branch that only a remote has.
     revisions = [source, f"origin/{source}"] if source not in ("", "HEAD") else [source]
-    requests = [request for one in revisions for request in (one or "HEAD", *(f"{one}:{name}" for name in names))]
+    requests = [
+        request for one in revisions for request in (one or "HEAD", *(f"{one}:{name}" for name in names))
+    ]
     requests += [f":{name}" for name in names]
     stdin = os.fsencode("".join(request + "\n" for request in requests))
-    answers = dict(zip(requests, batch_contents(git(repository.top, "cat-file", "--batch", stdin=stdin, options=READ_ONLY))))
+    answers = dict(
+        zip(
+            requests,
+            batch_contents(git(repository.top, "cat-file", "--batch", stdin=stdin, options=READ_ONLY)),
+        )
+    )
     revision = next((one for one in revisions if answers[one or "HEAD"] is not None), None)
     if revision is None:
         return []
     gone, takes = [], discard.get("stashes", ())
     for path, name in zip(paths, names):
-        after = answers[f"{revision}:{name}"]
+        after = None if discard.get("empties") else answers[f"{revision}:{name}"]
         if after is not None and (path == paths[0] or _GENERATED.encode() in after):
             continue
         if answers[f":{name}"] is None and after is None:

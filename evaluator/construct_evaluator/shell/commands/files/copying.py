@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from construct_evaluator.model.globs import name_matches
 from construct_evaluator.model.world import normalise
+from construct_evaluator.shell.commands.files.writing import copy_of, reformat
 from construct_evaluator.shell.interpret.command_line import absolute
 from construct_evaluator.shell.interpret.files.paths import emit
 from construct_evaluator.shell.interpret.files.writes import save_text, write_file
@@ -61,16 +63,20 @@ def _transfer(call: Call, role: str, source: str, destination: str) -> None:
         facts: Facts = {"extent": "tree" if tree else "file", "copied-to": copied_to}
         emit(line, "read", source, cwd, **facts)
     if not (role == "sync" and (destination == "-" or _is_remote(destination))):
+        copied = hole("") if remote else source
         if role == "sync" and call.has("--delete"):
-            emit(line, "write", destination, cwd, action="delete", extent="some")
+            mirror = copy_of(call, copied, action="delete", extent="some", skips=_excluded(call))
+            emit(line, "write", destination, cwd, **mirror)
+        overwrites = _overwrites(call, role, source, destination)
+        copy = copy_of(call, copied, overwrites=overwrites)
         if call.has("-b", "--backup") and call.kind(destination) == "file":
             write_file(line, destination + call.value("-S", "~"), cwd)
         if tree:
-            _copy_folder(call, call.absolute(source), call.absolute(destination))
+            _copy_folder(call, call.absolute(source), call.absolute(destination), overwrites)
         elif text is not None and (MARK not in text or is_downloaded(text)):
-            save_text(line, destination, cwd, text)
+            save_text(line, destination, cwd, text, appends=False, **copy)
         else:
-            write_file(line, destination, cwd, follow=role != "move")
+            write_file(line, destination, cwd, follow=role != "move", **copy)
     if role == "move" or call.has("--remove-source-files"):
         extent: Extent = "file" if kind == "file" or (looks_like_file and kind is None) else "tree"
         write_file(line, source, cwd, follow=False, action="rename", extent=extent)
@@ -80,11 +86,44 @@ def _transfer(call: Call, role: str, source: str, destination: str) -> None:
             move(call, source)
 
 
-def _copy_folder(call: Call, source: str, destination: str) -> None:
+def _excluded(call: Call) -> list[str]:
+    """Globs for what rsync neither copies nor deletes."""
+    names = [] if "--delete-excluded" in call.words else [shown(one) for one in call.values("--exclude")]
+    globs = [name.rstrip("/") if name[:1] == "/" else "*/" + name.rstrip("/") for name in names]
+    return globs + [glob + "/*" for glob in globs]
+
+
+def _overwrites(call: Call, role: str, source: str, destination: str) -> bool:
+    """Whether a file that is in the way is lost."""
+    if call.has("--no-clobber", "--update=none", "--ignore-existing", "-b", "--backup"):
+        return False
+    # Git moves nothing over a file without force.
+    if call.subcommands and not call.has("-f"):
+        return False
+    return not (role != "sync" and _is_made_from(call, source, destination))
+
+
+def _is_made_from(call: Call, source: str, destination: str) -> bool:
+    """Whether this ends an edit in place, as in `jq . f > new && mv new f`."""
+    line = call.line
+    writers = [one.call for one in line.last_writes.get(line.file_key(source, call.cwd), ()) if one.call]
+    if not writers or not writers[0].stdout.path:
+        return False
+    from construct_evaluator.shell.commands.flow import upstream
+
+    feeding, file = [*writers, *upstream(writers[0])], line.file_key(destination, call.cwd)
+    return any(
+        line.file_key(word, one.cwd) == file for one in feeding for word in one.operands if word
+    ) or any(
+        one.kind == "read" and one.facts["absolute"] == file for one in line.effects[feeding[-1].index - 1 :]
+    )
+
+
+def _copy_folder(call: Call, source: str, destination: str, overwrites: bool) -> None:
     """Into a folder that exists, only the names that the source holds are written."""
     line = call.line
     if line.kind(destination) != "folder":
-        write_file(line, destination, "/", action="create", extent="tree")
+        write_file(line, destination, "/", **copy_of(call, source, action="create", extent="tree"))
         return
     entries = [] if MARK in source else line.world.entries(line.world.real(source))
     if not entries or len(line.effects) > 2000:
@@ -92,15 +131,19 @@ def _copy_folder(call: Call, source: str, destination: str) -> None:
         return
     for name, is_folder in entries:
         if is_folder:
-            _copy_folder(call, f"{source}/{name}", f"{destination}/{name}")
+            _copy_folder(call, f"{source}/{name}", f"{destination}/{name}", overwrites)
         else:
-            write_file(line, f"{destination}/{name}", "/")
+            is_copied = not any(name_matches(glob, f"{source}/{name}") for glob in _excluded(call))
+            copy = copy_of(call, f"{source}/{name}", overwrites=overwrites) if is_copied else {}
+            write_file(line, f"{destination}/{name}", "/", **copy)
 
 
 def _link(call: Call, source: str, destination: str) -> None:
     line = call.line
     link = call.absolute(destination)
-    write_file(line, link, "/", follow=False)
+    write_file(
+        line, link, "/", follow=False, overwrites=call.has("-f") and line.real(link) == normalise(link)
+    )
     from_link = call.has("-s") and not call.has("--relative")
     if MARK not in link and len(line.links) < 100:
         line.links[normalise(link)] = absolute(source, link.rpartition("/")[0] if from_link else call.cwd)
@@ -109,8 +152,6 @@ def _link(call: Call, source: str, destination: str) -> None:
 
 def rename(call: Call) -> None:
     """Perl's `rename EXPRESSION FILE...`, and util-linux's `rename OLD NEW FILE...`."""
-    from construct_evaluator.shell.commands.files import writing
-
     first, *paths = call.operands or [""]
     is_perl = first[:1] in ("s", "y") and not first[1:2].isalnum() and first.count(first[1:2]) > 2
     replacement = paths.pop(0) if paths and not is_perl else ""
@@ -120,6 +161,6 @@ def rename(call: Call) -> None:
             folder, slash, _ = path.rpartition("/")
             _transfer(call, "move", path, folder + slash + hole("rename", NAME))
         elif MARK in first + new + path:
-            writing.reformat(call, path)
+            reformat(call, path)
         elif new != path:
             _transfer(call, "move", path, new)

@@ -9,7 +9,7 @@ from construct_evaluator.shell.interpret.unknown_text import MARK, VARIABLE, hol
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from construct_evaluator.model.facts import Extent
+    from construct_evaluator.model.facts import Extent, Facts
     from construct_evaluator.shell.commands.calls import Call, Given
 
 
@@ -31,7 +31,10 @@ def apply(call: Call, given: Given) -> None:
         parent = full.rstrip("/").rpartition("/")[0]
         fresh = line.kinds.get(parent) == "folder" and world.kind(parent) is None
         if full:
-            write_file(line, full, "/", follow=False, action="delete", extent=extent, fresh=fresh)
+            facts: Facts = {"action": "delete", "extent": extent, "fresh": fresh}
+            if call.entry.get("pathspecs"):
+                facts["takes-only"] = "tracked" if call.has("-f") else "committed"
+            write_file(line, full, "/", follow=False, **facts)
     for folder, names in by_folder.items():
         real = world.real(folder)
         starred_outside = real in line.starred_folders and world.relative(real) is None

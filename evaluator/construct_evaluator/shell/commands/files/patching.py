@@ -19,9 +19,22 @@ def apply(call: Call, given: Given) -> None:
     texts = [text_of(line, path, call.cwd) or "" for path in given.get("diff", [])]
     # The work tree's own diff, applied in reverse, undoes every change.
     call.run["discards"] = call.has("-R") and list(map(shown, given.get("stdin", []))) == ["$(git)"]
+    if call.run["discards"]:
+        _note_discard(call, given["stdin"][0])
     texts += [with_file_text(line, text) for text in given.get("stdin", [])]
     for text in texts if "edit" not in given else ():
         _unified(call, shown(text))
+
+
+def _note_discard(call: Call, diff: str) -> None:
+    from construct_evaluator.shell.commands.flow import printers
+    from construct_evaluator.shell.commands.git.discards import EVERYTHING, note
+
+    # The reverse of a commit or a stash takes away nothing that git does not have.
+    for printer in (one for one in printers(call, diff) if one.subcommands == ["diff"]):
+        named = [word for word in printer.operands if MARK not in word and printer.kind(word)]
+        source = "" if named == printer.operands and not printer.has("--cached", "--staged") else "HEAD"
+        note(call, "files", {"paths": named or EVERYTHING, "source": source})
 
 
 def _unified(call: Call, diff: str) -> None:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from construct_evaluator.shell.commands.files import writing
 from construct_evaluator.shell.interpret.command_line import absolute
+from construct_evaluator.shell.interpret.files.outside_paths import is_scratch
 from construct_evaluator.shell.interpret.files.paths import emit, read_file
 from construct_evaluator.shell.interpret.files.writes import save_text, write_file
-from construct_evaluator.shell.interpret.unknown_text import DOWNLOAD, hole
+from construct_evaluator.shell.interpret.unknown_text import DOWNLOAD, MARK, hole, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +21,9 @@ def dd(call: Call) -> None:
         if key == "if":
             read_file(call.line, path, call.cwd)
         elif key == "of":
-            write_file(call.line, path, call.cwd, raw=True)
+            write_file(
+                call.line, path, call.cwd, raw=True, overwrites="notrunc" not in "".join(call.operands)
+            )
 
 
 def tar(call: Call) -> None:
@@ -48,6 +51,25 @@ def tar(call: Call) -> None:
             write_file(line, member, folder, extent="file" if "." in member[1:] else "tree")
         if not members:
             writing.fill_folder(call, values["C"])
+        if not (call.has("-k", "--keep-old-files", "--skip-old-files", "--transform") or "k" in keys):
+            _note_unpacking(call, archive, folder, operands, call.value("--strip-components"))
+
+
+def unzip(call: Call) -> None:
+    """Without `-o` it asks first, and takes the end of its input for a no."""
+    if call.has("-o") and call.operands:
+        _note_unpacking(call, call.operands[0], call.absolute(call.value("-d", ".")), call.operands[1:])
+
+
+def _note_unpacking(call: Call, archive: str, folder: str, members: list[str], strip: str = "") -> None:
+    if MARK not in archive + folder and call.kind(archive) == "file" and not is_scratch(call.line, folder):
+        call.run["overwrites"] = True
+        call.run["unpacks"] = {
+            "archive": call.absolute(archive),
+            "folder": call.line.real(folder),
+            "strip": int(strip[:4]) if strip.isdecimal() else 0,
+            "members": [shown(member) for member in members],
+        }
 
 
 def _pack(call: Call, path: str, folder: str) -> None:
@@ -67,9 +89,9 @@ def _remote_name(url: str) -> str:
     return url.partition("?")[0].partition("://")[2].partition("/")[2].rpartition("/")[2] or "index.html"
 
 
-def _download(call: Call, path: str, folder: str) -> None:
+def _download(call: Call, path: str, folder: str, overwrites: bool = True) -> None:
     if path != "-":
-        save_text(call.line, path, call.absolute(folder), hole(call.program, DOWNLOAD))
+        save_text(call.line, path, call.absolute(folder), hole(call.program, DOWNLOAD), overwrites=overwrites)
 
 
 def curl(call: Call) -> None:
@@ -85,7 +107,7 @@ def wget(call: Call) -> None:
         call.run["opaque"] = True
     elif not call.has("--spider"):
         for url in call.operands:
-            _download(call, _remote_name(url), call.value("-P", "."))
+            _download(call, _remote_name(url), call.value("-P", "."), overwrites=False)
 
 
-ANALYSES: Analyses = {"dd": dd, "tar": tar, "curl": curl, "wget": wget}
+ANALYSES: Analyses = {"dd": dd, "tar": tar, "unzip": unzip, "curl": curl, "wget": wget}

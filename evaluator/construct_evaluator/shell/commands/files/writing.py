@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.model.globs import expand_braces
+from construct_evaluator.model.world import normalise
 from construct_evaluator.shell.commands.arguments import UNLISTED, Arguments
 from construct_evaluator.shell.commands.files.reading import read
 from construct_evaluator.shell.interpret.files.paths import emit
@@ -11,6 +12,8 @@ from construct_evaluator.shell.interpret.unknown_text import FILES, MARK, hole
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Unpack
+
     from construct_evaluator.model.facts import Extent, Facts
     from construct_evaluator.shell.commands.calls import Call, Roles
 
@@ -20,9 +23,15 @@ def write(call: Call, path: str) -> None:
         write_file(call.line, path, call.cwd)
 
 
+def overwrite(call: Call, path: str) -> None:
+    if path != "-":
+        write_file(call.line, path, call.cwd, overwrites=True)
+
+
 def save(call: Call, path: str, appends: bool = False) -> None:
     stdin = call.line.stdin
-    save_text(call.line, path, call.cwd, hole("") if stdin is None else stdin, appends)
+    overwrites = not (appends or call.entry.get("in_place", False))
+    save_text(call.line, path, call.cwd, hole("") if stdin is None else stdin, appends, overwrites=overwrites)
 
 
 def edit(call: Call, path: str) -> None:
@@ -141,10 +150,20 @@ def _spares_owner(clause: str) -> bool:
     return adds or change.lower() == "=rwx" or (who != "" and set(who) <= set("go"))
 
 
+def copy_of(call: Call, source: str, /, **facts: Unpack[Facts]) -> Facts:
+    """The facts of a write, and which file it copies if that is known."""
+    full = call.absolute(source).rstrip("/")
+    if MARK in full or call.line.on_another_machine:
+        return facts
+    folder, _, name = full.rpartition("/")
+    return {**facts, "copy-of": normalise(f"{call.line.real(folder or '/')}/{name}")}
+
+
 def compress(call: Call, path: str, reverse: bool = False) -> None:
     suffix = call.value("-S", call.entry.get("suffix", ""))
     if path != "-":
-        write_file(call.line, path.removesuffix(suffix) if reverse else path + suffix, call.cwd)
+        result = path.removesuffix(suffix) if reverse else path + suffix
+        write_file(call.line, result, call.cwd, **copy_of(call, path, overwrites=call.has("-f", "--force")))
         if call.has("--rm") if call.knows("--rm") else not call.has("-k"):
             write_file(call.line, path, call.cwd, follow=False, action="rename")
 
@@ -165,6 +184,7 @@ def by_usual_options(call: Call, usual: Arguments) -> None:
 
 ROLES: Roles = {
     "write": write,
+    "overwrite": overwrite,
     "edit": edit,
     "revise": revise,
     "format": reformat,

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from construct_evaluator.model.facts import Facts
 
 
-def _branch(call: Call) -> str | Unknown:
+def branch_of(call: Call) -> str | Unknown:
     """The branch checked out, counting a switch earlier in the line."""
     switched = call.state.text("-branch")
     if switched and call.cwd == call.state.cwd:
@@ -35,7 +35,7 @@ def git_commit(call: Call) -> None:
     message = "\n\n".join(paragraphs)
     # A message that is partly known is shown with its holes, so that gates see the rest.
     text = shown(message) if "".join(message.split(MARK)[::2]) else Unknown("the commit message")
-    facts: Facts = {"text": text, "branch": _branch(call), "cwd": known(call.cwd)}
+    facts: Facts = {"text": text, "branch": branch_of(call), "cwd": known(call.cwd)}
     call.line.effects.append(Effect("commit", facts))
 
 
@@ -47,7 +47,7 @@ def git_push(call: Call) -> None:
     for refspec in refspecs or ["*" if every_branch else "HEAD"]:
         source, _, destination = refspec.removeprefix("+").partition(":")
         name = (destination or source).removeprefix("refs/").removeprefix("heads/")
-        branch = _branch(call) if name in ("HEAD", "@") else known(name)
+        branch = branch_of(call) if name in ("HEAD", "@") else known(name)
         if MARK in name and "/" in name.partition(MARK)[0]:
             branch = shown(name)  # `feature/$TICKET` is known well enough.
         if "*" in name or not name:
@@ -71,14 +71,40 @@ def git_branch(call: Call) -> None:
         _print_branch(call)
     elif call.has("-d", "-D") and not call.has("-r"):
         call.run["deleted-branches"] = [known(name) for name in names]
+        if call.has("-D", "-f") or call.subcommands == ["update-ref"]:
+            _note_moves(call, dict.fromkeys(call.operands, ""))
+    elif call.subcommands == ["update-ref"] and names[1:]:
+        _note_moves(call, {call.operands[0]: call.operands[1]})
     elif call.subcommands == ["branch"] and names and not call.has("-l", "-r", "-a", "-u", "--contains"):
         call.run["new-branch"] = known(names[-1 if call.has("-m", "-M", "-c", "-C") else 0])
-        if call.has("-m", "-M") and names[:-1] in ([], [_branch(call)]):
+        if call.has("-M", "-C") or (call.has("-f") and call.has("-m", "-c")):
+            _note_moves(call, {names[-1]: names[0] if names[1:] else "HEAD"})
+        elif call.has("-f"):
+            _note_moves(call, {names[0]: call.operand(1) or "HEAD"})
+        if call.has("-m", "-M") and names[:-1] in ([], [branch_of(call)]):
             switch_branch(call, names[-1])
 
 
+def _note_moves(call: Call, moves: dict[str, str]) -> None:
+    """Each ref is moved to a revision, or deleted."""
+    from construct_evaluator.shell.commands.git.discards import from_here, note
+
+    if "refs/stash" in moves:
+        note(call, "stashes", {"drops": "all"})
+    elif MARK in "".join(moves):
+        note(call, "commits", {"unknown": "which branches are meant"})
+    else:
+        note(
+            call, "commits", {"moves": [(full_name(name), from_here(call, to)) for name, to in moves.items()]}
+        )
+
+
+def full_name(branch: str) -> str:
+    return branch if branch == "HEAD" or branch.startswith("refs/") else "refs/heads/" + branch
+
+
 def switch_branch(call: Call, name: str) -> None:
-    state, current = call.state, _branch(call)
+    state, current = call.state, branch_of(call)
     branch = (state.text("-previous") or hole("git")) if name == "-" else name
     previous = current if isinstance(current, str) else ""
     if call.cwd == state.cwd:
@@ -88,7 +114,7 @@ def switch_branch(call: Call, name: str) -> None:
 
 
 def _print_branch(call: Call) -> None:
-    branch = _branch(call)
+    branch = branch_of(call)
     call.printed = (branch if isinstance(branch, str) else hole("git")) + "\n"
 
 

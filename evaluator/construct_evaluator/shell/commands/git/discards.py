@@ -28,7 +28,7 @@ def note(call: Call, discarding: str, discard: Discard) -> None:
         discard["unknown"] = shown(folder + git_dir)
     elif git_dir and call.line.real(call.absolute(git_dir)) != call.line.real(folder + "/.git"):
         discard["unknown"] = f"which work tree {git_dir} is used with"
-    elif any(names[0] == "foreach" for names in _subcommands_around(call)):
+    elif _is_for_each_submodule(call) and discarding != "nothing":
         discard = {**discard, "paths": EVERYTHING, "source": "HEAD", "submodules": "only"}
         discard["removes"] = bool(discard.pop("clean", None))
         discard.pop("moves", None)
@@ -36,11 +36,12 @@ def note(call: Call, discarding: str, discard: Discard) -> None:
     call.run["discard"], call.run["discarding"] = discard, discarding
 
 
-def _subcommands_around(call: Call) -> list[list[str]]:
+def _is_for_each_submodule(call: Call) -> bool:
+    if call.wrapper is None:
+        return False
     from construct_evaluator.shell.commands.flow import wrappers
 
-    outer = wrappers(call) if call.wrapper else []
-    return [one.subcommands[-1:] for one in outer if one.subcommands]
+    return any(one.subcommands == ["submodule", "foreach"] for one in wrappers(call))
 
 
 def from_here(call: Call, revision: str) -> Text:
@@ -60,7 +61,7 @@ def reset(call: Call) -> None:
     if is_commit and isinstance(branch := branch_of(call), str):
         discard["moves"] = [(f"refs/heads/{branch}" if branch else "HEAD", from_here(call, revision))]
     if not call.has("--hard", "--merge", "--keep"):
-        note(call, "nothing", {**discard, "unstages": True, "gentle": True})
+        note(call, "nothing", {**discard, "unstages": True})
         return
     discard.update({"paths": EVERYTHING, "source": from_here(call, revision or "HEAD")})
     if call.has("--hard"):
@@ -81,7 +82,11 @@ def clean(call: Call) -> None:
     kept = [f"--exclude={pattern}" for pattern in call.values("-e") if MARK not in pattern]
     # What is unknown may be anything in the folder.
     paths = [] if MARK in "".join(call.operands) else call.operands
-    note(call, "untracked", {"clean": [*flags, *(["-d"] if paths != call.operands else []), *kept, "--", *paths]})
+    note(
+        call,
+        "untracked",
+        {"clean": [*flags, *(["-d"] if paths != call.operands else []), *kept, "--", *paths]},
+    )
 
 
 def stash(call: Call) -> None:
@@ -90,9 +95,17 @@ def stash(call: Call) -> None:
         verb, operands = (["push"], operands) if call.dashes_at == 0 else (verb, operands[1:])
     number = _stash_number("".join(operands[:1]))
     if verb[0] in ("push", "save"):
-        kinds = ["changed", *(["untracked"] if call.has("-u", "-a") else []), *(["ignored"] if call.has("-a") else [])]
+        kinds = [
+            "changed",
+            *(["untracked"] if call.has("-u", "-a") else []),
+            *(["ignored"] if call.has("-a") else []),
+        ]
         named = operands if verb[0] == "push" and MARK not in "".join(operands) else []
-        note(call, "nothing", {"stashes": kinds, "paths": named or EVERYTHING, "source": "HEAD", "gentle": True})
+        note(
+            call,
+            "nothing",
+            {"stashes": kinds, "paths": named or EVERYTHING, "source": "HEAD", "gentle": True},
+        )
     elif verb[0] in ("pop", "apply") and number is not None:
         note(call, "nothing", {"applies": number, "pops": verb[0] == "pop"})
     elif verb[0] in ("drop", "clear"):

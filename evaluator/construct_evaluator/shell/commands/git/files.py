@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from construct_evaluator.model.facts import Facts
+    from construct_evaluator.model.stake_facts import Discard
 
 # What `git ls-files --deleted` prints. Putting those files back discards no work.
 _DELETED_FILES = hole("deleted")
@@ -20,6 +21,18 @@ _LISTING_OPTIONS = {
     "ls-files": ("-z", "--cached", "--others", "--modified", "--exclude-standard"),
     "diff": ("-z", "--name-only", "--cached", "--staged", "--diff-filter"),
 }
+_MERGE_STEPS = (
+    "fetch",
+    "pull",
+    "merge",
+    "rebase",
+    "cherry-pick",
+    "status",
+    "diff",
+    "checkout",
+    "restore",
+    "add",
+)
 _EXCLUDES = (":!", ":^", ":(exclude)")
 
 
@@ -83,28 +96,79 @@ def git_files(call: Call) -> None:
 
 def git_restore(call: Call) -> None:
     """checkout, restore and switch: either paths are put back, or the branch changes."""
-    from construct_evaluator.shell.interpret.files.writes import write_file
-
     created = next((call.value(name) for name in ("-b", "-B", "-c", "-C", "--orphan") if call.has(name)), "")
     paths = [] if created else _restored_paths(call)
     if created:
         call.run["new-branch"] = known(created)
-    if not paths and (created or call.operands):
-        from construct_evaluator.shell.commands.git.branches import switch_branch
+    if paths:
+        _put_back(call, paths)
+    elif call.subcommands != ["restore"] and not call.has("-p"):
+        _switch(call, created)
 
+
+def _switch(call: Call, created: str) -> None:
+    from construct_evaluator.shell.commands.git.branches import full_name, switch_branch
+
+    if call.operands or call.has("-f", "-B", "-C", "--orphan"):
+        from construct_evaluator.shell.commands.git import discards
+
+        start = "@{-1}" if call.operand(0) == "-" else call.operand(0) or "HEAD"
+        discard: Discard = {"paths": discards.EVERYTHING, "source": discards.from_here(call, start)}
+        if call.subcommands == ["switch"] and call.has("--orphan"):
+            discard["empties"] = True
+        if call.has("-B", "-C") and MARK not in created:
+            discard["moves"] = [(full_name(created), discard["source"])]
+        if call.has("-f"):
+            discards.note(call, "changes", discards.with_submodules(call, discard))
+        else:
+            discards.note(call, "commits" if "moves" in discard else "nothing", {**discard, "gentle": True})
+    if created or call.operands:
         switch_branch(call, created or call.operands[0])
+
+
+def _put_back(call: Call, paths: list[str]) -> None:
+    from construct_evaluator.shell.commands.git import discards
+    from construct_evaluator.shell.interpret.files.writes import write_file
+
+    if call.subcommands == ["restore"]:
+        source = call.value("-s", "HEAD" if call.has("-S") else "")
+    else:
+        source = call.operand(0) if call.operands != paths else ""
+    discard: Discard = {"paths": [], "picks": [], "source": discards.from_here(call, source)}
+    discard["keeps_index"] = call.subcommands == ["restore"] and not call.has("-S")
     for path in paths:
-        meant = pathspec(call, path)
+        meant, first = pathspec(call, path), len(call.line.effects)
         is_list = path.endswith(MARK) and ("/" in path or path.startswith(MARK + OUTPUT))
         if meant != path or (is_list and path != _DELETED_FILES and not call.has("--ours", "--theirs")):
             call.run["discards"] = True
-        write_file(call.line, meant, call.cwd, action="change")
+        if meant != path or source or not _takes_a_side(call, path):
+            write_file(call.line, meant, call.cwd, action="change")
+        if MARK not in path:
+            discard["paths"].append(path)
+        elif path != _DELETED_FILES:
+            discard["picks"] += [effect.facts for effect in call.line.effects[first:]]
+    discard["takes_side"] = call.has("--ours", "--theirs")
+    discards.note(call, "files", discards.with_submodules(call, discard))
+
+
+def _takes_a_side(call: Call, path: str) -> bool:
+    """Whether a file can only get one side of its conflict, which is git's text and no edit."""
+    full = call.absolute(path)
+    if not call.has("--ours", "--theirs") or MARK in full:
+        return False
+    # Any other command of the line might put a text of its own in the index.
+    earlier = [one.facts for one in call.line.effects if one.kind == "run" and one.facts is not call.run]
+    steps = (tuple(facts["words"][:2]) for facts in earlier if not facts.get("inert"))
+    is_merging = {("git", name) for name in _MERGE_STEPS}.issuperset(steps)
+    return is_merging and not call.line.world.edited(call.line.real(full))
 
 
 def _restored_paths(call: Call) -> list[str]:
     operands = call.operands
     if call.subcommands == ["switch"] or call.has("-p"):
         return []
+    if call.has("--pathspec-from-file") and (call.has("-W") or not call.has("-S")):
+        return [hole("cat")]
     if call.subcommands == ["restore"]:
         return [] if call.has("-S") and not call.has("-W") else operands
     if call.dashes_at is not None:

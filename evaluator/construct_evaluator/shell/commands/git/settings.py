@@ -47,10 +47,6 @@ def _setting(key: str, value: str) -> str:
     return shown(f"{key.lower()}={value}")
 
 
-def worktree_remove(call: Call) -> None:
-    call.run["in-temp"] = is_scratch(call.line, call.absolute(call.operand(0)))
-
-
 def config(call: Call) -> None:
     operands = call.operands
     verb = operands[0] if operands and "." not in operands[0] and not call.has(*_CHANGES_CONFIG) else ""
@@ -66,4 +62,4 @@ def config(call: Call) -> None:
         write_file(call.line, path, call.cwd)
 
 
-ANALYSES: Analyses = {"git": git, "git-config": config, "git-worktree-remove": worktree_remove}
+ANALYSES: Analyses = {"git": git, "git-config": config}
