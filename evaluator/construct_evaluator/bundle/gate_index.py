@@ -131,7 +131,9 @@ def _places(kind: str, pattern: str) -> Iterator[Place]:
 
 def _command_places(words: list[str]) -> Iterator[Place]:
     """Filed under each spelling of its program and subcommands, as far as those are plain words."""
-    leading = [words[0].rpartition("/")[2], *(word for word in words[1:] if not word.startswith("-"))]
+    # A word that follows an option may be its value.
+    end = next((at for at, word in enumerate(words) if word.startswith("-")), len(words))
+    leading = [words[0].rpartition("/")[2], *words[1:end]]
     if leading[1:] and leading[-1] == "$":
         leading.pop()
     # `-rf` also stands for `-r -f`, so it is no mark.
