@@ -94,7 +94,7 @@ def superlinear(name: str) -> int:
 
 if __name__ == "__main__":
     options = argparse.ArgumentParser("python -m fuzz", description=__doc__)
-    options.add_argument("target", choices=["shell", "patch", "front-matter", "policy", "jsonc"])
+    options.add_argument("target", choices=["shell", "patch", "data", "front-matter", "policy", "jsonc"])
     options.add_argument("--growth", action="store_true", help="time repetitive text instead")
     options.add_argument("--seconds", type=int, default=90)
     options.add_argument("--keep", type=Path, help="the folder for the corpus and for failing inputs")

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from construct_compiler.analysis.testing.memory_world import MemoryWorld
@@ -18,6 +19,9 @@ from construct_compiler.source.language.syntax.format import formatted
 from construct_compiler.source.language.syntax.parser import parse
 from construct_compiler.source.language.syntax.scanning import NOT_CODE
 from construct_compiler.source.tables.load import builtin_table
+from construct_evaluator.content.formats.data.cursor import UnreadableError
+from construct_evaluator.content.formats.data.keys import changed_keys
+from construct_evaluator.content.formats.data.reading import documents_in
 from construct_evaluator.model.patches import patch_effects
 from construct_evaluator.shell.lower import lower_command
 
@@ -31,6 +35,13 @@ _COMMANDS = builtin_table("commands")
 def shell(text: str) -> None:
     effects = lower_command(text, "/repo", _WORLD, _COMMANDS)
     assert all(effect.facts["path"] != "" for effect in effects if effect.kind in ("read", "write"))
+
+
+def data(text: str) -> None:
+    for name in ("a.toml", "a.yaml", "a.ini", "a"):
+        with suppress(UnreadableError):
+            documents = documents_in(text, name)
+            assert not changed_keys(documents, documents_in(text, name), ["**"])
 
 
 def patch(text: str) -> None:
@@ -125,6 +136,11 @@ TARGETS = {
         ["…", "*** Begin Patch\n*** Update File: a\n…*** End Patch\n", "*** Add File: a\n…"],
         ["\n", "@@\n", "@@ a\n", " a\n", "-a\n", "+a\n", "@@\n+a\n", "*** Move to: b\n", "*** End of File\n",
          "*** Update File: a\n+a\n", "*** Delete File: a\n", "*** Add File: b\n", "a/"],
+    ),
+    "data": Target(
+        data,
+        ["…", "a: …\n", "a: […]\n", "a = …\n", "[a]\n…", 'a = """…"""\n'],
+        [*"a[{\"'#:,.=\\ \t\n-", "a: b\n", "- a\n", "a = 1\n", "[[a]]\n", "&a ", "*a ", "|\n ", "<<: "],
     ),
     "front-matter": Target(
         front_matter,

@@ -34,6 +34,7 @@ gate released {
   unknown pass
   deny "Released sections never change."
 }
+gate log { on write "*.log" when removed != "" deny "Only append." }
 gate long { on write "notes/**" when count(lines(added)) > 2 unknown pass deny "Too long." }
 gate applied {
   on write "migrations/**"
@@ -64,6 +65,7 @@ FILES = {
     "CHANGELOG.md": "## Next\n## 1.0\n- a\n",
     "migrations/1.sql": "1\n",
     "schema/1.sql": "1\n",
+    "migrations.log": "1\n",
     ".github/CODEOWNERS": "* @acme/all\n/lib/auth/ @acme/security\n",
     "pyproject.toml": COVERAGE,
 }
@@ -138,6 +140,11 @@ def test_a_deleted_file_loses_all_its_lines(based, agent):
     assert "keep-tests" in main.shell(edit, meanwhile=(based.root / "tests/a.py").unlink).text
     based.git("add", "-A")
     assert "keep-tests" in check(based, "--staged")
+
+
+def test_an_append_removes_nothing(based, agent):
+    assert agent().propose("date >> migrations.log").verdict == "pass"
+    assert agent().propose("date > migrations.log").verdict == "ask"
 
 
 def test_a_lowered_threshold_asks_and_is_seen_after_an_unforeseen_edit(based, agent):

@@ -63,6 +63,9 @@ class MemoryWorld(World):
     def branch(self, folder: str) -> str | Unknown:
         return str(self.given.get("branch", "feature/x"))
 
+    def ignored(self, path: str) -> bool:
+        return self.given.get("ignored") is True
+
     def tracked(self, path: str) -> bool:
         commits = [at for at, effect in enumerate(self._done) if effect.kind == "commit"]
         committed = _paths(self._done[: commits[-1]], ("write",)) if commits else []

@@ -111,6 +111,7 @@ def test_some_key_changes_exactly_if_the_data_does():
         ("a.YAML", "a: !Ref b\n", "a.!Ref", ["b"]),
         ("a.json", '{"deps": {"lodash.get": "4",}, /* c */}', "deps.lodash.get", ["4"]),
         ("setup.cfg", "[coverage:report]\nfail_under = 90\n", "coverage:report.fail_under", [90]),
+        ("a.json", '{"\'tis": 1}', "'tis", [1]),
         ("Pipfile", '[packages]\nrich = "*"\n', "packages.*", ["*"]),
     ],
 )

@@ -50,13 +50,10 @@ def same(one: Any, other: Any) -> bool:
 
 
 def parsed(pattern: str) -> Pattern:
-    """Raises ValueError, with the cause, for a pattern that no key could match."""
     names, rest = [], pattern + "."
     while rest:
-        is_quoted = rest[0] in "\"'"
-        name, dot, rest = rest[1:].partition(rest[0] + ".") if is_quoted else rest.partition(".")
-        if not dot:
-            raise ValueError(f"a quote in `{pattern}` is not closed before a dot or the end")
+        is_quoted = rest[0] in "\"'" and rest[0] + "." in rest[1:]
+        name, _, rest = rest[1:].partition(rest[0] + ".") if is_quoted else rest.partition(".")
         names.append((name, is_quoted))
     return tuple(names)
 
