@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from construct_compiler.analysis.testing.actions import effects_of
+from construct_compiler.authoring.confinement import in_a_script
 from construct_compiler.authoring.known_names import check_known
 from construct_compiler.base.diagnostics import Diagnostic, Failure
 from construct_compiler.base.project import Project
@@ -34,7 +35,7 @@ def explain(
         "verdict": decision.verdict,
         "agent": agent,
         "effects": list(map(_described, effects)),
-        "rules": [finding.as_json() for finding in decision.findings],
+        "rules": [{**one.as_json(), "inScript": in_a_script(one, world, agent)} for one in decision.findings],
     }
     redactor = bundle.redactor(subject or "")
     return redactor.document(jsonio.loads(jsonio.dumps(report)), keys=False)  # type: ignore[no-any-return]

@@ -9,7 +9,7 @@ from construct_evaluator.bundle.format import BundleError
 from construct_evaluator.bundle.loading import read_bundle
 from construct_evaluator.confine.judging.actor import Confinement
 from construct_evaluator.confine.judging.places import find_program
-from construct_evaluator.confine.kernel.listener import CannotConfine, processor
+from construct_evaluator.confine.kernel.listener import NOT_CONFINED, CannotConfine, processor
 from construct_evaluator.confine.running import end_by_signal, run_confined
 from construct_evaluator.state.disk import LiveWorld
 from construct_evaluator.state.folder.location import load_bundle
@@ -31,7 +31,7 @@ options:
 Exit status: the command's own; 2 for a wrong option, 125 if it cannot be confined, 127 if it is not found."""
 CANNOT_CONFINE, _CANNOT_RUN, _NOT_FOUND = 125, 126, 127
 # All but the first are for `wrapping.confined`.
-_WITH_A_VALUE = ("--as", "--root", "--sealed", "--writable")
+_WITH_A_VALUE = ("--as", "--root", "--sealed", "--session", "--writable")
 _MAIN_AGENT = "the main agent"
 
 
@@ -53,7 +53,7 @@ def main(argv: list[str]) -> int:
     except BundleError as error:
         return _fail(f"the command was not run: {error}. Run `construct sync`.", CANNOT_CONFINE)
     except (CannotConfine, OSError) as error:
-        return _fail(f"the command was not run, since it cannot be confined: {error}.", CANNOT_CONFINE)
+        return _fail(f"{NOT_CONFINED}{error}.", CANNOT_CONFINE)
 
 
 def _parsed(argv: list[str]) -> tuple[dict[str, list[str]], list[str]]:
@@ -90,6 +90,7 @@ def _run(options: dict[str, list[str]], command: list[str]) -> int:
         _stay_confined(command, mark, world.root)
     writable = options.get("--writable", [])
     confinement = Confinement(world, agent or None, writable, not sealed, "--keep-network" in options)
+    confinement.session = options.get("--session", [""])[-1]
     status = run_confined(confinement, command, mark)
     if status > 0:
         for rule in confinement.against_network[:1]:

@@ -67,8 +67,9 @@ class Refusals:
             from construct_evaluator.state.audit.log import AuditLog
 
             world = self._confinement.world
-            event = Event("exec", BEFORE, "", world.root, [told[0].effect for told in self._told.values()])
-            event.agent = self._confinement.agent
+            effects = [told[0].effect for told in self._told.values()]
+            event = Event("exec", BEFORE, self._confinement.session, world.root, effects)
+            event.agent = self._confinement.agent or ""
             try:
                 AuditLog(world.project).append(entry(event, world, Decision(findings)))
             except OSError as error:

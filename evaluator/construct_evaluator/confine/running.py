@@ -10,7 +10,7 @@ from construct_evaluator.confine.kernel.listener import CannotConfine, start_fil
 from construct_evaluator.confine.kernel.mounts import bubblewrap_options
 from construct_evaluator.confine.supervisor import ENDED, Supervisor
 from construct_evaluator.system import jsonio
-from construct_evaluator.system.processes import start_attached
+from construct_evaluator.system.processes import given_environment, start_attached
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +37,8 @@ def run_confined(confinement: Confinement, command: list[str], mark: str) -> int
     options = bubblewrap_options(confinement.mounts(), not confinement.against_network, mark)
     argv = [bubblewrap, *options, "--json-status-fd", str(told), "--chdir", os.getcwd(), "--", *command]
     reads = bool(confinement.held.rules_on("read"))
-    outer, listener = start_filtered(lambda: start_attached(argv, blocked), reads)
+    environment = given_environment()
+    outer, listener = start_filtered(lambda: start_attached(argv, environment, blocked), reads)
     os.close(told)
 
     (news, tell), (replies, reply) = os.pipe(), os.pipe()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from construct_evaluator.confine.kernel.listener import NOT_CONFINED
 from construct_evaluator.system.layout import LAUNCHER
 from construct_evaluator.system.processes import ProcessError, run
 
@@ -20,6 +21,7 @@ def confined(
     sealed: str = "",
     writable: Sequence[str] = (),
     network: bool = False,
+    session: str = "",
 ) -> list[str]:
     """A command line that runs `command` as `agent`, or exits with 125 and says why it cannot.
 
@@ -27,6 +29,7 @@ def confined(
               and the repository's other work trees are closed
     writable  places in which anything goes, such as a host's own state
     network   keep the network though a fence allows no fetch, as a host must to reach its model
+    session   under which the audit log keeps refusals
     """
     if sealed:
         start = [sys.executable, "-I", "-X", "utf8", "-m", "construct_evaluator", "exec", "--sealed", sealed]
@@ -35,6 +38,8 @@ def confined(
     start += ["--root", root]
     if agent:
         start += ["--as", agent]
+    if session:
+        start += ["--session", session]
     for place in writable:
         start += ["--writable", place]
     if network:
@@ -50,5 +55,5 @@ def why_not_confined(root: str, sealed: str = "") -> str:
         return str(error)
     if trial.status == 0:
         return ""
-    said = " ".join(trial.errors.decode(errors="replace").replace("construct exec: ", "").split())
-    return said or f"a confined `true` exited with {trial.status}"
+    said = trial.errors.decode(errors="replace").replace(f"construct exec: {NOT_CONFINED}", "")
+    return " ".join(said.split()) or f"a confined `true` exited with {trial.status}"

@@ -81,11 +81,9 @@ def run(
             _end(pid if terminal else -pid, interrupted)
 
 
-def start_attached(argv: Sequence[str], blocked: Iterable[int]) -> int:
-    """Start a program with our streams and our terminal, and return its id. Linux only."""
-    return os.posix_spawn(
-        argv[0], list(argv), _given_environment(), setsigmask=blocked, setsigdef=_IGNORED_BY_PYTHON
-    )
+def start_attached(argv: Sequence[str], env: Mapping[bytes, bytes], blocked: Iterable[int]) -> int:
+    """Start a program with our streams and our terminal, and return its id."""
+    return os.posix_spawn(argv[0], list(argv), env, setsigmask=blocked, setsigdef=_IGNORED_BY_PYTHON)
 
 
 def become(argv: Sequence[str]) -> NoReturn:
@@ -94,11 +92,11 @@ def become(argv: Sequence[str]) -> NoReturn:
 
     for number in _IGNORED_BY_PYTHON:
         signal.signal(number, signal.SIG_DFL)
-    os.execvpe(argv[0], list(argv), _given_environment())
+    os.execvpe(argv[0], list(argv), given_environment())
 
 
-def _given_environment() -> dict[bytes, bytes]:
-    """As it was before Python, which sets a locale where there is none."""
+def given_environment() -> dict[bytes, bytes]:
+    """As it was before Python, which sets a locale where there is none. Linux only."""
     with open("/proc/self/environ", "rb") as file:
         pairs = (entry.partition(b"=") for entry in file.read().split(b"\0"))
     return {name: value for name, _, value in pairs if name}

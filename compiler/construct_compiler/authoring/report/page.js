@@ -132,6 +132,14 @@ function showHosts() {
   $("#git").append(...prose(data.gitProblem ? `Commits are not checked in this clone: ${data.gitProblem}` : "Write gates hold again at commit, and in CI wherever `construct check` runs."));
 }
 
+function showScripts() {
+  const titles = { wholly: "The kernel holds", "in part": "The kernel holds in part", afterwards: "Only checked afterwards", unseen: "Not seen" };
+  for (const [held, title] of Object.entries(titles)) {
+    const names = data.scripts.filter((rule) => rule.held === held).map((rule) => `${rule.kind} \`${rule.id}\` (${rule.effect})`);
+    if (names.length) $("#scripts").append(make("tr", {}, make("th", {}, title), make("td", {}, prose(names.join(", ")))));
+  }
+}
+
 function showDenials() {
   if (!data.records) return $("#records").append("This clone's audit log is still empty.");
   $("#records").append(`${data.denials.length ? "By rule, in" : "None in"} the last ${counted(data.records, "record")} of this clone's audit log.`);
@@ -152,4 +160,4 @@ function showGates() {
   if (disabled.length) $("#gates").append(group("disabled", disabled, true));
 }
 
-[showHeader, showAccess, showContracts, showHosts, showDenials, showGates].forEach((show) => show());
+[showHeader, showAccess, showContracts, showHosts, showScripts, showDenials, showGates].forEach((show) => show());

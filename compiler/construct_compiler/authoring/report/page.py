@@ -6,6 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from construct_compiler.authoring.confinement import rules_on_scripts
 from construct_compiler.authoring.report.access import Access, Cell
 from construct_compiler.authoring.report.files import project_files
 from construct_compiler.authoring.report.overview import overview
@@ -20,7 +21,13 @@ def report_data(compilation: Compilation) -> dict[str, Any]:
     rows: dict[tuple[Cell, ...], int] = {}
     paths = project_files(str(compilation.project.root))
     files = [(path, rows.setdefault(access.of(path), len(rows))) for path in paths]
-    return {**overview(compilation), "agents": access.agents, "rows": list(rows), "files": files}
+    return {
+        **overview(compilation),
+        "scripts": rules_on_scripts(compilation.bundle, access.world.today()),
+        "agents": access.agents,
+        "rows": list(rows),
+        "files": files,
+    }
 
 
 def as_page(data: dict[str, Any]) -> str:

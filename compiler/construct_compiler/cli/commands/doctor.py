@@ -19,8 +19,8 @@ def command(as_json: bool) -> None:
     """Find whatever keeps the policy from being enforced, and say how to fix it.
 
     It checks for drift, a stale bundle, differences between hosts, and hooks that are disabled or not yet
-    trusted. It also sends a harmless call, which must be denied, through each host's installed hook.
-    Exits 1 if it finds an error.
+    trusted. It also sends a harmless call, which must be denied, through each host's installed hook,
+    and has the kernel refuse a harmless write. Exits 1 if it finds an error.
     """
     checks = []
     for check in examine(find_project()):

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from construct_compiler.authoring.confinement import IN_WORDS
 from construct_compiler.authoring.explain import explain
 from construct_compiler.base.project import find_project
 from construct_compiler.cli.output import echo_result, json_option
@@ -67,4 +68,6 @@ def _as_text(report: dict[str, Any]) -> str:
         lines += [f"  {verdict:<8} {rule['kind']} {rule['rule']}  {rule['source']}", f"    {rule['message']}"]
         lines += [f"    - {line}" for line in (rule["action"], *rule["details"]) if line]
         lines += [f"    {rule['hint']}"] if rule["hint"] else []
+        if rule["inScript"]:
+            lines.append(f"    In a script: {IN_WORDS[rule['inScript']]}.")
     return "\n".join([heading, *map(printable, lines)])

@@ -19,6 +19,7 @@ from construct_evaluator.system.processes import ProcessError, run
 _COMMAND = "echo construct doctor " + "$(echo " * 200 + ")" * 200
 PROBE_SESSION = "construct-doctor"
 _RULE = "unparsed-command"
+CONFINED_RULE = "construct-files"
 
 
 def probe(host: str, root: Path | str) -> str | None:
@@ -47,7 +48,8 @@ def probe(host: str, root: Path | str) -> str | None:
 def is_probe(record: dict[str, Any]) -> bool:
     """Whether an audit record is doctor's own. The session's name alone would not hide a real call."""
     rules = {finding["rule"] for finding in record.get("findings", ())}
-    return record.get("session") == PROBE_SESSION and record.get("verdict") == "deny" and rules == {_RULE}
+    expected = {CONFINED_RULE if record.get("host") == "exec" else _RULE}
+    return record.get("session") == PROBE_SESSION and record.get("verdict") == "deny" and rules == expected
 
 
 def installed_line(host: str, root: Path, event: str) -> str | None:

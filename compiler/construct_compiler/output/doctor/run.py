@@ -14,6 +14,7 @@ from construct_compiler.output.checks.checkout import ignored_outputs
 from construct_compiler.output.checks.fresh_clones import unguarded_clones
 from construct_compiler.output.checks.unread_text import cut_off_instructions, misplaced_sources
 from construct_compiler.output.ci.places import stale_pins
+from construct_compiler.output.doctor.confinement import prove_confinement
 from construct_compiler.output.doctor.coverage import postconditions
 from construct_compiler.output.doctor.parity import check_parity
 from construct_compiler.output.doctor.probe import probe
@@ -69,6 +70,7 @@ def examine(project: Project) -> Iterator[Check]:
     for host in hosts:
         findings = list(_host(disk.root, host))
         yield Check(host, "its installed hook denied a test call", findings, well_despite_warnings=True)
+    yield Check("confine", *prove_confinement(disk.root, config))
 
 
 def _against_sources(owned: OwnedFiles, rendering: Rendering, gaps: list[Diagnostic]) -> Iterator[Check]:

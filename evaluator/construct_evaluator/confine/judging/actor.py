@@ -30,6 +30,7 @@ class Confinement:
     ) -> None:
         self.world = world
         self.agent = agent
+        self.session = ""
         self.held = Held(world.bundle, agent, world.today())
         self.places = Places(world, self.held, writable, all_trees)
         self.against_network = [] if keep_network else self.held.rules_on("fetch")

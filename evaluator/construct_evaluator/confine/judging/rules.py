@@ -82,22 +82,23 @@ def held_lines(rule: Rule, today: str) -> list[Rule]:
         return []
     if "on" in rule and rule["id"] == PRIVATE_STATE:
         return list(rule["on"])
-    return [line for line in _lines_of(rule) if _is_held(rule, line)]
+    return [line for line in lines_of(rule) if _is_held(rule, line)]
 
 
-def _lines_of(rule: Rule) -> list[Rule]:
+def lines_of(rule: Rule) -> list[Rule]:
     return list(rule["on"] if "on" in rule else rule["lines"])
 
 
-def how_held(rule: Rule, today: str) -> str:
-    """ "wholly", "in part", or "" for a rule that the kernel does not hold."""
-    held = held_lines(rule, today)
+def how_held(rule: Rule, effect: str, today: str) -> str:
+    """How much of what a rule says on one kind of effect the kernel holds: "wholly", "in part" or ""."""
+    held = [line for line in held_lines(rule, today) if line["effect"] == effect]
     if not held:
         return ""
     # A script's reads outside the project cannot be closed, or no program could start.
-    reads = (line for line in held if line["effect"] == "read" and rule["id"] != PRIVATE_STATE)
-    is_narrowed = any(line.get("verdict") == "allow" or not line["patterns"] for line in reads)
-    return "wholly" if len(held) == len(_lines_of(rule)) and not is_narrowed else "in part"
+    closes_all = any(line.get("verdict") == "allow" or not line["patterns"] for line in held)
+    is_narrowed = effect == "read" and closes_all and rule["id"] != PRIVATE_STATE
+    is_whole = len(held) == sum(line["effect"] == effect for line in lines_of(rule))
+    return "wholly" if is_whole and not is_narrowed else "in part"
 
 
 class Held:

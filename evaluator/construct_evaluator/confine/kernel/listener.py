@@ -21,6 +21,7 @@ _RECEIVE, _SEND, _SET_FLAGS = 0xC0502100, 0xC0182101, 0x40082104
 _CARRY_ON = _WAKE_AT_ONCE = 1
 # Older kernels do not tell a listener when its last program has ended.
 _OLDEST_KERNEL = [5, 9]
+NOT_CONFINED = "the command was not run, since it cannot be confined: "
 
 
 class CannotConfine(Exception):
@@ -53,6 +54,7 @@ def start_filtered(start: Callable[[], int], reads: bool) -> tuple[int, int]:
     """The id of the process that `start` makes, and its listener. Its orphans become our children.
 
     A filter binds the thread that installs it and what that starts, so a thread of its own does both.
+    `start` must open no file: nobody answers yet.
     """
     outcome: list[Any] = []
     finished = allocate_lock()
