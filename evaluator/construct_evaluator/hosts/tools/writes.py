@@ -59,7 +59,7 @@ def _facts(call: Call, path: str, edits: list[Any]) -> Facts:
         return {}
     content = call.value("content")
     if isinstance(content, str):
-        return {"content": content}
+        return {"content": content, "replaces": True}
     text: str | None = call.world.text(path) if call.world.kind(path) else ""
     additions = []
     for edit in edits:

@@ -170,7 +170,12 @@ class History:
         tree = self.world.root
         if reach := {_written_by(effect, tree) for effect in self.event.effects} - {""}:
             keys = map(key_of, reach if len(reach) <= _MAX_REACH else [tree])
-            self.note_activity("begin", self.call_key(), ",".join(keys))
+            # The last key names the session, so that its own calls can be told from those of others.
+            self.note_activity("begin", self.call_key(), ",".join([*keys, os.path.basename(self.folder)]))
+            if any(one.kind == "write" or "discard" in one.facts for one in self.event.effects):
+                from construct_evaluator.state.stakes.sightings import note_call
+
+                note_call(self.folder, self.event.effects, lambda: self.world.stakes(self.folder))
 
     def note_activity(self, mark: str, call: str = "-", reach: str = "-") -> None:
         """Add to the journal that all sessions share, from which `watches.py` tells which calls overlap.
