@@ -13,6 +13,8 @@ shared/whole-folder: {count: 4}
 # After `sed -i`, one of these is the suffix for backups, as on BSD.
 shared/backup-suffixes: {words: [.bak, .orig, .old, .backup, .tmp]}
 
+# What runs a script that has no `#!` line, when it is given to a launcher such as `uv run`.
+shared/script-endings: {words: [.py python, .js node, .mjs node, .cjs node, .ts node, .rb ruby, .pl perl, .php php]}
 # Inline code that forks without end, with its spaces removed.
 shared/fork-loops: {words: [forkwhile, "whileTrue:os.fork(", "while1:os.fork(", "loop{fork"]}
 # Functions of inline code that give the home folder, a variable, or a path made of their arguments.

@@ -36,6 +36,7 @@ class Call(Arguments):
         self.index = len(line.effects)
         self.wrapper: Call | None = line.wrapper
         self.inner: Call | None = None  # The command that its own words go on to give.
+        self.script_at: int | None = None  # For an interpreter, the index of its script's run.
         self.elsewhere = line.on_another_machine
         self.stdin, self.pipe, self.stdout = line.stdin, line.pipe, line.stdout
         self.printed: str | None = None

@@ -69,8 +69,8 @@ def _lower(call: Call) -> None:
         from construct_evaluator.shell.commands.git.settings import git
 
         git(call)
-    if call.words[0].startswith(("./", "/")) and call.line.texts:
-        from construct_evaluator.shell.commands.launching import run_if_written
+    if call.line.texts and ("/" in call.words[0] or (call.wrapper and "." in call.program)):
+        from construct_evaluator.shell.commands.written_scripts import run_if_written
 
         run_if_written(call)
     given = _words_by_role(call)

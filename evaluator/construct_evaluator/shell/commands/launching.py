@@ -12,7 +12,6 @@ from construct_evaluator.shell.interpret.unknown_text import (
     OUTPUT,
     VARIABLE,
     hole,
-    is_downloaded,
     known,
 )
 from construct_evaluator.shell.syntax.tree import check_depth
@@ -152,21 +151,11 @@ def shell(call: Call) -> None:
             run_shell(call, script, operands)
 
 
-def run_if_written(call: Call) -> None:
-    """Follow a shell script that this line wrote and now runs by its path."""
-    script = call.line.written_text(call.words[0], call.cwd) or ""
-    first = script.partition("\n")[0]
-    if is_downloaded(first):
-        call.run["downloaded"] = call.words[0].endswith(".sh")
-    elif script and (not first.startswith("#!") or first.endswith("sh")):
-        run_shell(call, script, call.words)
-
-
 def _run_file(call: Call, words: list[str]) -> None:
     from construct_evaluator.shell.interpret.files.paths import emit
 
     emit(call.line, "read", words[0], call.cwd, loaded=True)
-    first = len(call.line.effects)
+    first = call.script_at = len(call.line.effects)
     ended = call.line.run_call(words, call.state.at(call.cwd), listed=False)
     _take_in(call, call.line.effects[first].call, known(words[0].removeprefix("./")))
     # Gates see the script by its name too, but for a fence it is the interpreter that runs.

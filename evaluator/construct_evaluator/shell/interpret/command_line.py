@@ -156,7 +156,7 @@ class Line:
     def kind(self, path: str) -> str | None:
         """`file`, `folder`, or None if nothing is known to be there at this point of the line."""
         if MARK in path or self.on_another_machine or len(path) > LONGEST_PATH:
-            return self.kinds.get(path)
+            return self.kinds.get(_tidy(path))
         self.spend(path.count("/") / 100)
         real = self.real(path)
         return self.kinds[real] if real in self.kinds else self.world.kind(real)
@@ -164,7 +164,7 @@ class Line:
     def file_key(self, path: str, cwd: str) -> str:
         """The one name under which changes to a file are remembered."""
         full = absolute(path, cwd)
-        return full if MARK in full or is_stream(full) else self.real(full)
+        return _tidy(full) if MARK in full or is_stream(full) else self.real(full)
 
     def written_text(self, path: str, cwd: str) -> str | None:
         """What this line has put in a file, if anything."""
@@ -221,6 +221,11 @@ class Line:
                 outcome[0].extend(succeeded)
                 outcome[1].extend(failed)
         return outcome
+
+
+def _tidy(path: str) -> str:
+    """For a path with holes, which cannot be resolved."""
+    return path.replace("/./", "/").rstrip("/")
 
 
 def assumed_temp(world: World) -> str:
