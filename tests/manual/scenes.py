@@ -26,6 +26,13 @@ def _a_call_that_waits_for_approval(reader):
     calls.fire("opencode", reader.repo.root, calls.shell("opencode", reader.repo.root, "git stash clear"))
 
 
+def _photos_that_an_agent_deleted(reader):
+    _adopted(reader, "minimal")
+    write_all(reader.repo, {"beach.jpg": "sand", "hill.jpg": "grass"}, "photos")
+    calls.fire("claude", reader.repo.root, calls.shell("claude", reader.repo.root, "rm -rf photos"))
+    reader.shell("rm -rf photos")
+
+
 def _a_gate_that_was_narrowed(reader):
     configured(reader)
     gate = 'gate vendored {{ on write {} deny "No." }}'
@@ -97,5 +104,6 @@ SCENES = {
     "organisation.md": _a_change_and_a_pack_to_add,
     "routing.md": _adopted,
     "runs.md": _a_project_with_tests,
+    "undo.md": _photos_that_an_agent_deleted,
     "workers.md": _configured_with_the_team,
 }

@@ -129,6 +129,7 @@ class _Undo:
         found = [
             one for one in self._store.listed() if len(start) >= _SHORTEST_ID and one.id.startswith(start)
         ]
+        found = list({one.id: one for one in found}.values())
         if len(found) == 1 and (checkpoint := self._store.load(found[0])):
             return checkpoint
         problem = (

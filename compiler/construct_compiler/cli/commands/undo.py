@@ -5,6 +5,7 @@ import sys
 import click
 
 from construct_compiler.cli.output import json_option
+from construct_evaluator.state.undo import run
 
 
 @click.command()
@@ -17,6 +18,4 @@ def command(identity: str | None, last: bool, forget: str | None, as_json: bool)
 
     Without an ID, lists the checkpoints. What a restore overwrites is kept first, so it can be undone too.
     """
-    from construct_evaluator.state.undo import run
-
     sys.exit(run(identity, last, forget, as_json))

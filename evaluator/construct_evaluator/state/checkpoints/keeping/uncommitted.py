@@ -42,6 +42,9 @@ def keep_at_prompt(history: History) -> None:
         except GitError:
             return  # Git is too slow or broken here. The last checkpoint stands, and calls still get theirs.
         if listed and earlier and _holding(earlier) == _holding(checkpoint):
+            if _stamps(earlier) != _stamps(checkpoint):
+                checkpoint.id = earlier.id
+                store.rewrite(checkpoint)
             store.renew(listed, checkpoint.time)
         else:
             store.save(checkpoint)
@@ -111,8 +114,12 @@ def _is_rebuilt(ignored_name: str, rebuilt: Rebuilt) -> bool:
 
 
 def _holding(checkpoint: Checkpoint) -> tuple[object, ...]:
-    files = {path: entry.as_json() for path, entry in checkpoint.files.items()}
+    files = {path: (entry.kind, entry.mode, entry.content) for path, entry in checkpoint.files.items()}
     return files, checkpoint.staged, checkpoint.trees, checkpoint.missed
+
+
+def _stamps(checkpoint: Checkpoint) -> dict[str, int]:
+    return {path: entry.stamp for path, entry in checkpoint.files.items()}
 
 
 def _has_lost_work(earlier: Checkpoint, now: Checkpoint) -> bool:

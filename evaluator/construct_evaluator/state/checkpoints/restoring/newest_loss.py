@@ -55,6 +55,7 @@ class Loss:
         self._own = timeline.span_of(checkpoint.call, checkpoint.time)
         self._spans = timeline.scripts(checkpoint.root, checkpoint.time) if checkpoint.whole else []
         self._spans += [self._own] if self._own and self._own not in self._spans else []
+        self._guilty = {self._own} if self._own else set()
         self._committed: dict[str, bytes] = {}
         self.moment = checkpoint.time
 
@@ -76,7 +77,7 @@ class Loss:
         plan.staged = {path: row for path, row in plan.staged.items() if self._was_unstaged(path, row, lost)}
         if not (lost or plan.refs or any(row[2] for row in plan.staged.values())):
             return False
-        plan.narrow(lost | self._taken_along(paths, lost))
+        plan.narrow(lost | self._taken_along(paths))
         if checkpoint.kind == EDIT:
             # An edit tool's write is ordinary work, so any other loss since the prompt comes before it.
             prompts = (
@@ -125,40 +126,39 @@ class Loss:
         }
 
     def _lost_to_scripts(self, paths: list[str]) -> set[str]:
-        checkpoint, lost = self._checkpoint, set()
         limit = next((one.time for one in self._later if one.whole), float("inf"))
+        suspects: dict[str, list[Span]] = {}
         for path in paths:
             if self._plan.files[path].kind == ABSENT or is_companion(path):
                 continue
             moment = min(changed_at(path), limit)
-            script = next((span for span in reversed(self._spans) if span.begin <= moment), None)
-            named = self._timeline.last_naming(path, checkpoint.root)
-            if (
-                named
-                and named is not self._own
-                and named.begin > (script.begin if script else checkpoint.time)
-            ):
-                continue  # That call was judged, and had its own checkpoint if it lost anything.
-            if os.path.lexists(path) and not self._may_be_by_script(path, changed_at(path)):
-                continue
-            if self._is_damaged(path, _HALF):
-                lost.add(path)
-                self.moment = max(self.moment, script.begin if script else 0.0)
-        return lost - self._moved(lost)
+            scripts = [span for span in self._spans if span.begin <= moment]
+            if os.path.lexists(path):
+                scripts = [span for span in self._spans if span.holds(changed_at(path))]
+                # With no script on record, a replaced file counts only if git cannot bring it back.
+                if not scripts and (self._spans or self._plan.files[path].kind == COMMITTED):
+                    continue
+            if not self._was_foreseen(path, scripts) and self._is_damaged(path, _HALF):
+                suspects[path] = scripts
+        lost = suspects.keys() - self._moved(set(suspects))
+        for scripts in filter(None, map(suspects.get, lost)):
+            self.moment = max(self.moment, scripts[-1].begin)
+            self._guilty.update(scripts if len(scripts) == 1 else ())
+        return lost
 
-    def _may_be_by_script(self, path: str, moment: float) -> bool:
-        """With no script on record, a replaced file counts only if git cannot bring it back."""
-        if self._spans:
-            return any(span.holds(moment) for span in self._spans)
-        return self._plan.files[path].kind != COMMITTED
+    def _was_foreseen(self, path: str, scripts: list[Span]) -> bool:
+        """A call that names a file is judged, and has its own checkpoint if it loses anything."""
+        named = self._timeline.last_naming(path, self._checkpoint.root)
+        if named is None or named is self._own:
+            return False
+        is_in_git = self._plan.files[path].kind == COMMITTED and not os.path.lexists(path)
+        return named.begin > (scripts[-1].begin if scripts and not is_in_git else self._checkpoint.time)
 
-    def _taken_along(self, paths: list[str], lost: set[str]) -> set[str]:
+    def _taken_along(self, paths: list[str]) -> set[str]:
         """The other changes of the calls that did the damage, and the folders that they removed."""
         files, is_whole = self._plan.files, self._checkpoint.whole
-        moments = {changed_at(path) for path in lost}
-        guilty = [span for span in self._spans if span is self._own or any(map(span.holds, moments))]
         folders = [path for path, entry in files.items() if entry.kind == FOLDER and kind_at(path) != FOLDER]
-        along = {path for path in paths if any(self._is_by(span, path) for span in guilty)}
+        along = {path for path in paths if any(self._is_by(span, path) for span in self._guilty)}
         if not is_whole:
             reverted = (path for path in paths if files[path].kind == ABSENT and self._is_reverted(path))
             return along.union(folders, reverted, (path for path in paths if files[path].kind == COMMITTED))
