@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, TypedDict, Union
 
 from construct_evaluator.model.declared_facts import DeclaredFacts
+from construct_evaluator.model.stake_facts import StakeFacts
 from construct_evaluator.model.truth import Unknown
 
 Text = Union[str, Unknown]
@@ -91,7 +92,7 @@ _File = TypedDict(
 )
 
 
-class Facts(DeclaredFacts, _Run, _File, total=False):
+class Facts(DeclaredFacts, StakeFacts, _Run, _File, total=False):
     # Of a stop: a subagent is finishing, and not the main agent.
     subagent: bool
     # Of a push: the local revision that is pushed.

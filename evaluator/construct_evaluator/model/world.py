@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from mmap import mmap
     from typing import Any
 
+    from construct_evaluator.model.effects import Effect
+    from construct_evaluator.model.losses import Losses
     from construct_evaluator.model.past import Past
     from construct_evaluator.model.truth import Truth
 
@@ -118,6 +120,14 @@ class World:
     def lines_committed(self) -> dict[str, int] | Unknown:
         """The lines added plus those removed in each file of the commit, by its path in the project."""
         return Unknown("the lines committed")
+
+    def losses(self, effect: Effect) -> Losses | None:
+        """What a delete, an overwrite or a discard would lose. None if there is no work tree to look at."""
+        return None
+
+    def unwired_by(self, effect: Effect, names: Sequence[str]) -> list[str] | Unknown:
+        """The launcher, and the named files that call it, as far as a git command would take that away."""
+        return []
 
     def changed(self) -> list[str] | Unknown:
         """Files, from the project root, that differ from how they were at the actor's start."""

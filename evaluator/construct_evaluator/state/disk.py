@@ -19,8 +19,11 @@ if TYPE_CHECKING:
     from typing import Any
 
     from construct_evaluator.bundle.policy import Bundle
+    from construct_evaluator.model.effects import Effect
+    from construct_evaluator.model.losses import Losses
     from construct_evaluator.model.truth import Truth
     from construct_evaluator.state.outside_facts import OutsideFacts
+    from construct_evaluator.state.stakes.stakes import Stakes
     from construct_evaluator.state.work_tree.commits import CommittedFiles
 
 MAX_TEXT_BYTES = 32 * 1024 * 1024
@@ -262,6 +265,17 @@ class LiveWorld(DiskWorld):
         checkout = find_checkout(self.real(folder))
         commit = checkout.commit(revision) if checkout else None
         return commit or Unknown(f"the commit at {revision}")
+
+    def stakes(self, session: str = "") -> Stakes:
+        from construct_evaluator.state.stakes.stakes import Stakes
+
+        return Stakes(self, self.bundle.table("rebuilt"), self.project, session)
+
+    def losses(self, effect: Effect) -> Losses | None:
+        return self.stakes().of(effect)
+
+    def unwired_by(self, effect: Effect, names: Sequence[str]) -> list[str] | Unknown:
+        return self.stakes().unwired_by(effect, names)
 
     def changed(self) -> list[str] | Unknown:
         """The files that differ from HEAD."""

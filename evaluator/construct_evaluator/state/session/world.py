@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from construct_evaluator.model.past import Past
     from construct_evaluator.model.truth import Truth
     from construct_evaluator.state.session.history import History
+    from construct_evaluator.state.stakes.stakes import Stakes
 
 
 class SessionWorld(LiveWorld):
@@ -22,9 +23,11 @@ class SessionWorld(LiveWorld):
 
     history: History
     _changed: list[str] | Unknown | None = None
+    _stakes: Stakes | None = None
 
     def enter_session(self, history: History) -> None:
         self.history, self._changed, self._links = history, None, None
+        self._stakes = None
 
     def commit(self, folder: str, revision: str) -> str | Unknown:
         if _may_move_refs(self.history.event.effects):
@@ -33,7 +36,14 @@ class SessionWorld(LiveWorld):
 
     def at_stake(self) -> Losses | None:
         """All that the call would lose, whoever's it is. None, at no cost, if it destroys nothing."""
-        return None
+        from construct_evaluator.model.losses import destroys
+
+        effects = self.history.event.effects
+        return self.stakes().of_call(effects) if self._stakes or any(map(destroys, effects)) else None
+
+    def stakes(self, session: str = "") -> Stakes:
+        self._stakes = self._stakes or super().stakes(self.history.folder)
+        return self._stakes
 
     def changed(self) -> list[str] | Unknown:
         from construct_evaluator.state.session.changes import changed
