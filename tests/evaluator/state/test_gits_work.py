@@ -114,3 +114,20 @@ def test_a_merge_outdates_a_test_run(branches, agent):
     assert main.stop().verdict == "pass"
     main.shell("git merge --no-edit pr")
     assert main.stop().verdict == "deny"
+
+
+def test_taking_one_side_of_a_conflict_is_no_edit(project, agent):
+    main, take = agent(), "git checkout --theirs vendor/lock"
+    for branch in ("other", "main"):
+        project.git("checkout", "-qB", branch, "main")
+        project.write("vendor/lock", branch)
+        project.commit()
+    assert main.propose(f"git merge other || {take}").verdict == "pass"
+    assert main.propose(f"git update-index --index-info < entry && {take}").verdict == "deny"
+    assert main.propose("git checkout --theirs other -- vendor/lock").verdict == "deny"
+    project.write("vendor/lock", "a person's edit")
+    assert main.propose(take).verdict == "deny"
+    project.git("restore", ".")
+    project.git("merge", "other", expect=1)
+    assert main.shell(f"{take} && git add vendor/lock").verdict == "pass"
+    assert project.read("vendor/lock") == "other"
