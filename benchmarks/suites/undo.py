@@ -21,7 +21,11 @@ def run(bench: Bench) -> None:
     bench.run(Command(["git", "status"], root))
 
     def work() -> None:
-        names = [*list(sources)[:: FILES // 20], ".env", *(f"{kind}/{n}" for kind in ("notes", "data") for n in range(15))]
+        names = [
+            *list(sources)[:: FILES // 20],
+            ".env",
+            *(f"{kind}/{n}" for kind in ("notes", "data") for n in range(15)),
+        ]
         for name in names:
             (root / name).parent.mkdir(exist_ok=True)
             (root / name).write_text(f"{name} at {time.time()}\n" * 100)

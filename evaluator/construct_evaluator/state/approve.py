@@ -6,7 +6,7 @@ import os
 import sys
 import time
 
-from construct_evaluator.bundle.format import BUNDLE_PATH, BundleError
+from construct_evaluator.bundle.format import BundleError
 from construct_evaluator.content.secrets.redaction import printable
 from construct_evaluator.model.effects import Effect
 from construct_evaluator.model.findings import Finding
@@ -14,6 +14,7 @@ from construct_evaluator.state import approvals
 from construct_evaluator.state.audit.log import AuditLog
 from construct_evaluator.state.folder.location import load_bundle
 from construct_evaluator.state.folder.moving import has_first_evaluator
+from construct_evaluator.state.person import Refusal, find_root, require_person
 from construct_evaluator.system import jsonio
 from construct_evaluator.system.files import remove
 from construct_evaluator.system.layout import LAUNCHER
@@ -27,14 +28,6 @@ if TYPE_CHECKING:
 
 _USAGE = "usage: approve [--json] [ID]\nWithout an ID, lists the actions that wait for approval."
 _APPROVED = "Approved. The agent may do exactly this once, within the hour."
-
-
-class Refusal(Exception):
-    """The approval cannot be given. The text says why, and `status` is the exit status."""
-
-    def __init__(self, message: str, status: int = 2) -> None:
-        super().__init__(message)
-        self.status = status
 
 
 def main(argv: list[str]) -> int:
@@ -102,27 +95,6 @@ def _record_grant(root: str, bundle: Bundle, approval: dict[str, Any], **more: s
     record = {"bundle": bundle.hash, "moment": "approve", "user": user, "approval": approval}
     AuditLog(root).append(record | more)
     approvals.grant(root, approval)
-
-
-def require_person(bundle: Bundle, act: str = "approve") -> None:
-    """The policy denies an agent this command. This also stops one that runs it from a script."""
-    for host in bundle.table("hosts").values():
-        for marker in host.get("shell_markers", ()):
-            if os.environ.get(marker):
-                raise Refusal(
-                    f"only a person can {act}, and this is an agent's shell ({marker} is set)\n"
-                    "  help: run the command in a terminal of your own",
-                    status=1,
-                )
-
-
-def find_root() -> str:
-    folder = os.getcwd()
-    while not os.path.exists(f"{folder}/{BUNDLE_PATH}"):
-        if folder == "/":
-            raise Refusal(f"there is no {BUNDLE_PATH} in this folder or above it")
-        folder = os.path.dirname(folder)
-    return folder
 
 
 def _describe(approval: dict[str, Any], root: str) -> str:

@@ -11,7 +11,6 @@ from typing import Any
 from construct_evaluator.bundle.format import BundleError
 from construct_evaluator.bundle.policy import Bundle
 from construct_evaluator.content.secrets.redaction import printable
-from construct_evaluator.state.approve import Refusal, find_root, require_person
 from construct_evaluator.state.audit.log import AuditLog
 from construct_evaluator.state.checkpoints import upkeep
 from construct_evaluator.state.checkpoints.checkpoint import Checkpoint
@@ -22,6 +21,7 @@ from construct_evaluator.state.checkpoints.restoring.plan import Plan
 from construct_evaluator.state.checkpoints.restoring.timeline import Timeline
 from construct_evaluator.state.checkpoints.store import Store
 from construct_evaluator.state.folder.location import load_bundle
+from construct_evaluator.state.person import Refusal, find_root, require_person
 from construct_evaluator.system import jsonio
 from construct_evaluator.system.checkouts import find_checkout
 from construct_evaluator.system.git import GitError

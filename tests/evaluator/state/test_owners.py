@@ -164,6 +164,12 @@ def test_no_process_starts_when_nothing_can_be_lost(agent, spy_on_git):
     main.write("src/app.py")
     started = spy_on_git()
     main.write("src/app.py", "again\n")
-    harmless = ("echo x > new.txt", "rm -rf node_modules absent", "git checkout -b x", "git stash pop", "mv check c")
+    harmless = (
+        "echo x > new.txt",
+        "rm -rf node_modules absent",
+        "git checkout -b x",
+        "git stash pop",
+        "mv check c",
+    )
     assert verdicts(main, *harmless) == ["pass"] * 5
     assert not started.exists()

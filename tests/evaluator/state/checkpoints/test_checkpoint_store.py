@@ -114,7 +114,10 @@ def test_a_loss_too_large_to_keep_asks_and_can_be_approved(work, agent, run):
         main = agent(host, session=host)
         run(main, f"head -c 2000000 /dev/zero > {host}.bin")
         answer = main.propose(f"rm {host}.bin")
-        assert (answer.verdict, "cannot be undone" in answer.text) == ("ask" if host == "claude" else "deny", True)
+        assert (answer.verdict, "cannot be undone" in answer.text) == (
+            "ask" if host == "claude" else "deny",
+            True,
+        )
     work.construct("approve", re.search(r"construct approve (\w+)", answer.text)[1])
     assert main.propose("rm codex.bin").verdict == "pass"
 
@@ -152,7 +155,9 @@ def test_an_undo_that_cannot_keep_what_it_overwrites_changes_nothing(work, main,
 def test_a_hook_that_is_killed_leaves_no_half_checkpoint(work, main, run, picture, listed):
     before = picture(work.root)
     for count in (1, 2, 3):
-        process = main.launch("PreToolUse", prelude=KILLED.format(count), **main.call(command="git clean -fdx"))
+        process = main.launch(
+            "PreToolUse", prelude=KILLED.format(count), **main.call(command="git clean -fdx")
+        )
         process.stdin.close()
         assert (process.wait(), listed()) == (-9, [])
     run(main, "git clean -fdx")

@@ -19,7 +19,11 @@ def test_a_scripts_damage_is_taken_back_after_more_prompts(work, main, prompt, s
     work.write("notes.txt", "on disk\n")
     before = picture(work.root)
     prompt()
-    script(main, "git reset -q --hard; rm -rf photos data docs; : > .env; echo junk > check", reports_end=reports_end)
+    script(
+        main,
+        "git reset -q --hard; rm -rf photos data docs; : > .env; echo junk > check",
+        reports_end=reports_end,
+    )
     prompt()
     prompt()
     work.construct("undo", "--last")
@@ -107,5 +111,8 @@ def test_a_project_outside_git_is_kept_too(work, agent, script):
     main = agent()
     main.send("UserPromptSubmit", prompt="Go")
     script(main, "rm -r src")
-    assert "src/app.py" in work.run("sh", ".construct/generated/construct_evaluator/launcher.sh", "undo", "--last").stdout
+    assert (
+        "src/app.py"
+        in work.run("sh", ".construct/generated/construct_evaluator/launcher.sh", "undo", "--last").stdout
+    )
     assert "an_idea" in work.read("src/app.py")

@@ -5,21 +5,12 @@ from __future__ import annotations
 from construct_evaluator.model.effects import Effect
 from construct_evaluator.model.truth import Unknown
 from construct_evaluator.shell.commands.calls import Analyses, Call
+from construct_evaluator.shell.commands.git.head import branch_of
 from construct_evaluator.shell.interpret.unknown_text import MARK, NAME, hole, known, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from construct_evaluator.model.facts import Facts
-
-
-def branch_of(call: Call) -> str | Unknown:
-    """The branch checked out, counting a switch earlier in the line."""
-    switched = call.state.text("-branch")
-    if switched and call.cwd == call.state.cwd:
-        return known(switched)
-    if MARK in call.cwd or call.line.on_another_machine:
-        return Unknown("the current branch")
-    return call.line.world.branch(call.line.world.real(call.cwd))
 
 
 def git_commit(call: Call) -> None:

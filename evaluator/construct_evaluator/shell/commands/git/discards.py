@@ -53,7 +53,7 @@ def from_here(call: Call, revision: str) -> Text:
 
 
 def reset(call: Call) -> None:
-    from construct_evaluator.shell.commands.git.branches import branch_of
+    from construct_evaluator.shell.commands.git.head import branch_of
 
     revision = call.operand(0) if call.dashes_at != 0 else ""
     is_commit = revision not in ("", "HEAD", "@") and len(call.operands) == 1 and not call.kind(revision)
