@@ -1,11 +1,14 @@
 """What the working policy says of one action, and why."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from construct_compiler.analysis.testing.actions import effects_of
+from construct_compiler.analysis.testing.fired_triggers import would_fire
 from construct_compiler.authoring.confinement import in_a_script
 from construct_compiler.authoring.known_names import check_known
+from construct_compiler.authoring.supposed_past import SupposedWorld
 from construct_compiler.base.diagnostics import Diagnostic, Failure
 from construct_compiler.base.project import Project
 from construct_compiler.output.sync.stamp import current_bundle
@@ -18,9 +21,16 @@ from construct_evaluator.system import jsonio
 
 
 def explain(
-    project: Project, kind: str, subject: str | None, text: str | None, agent: str | None, cwd: Path
+    project: Project,
+    kind: str,
+    subject: str | None,
+    text: str | None,
+    agent: str | None,
+    cwd: Path,
+    after: Sequence[tuple[str, str]] = (),
+    tool_input: Any = None,
 ) -> dict[str, Any]:
-    """A report with `verdict`, `effects` and `rules`, in which secrets are redacted."""
+    """A report with `verdict`, `effects`, `rules` and `triggers`, in which secrets are redacted."""
     if subject is None and kind in (*NEED_SUBJECTS, "dispatch"):
         message = f"`{kind}` needs its {SUBJECTS[kind]}"
         raise Failure(Diagnostic("usage", message, help="see `construct explain --help`"))
@@ -28,7 +38,11 @@ def explain(
     if agent:
         _check_specialist(agent, bundle)
     folder = str(cwd.resolve())
-    world = LiveWorld(str(project.root), bundle, folder)
+    world = (SupposedWorld if after else LiveWorld)(str(project.root), bundle, folder)
+    if isinstance(world, SupposedWorld):
+        world.suppose(after, bundle, folder, agent)
+    if tool_input is not None:
+        world.given["arguments"] = tool_input
     effects = effects_of(kind, subject, text, folder, world, bundle)
     decision = decide(bundle, effects, world, Actor(agent))
     report = {
@@ -36,6 +50,8 @@ def explain(
         "agent": agent,
         "effects": list(map(_described, effects)),
         "rules": [{**one.as_json(), "inScript": in_a_script(one, world, agent)} for one in decision.findings],
+        # A denied call never happens, so nothing follows it.
+        "triggers": [] if decision.verdict == "deny" else would_fire(bundle, effects, world, agent),
     }
     redactor = bundle.redactor(subject or "")
     return redactor.document(jsonio.loads(jsonio.dumps(report)), keys=False)  # type: ignore[no-any-return]

@@ -223,3 +223,25 @@ def test_claude_codes_own_tools_are_seen(project):
     run = run_host("claude", project.root, [search, slow])
     assert "Name the year" in run.result(search)
     assert "Set no timeout" in run.result(slow)
+
+
+def test_a_command_made_from_a_template_is_remembered(project, agent):
+    gate = 'gate seen { on stop when any(f in changed-files: not passed(f"test -s {f}")) deny "Check each." }'
+    project.write(".construct/org/policy/more.cx", gate)
+    project.construct("sync")
+    project.commit()
+    main = agent()
+    main.write("a[1].txt")
+    main.shell("test -s docs/guide.md")
+    assert "Check each." in main.stop().text
+    main.shell("test -s 'a[1].txt'")
+    assert "Check each." not in main.stop().text
+
+
+def test_explain_supposes_a_commands_result(project):
+    project.write(
+        ".construct/org/policy/more.cx", 'gate g { on run "go" unless passed("./check") deny "No." }'
+    )
+    runs = [("--after", how, "./check") for how in ("run", "failed")]
+    assert [project.construct("explain", *one, "run", "go", expect=None).returncode for one in runs] == [0, 1]
+    assert "--input" in project.construct("explain", "--input", "{", "run", "go", expect=2).stderr

@@ -1,6 +1,7 @@
 """Builds the team's bundle, and the smaller one with what the user's own tier adds."""
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import Any
 
 from construct_compiler.source.bundle.implied_fences import implied_fences
@@ -116,10 +117,16 @@ def _history(rules: list[dict[str, Any]], checks: tuple[str, ...]) -> dict[str, 
     for node in nodes:
         if node[0] == "call" and facts()[node[1]].rest == "commands":
             for argument in node[2]:
-                # A command that is known only when the rule is asked may be any.
-                value = argument[1] if argument[0] == "const" else "*"
+                value = argument[1] if argument[0] == "const" else _fixed_start(argument)
                 commands.update(filter(None, value if isinstance(value, list) else [value]))
     return {
         "uses": sorted({node[1] for node in nodes if node[0] in ("fact", "call")}),
         "passed": sorted(commands),
     }
+
+
+def _fixed_start(command: list[Any]) -> str:
+    """A pattern for a command that is known only when the rule is asked: a template's first words, or any."""
+    fixed = command[1][1] if command[0] == "join" and command[1][0] == "const" else ""
+    words = fixed.rpartition(" ")[0].split()
+    return " ".join(takewhile(lambda word: not word.startswith("-"), words)) or "*"
