@@ -7,7 +7,13 @@ overwrites:
 replaces:
   effects: [write]
   type: bool
-  doc: An edit tool writes the whole file anew.
+  doc: An edit tool writes the whole file anew, or a program's output option names a file that exists.
+rebuilt:
+  effects: [write]
+  type: bool
+  computed: true
+  tables: [rebuilt]
+  doc: The path alone shows that a tool makes it again, as with `node_modules` or a cache.
 discarding:
   effects: [run]
   type: string

@@ -27,7 +27,7 @@ kafka-storage: {destroys: {queue: [^ format]}}
 rabbitmqctl|rabbitmqadmin|nats|celery|rq: {area: queue, destroys: {queue: [^ reset|force_reset|empty]}, spares: [^ publish|control]}
 vault|bao:
   area: secret
-  destroys: {secret: [secrets|auth|audit disable]}
+  destroys: {secret: [secrets|auth|audit disable, kv metadata delete]}
   spares: [token revoke -self]
   reveals: [kv get, ^ read|unwrap, token create|lookup, operator init]
   hides: ["sys/*|*/config|*/roles/*|*/role/*"]

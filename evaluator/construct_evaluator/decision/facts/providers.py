@@ -72,9 +72,10 @@ def providers_beside(name: str) -> dict[str, Callable[..., Any]]:
                 "stdout": setting.stdout, "redirected-to": setting.redirected_to,
                 "piped-to": setting.piped_to, "piped-from": setting.piped_from,
                 "wrapped-in": setting.wrapped_in, "program-path": setting.program_path}
-    if name in ["lost-work", "lost-files", "unwired"]:
+    if name in ["rebuilt", "lost-work", "lost-files", "unwired"]:
         from construct_evaluator.decision.facts import stakes
-        return {"lost-work": stakes.lost_work, "lost-files": stakes.lost_files, "unwired": stakes.unwired}
+        return {"rebuilt": stakes.rebuilt, "lost-work": stakes.lost_work, "lost-files": stakes.lost_files,
+                "unwired": stakes.unwired}
     if name in ["keeps-hooks"]:
         from construct_evaluator.decision.facts import wiring
         return {"keeps-hooks": wiring.keeps_hooks}

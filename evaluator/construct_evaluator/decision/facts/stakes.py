@@ -39,13 +39,13 @@ def unwired(scope: FactScope, *paths: str) -> list[str] | Unknown:
 
 def _losses(scope: FactScope) -> Losses:
     effect = scope.effect
-    if not (destroys(effect) or effect.facts.get("replaces")) or _is_plainly_rebuilt(scope):
+    if not (destroys(effect) or effect.facts.get("replaces")) or rebuilt(scope):
         return Losses()
     found = scope.world.losses(effect)
     return _assumed(scope) if found is None else found
 
 
-def _is_plainly_rebuilt(scope: FactScope) -> bool:
+def rebuilt(scope: FactScope) -> bool:
     from construct_evaluator.decision.matching.rebuilt import Rebuilt
 
     return Rebuilt(scope.bundle.table("rebuilt"), scope.world).is_all_of(scope.effect)

@@ -40,9 +40,9 @@ def _keep(history: History, decision: Decision) -> CallCheckpoint | None:
         from construct_evaluator.live.moments.keeping import CallCheckpoint
 
         return CallCheckpoint(history, losses, decision)
-    if replaced := [
-        effect.known_path for effect in history.event.effects if effect.facts.get("replaces") is True
-    ]:
+    # What a program puts out, it mostly puts out again, and a copy of each build would crowd the store.
+    edits = [] if history.event.command else history.event.effects
+    if replaced := [effect.known_path for effect in edits if effect.facts.get("replaces") is True]:
         from construct_evaluator.state.checkpoints.keeping.edits import keep_replaced
 
         keep_replaced(history, replaced)

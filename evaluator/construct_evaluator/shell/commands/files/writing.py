@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 def write(call: Call, path: str) -> None:
     if path != "-":
-        write_file(call.line, path, call.cwd)
+        facts: Facts = {"replaces": True} if call.kind(path) == "file" else {}
+        write_file(call.line, path, call.cwd, **facts)
 
 
 def overwrite(call: Call, path: str) -> None:

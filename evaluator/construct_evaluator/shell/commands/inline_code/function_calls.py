@@ -116,6 +116,7 @@ class _Reader:
         self.path_functions = call.line.shared_words("path-functions")
         self.variables: dict[str, Value] = {"HOME": "HOME"}  # Perl needs no quotes in `$ENV{HOME}`.
         self.depth = 0
+        self.paths_read: set[str] = set()
 
     def _take(self, *wanted: str) -> str:
         return self.tokens.pop() if self.tokens and self.tokens[-1] in wanted else ""
@@ -290,8 +291,17 @@ class _Reader:
             self.cwd = absolute(path, cwd)
         elif role == "read":
             read_file(line, path, cwd)
-        elif role in ("write", "append") and isinstance(content, str):
-            save_text(line, path, cwd, content, appends=role == "append")
+            self.paths_read.add(absolute(path, cwd))
+        elif role == "write":
+            # Code that has read a file and then writes it edits it in place.
+            truncates = "content" in given or (isinstance(mode, str) and mode[:1] == "w")
+            overwrites = truncates and absolute(path, cwd) not in self.paths_read
+            if isinstance(content, str):
+                save_text(line, path, cwd, content, overwrites=overwrites)
+            else:
+                write_file(line, path, cwd, overwrites=overwrites)
+        elif role == "append" and isinstance(content, str):
+            save_text(line, path, cwd, content, appends=True)
         elif role in _WRITES:
             follow = role not in ("delete", "delete-tree", "move")
             write_file(line, path, cwd, follow, **_WRITES[role])

@@ -6,6 +6,7 @@ from construct_evaluator.shell.commands import flow
 from construct_evaluator.shell.commands.env_files import settings_in
 from construct_evaluator.shell.commands.searching.options import search_of
 from construct_evaluator.shell.commands.services.wording import Wording, is_secret_name, long_runs
+from construct_evaluator.shell.interpret.files.writes import text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,16 +46,17 @@ def note_harmless_search(wording: Wording) -> None:
     ):
         return
     known = wording.entry("shape/credentials")
-    for facts in (one.facts for one in line.effects if one.kind == "read" and one.call in (search, *feeding)):
-        path = facts["absolute"]
+    for at, effect in enumerate(line.effects):
+        if effect.kind != "read" or effect.call not in (search, *feeding):
+            continue
+        facts, path = effect.facts, effect.facts["absolute"]
         if (
             not isinstance(path, str)
             or facts["extent"] != "file"
             or not search.names_env_file(str(facts["name"]))
         ):
             continue
-        # What the line itself puts in the file is not on the disk yet.
-        text = None if path in line.last_writes else line.world.text(path)
+        text = text_at(line, path, at)
         if text is not None and (settings := settings_in(text)) is not None:
             found = [
                 one.partition("=") for one in settings if any(name.lower() in one.lower() for name in names)
