@@ -77,6 +77,7 @@ def places(tmp_path_factory):
     home = tmp_path_factory.mktemp("home").resolve()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(home))
+        (home / ".gitconfig").write_text("[user]\n\tname = Test\n\temail = test@example.com\n")
         repo = InProcessRepo.create(tmp_path_factory.mktemp("stakes") / "repo")
         make_history(repo)
         leave_work(repo, home)
