@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 
 import click
 
@@ -18,13 +19,24 @@ _MAX_LINES = 200
 
 
 @click.command()
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--transcripts", is_flag=True, help="Judge the sessions recorded in PATHS: files or folders.")
 @click.option("-n", "--limit", type=click.IntRange(1), help="Replay only the last N records.")
 @json_option
-def command(limit: int | None, as_json: bool) -> None:
+def command(paths: tuple[Path, ...], transcripts: bool, limit: int | None, as_json: bool) -> None:
     """Judge the audit log's events under the working policy, and list the decisions that would change.
 
-    Exits 1 if there are any.
+    With --transcripts, judge recorded Claude Code and Codex sessions instead, such as those in
+    ~/.claude/projects and ~/.codex/sessions. That works before `init` too, with the default policy.
+
+    Exits 1 if a decision would change, or if a recorded session would have been stopped.
     """
+    if transcripts != bool(paths) or (transcripts and limit):
+        raise click.UsageError("give --transcripts with one or more PATHS, and without --limit")
+    if transcripts:
+        from construct_compiler.cli.commands.replay_transcripts import replay_transcripts
+
+        sys.exit(replay_transcripts(paths, as_json))
     project = find_project()
     log = AuditLog(str(project.root))
     records = list(islice(log.records(newest_first=True), limit))[::-1] if limit else log.records()
