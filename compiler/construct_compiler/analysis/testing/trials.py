@@ -78,7 +78,11 @@ class Trial:
             effects = deed.effects(world, bundle)
             past.add(effects, deed.exits, self.agent)
             world.apply(effects, deed.exits)
-        return self.deed.effects(world, bundle), world, Actor(self.agent, self.layer)
+        effects = self.deed.effects(world, bundle)
+        if self.deed.kind == "commit" and (paths := world.changed()):
+            # A test's commit holds what its earlier steps wrote.
+            effects[0].facts.setdefault("files", paths)
+        return effects, world, Actor(self.agent, self.layer)
 
     def judged(self, bundle: Bundle) -> Decision:
         waivers = {gate["id"]: "a reason" for gate in bundle.section("gates")} if self.waived else None

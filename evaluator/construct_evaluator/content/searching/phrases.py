@@ -19,11 +19,15 @@ def first_in(words: str, phrases: Sequence[str]) -> str:
     """The first phrase that `words`, from `words_of`, holds. Empty if there is none."""
     key = tuple(phrases)
     if key not in _prepared:
-        _prepared[key] = [(_spaced(phrase), phrase) for phrase in phrases]
+        _prepared[key] = [(_in_lower_case(_spaced(phrase)), phrase) for phrase in phrases]
     for spaced, phrase in _prepared[key]:
         if spaced in words:
             return phrase
     return ""
+
+
+def _in_lower_case(spaced: str) -> str:
+    return " ".join(word if word == "N" else word.lower() for word in spaced.split(" "))
 
 
 def _spaced(text: str) -> str:

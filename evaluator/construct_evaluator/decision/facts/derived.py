@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from construct_evaluator.decision.facts.general import as_searched
 from construct_evaluator.model.truth import Unknown
 
 TYPE_CHECKING = False
@@ -43,7 +44,7 @@ def nearest(scope: FactScope, path: str, *names: str) -> str:
 def capture(scope: FactScope, text: str, expression: str) -> str:
     import re
 
-    found = re.search(expression, text)
+    found = re.search(expression, as_searched(text, expression))
     if found is None:
         return ""
     groups = found.groups() or (found[0],)

@@ -107,13 +107,20 @@ def like(scope: FactScope, text: str, *patterns: str) -> bool:
 
 
 def contains(scope: FactScope, text: str, *parts: str) -> bool:
-    return any(part in text for part in parts)
+    return any(part in (as_searched(text, part) if "\n" in part else text) for part in parts)
 
 
 def regex(scope: FactScope, text: str, expression: str) -> bool:
     import re
 
-    return re.search(expression, text) is not None
+    return re.search(expression, as_searched(text, expression)) is not None
+
+
+def as_searched(text: str, sought: str) -> str:
+    """A file from Windows is searched as any other, unless its line ends or its first mark are sought."""
+    if any(mark in sought.lower() for mark in ("\r", "\\r", "\\x0d", "\ufeff", "\\ufeff")):
+        return text
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
 
 def lower(scope: FactScope, text: str) -> str:

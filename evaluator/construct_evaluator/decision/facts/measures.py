@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from construct_evaluator.decision.facts.general import as_searched
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -17,8 +19,7 @@ def find_all(scope: FactScope, text: str, expression: str) -> list[str]:
     import re
 
     pattern = re.compile(expression)
-    # Without this, `$` would miss in a file that was saved on Windows.
-    found = (match[min(pattern.groups, 1)] for match in pattern.finditer(text.replace("\r\n", "\n")))
+    found = (match[min(pattern.groups, 1)] for match in pattern.finditer(as_searched(text, expression)))
     return [one for one in found if one is not None]
 
 

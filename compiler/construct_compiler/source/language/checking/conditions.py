@@ -8,6 +8,7 @@ from typing import Any
 from construct_compiler.base.diagnostics import Span
 from construct_compiler.base.spelling import suggest
 from construct_compiler.source.language import model
+from construct_compiler.source.language.checking.doubtful_searches import check_search
 from construct_compiler.source.language.checking.fixed_values import check_argument, check_compared
 from construct_compiler.source.language.checking.scope import Lowered, Scope
 from construct_compiler.source.language.checking.templates import for_parameter, joined
@@ -29,7 +30,7 @@ _AS_CONDITION = {"list": "count({}) > 0", "string": '{} != ""', "number": "{} > 
 _LITERALS = ("true", "false", "null")
 # With nothing to look for, these would always be false.
 _NEED_PATTERNS = (
-    *("matches", "like", "contains", "has", "nearest", "passed", "ran"),
+    *("matches", "like", "contains", "has", "option", "option-values", "nearest", "passed", "ran"),
     *("asked", "read-earlier", "skill-loaded", "failed", "earlier", "alongside"),
 )
 
@@ -228,6 +229,8 @@ def _call(expr: model.Call, scope: Scope) -> Lowered:
     arguments = [
         _argument(one, *kind, name, scope) for one, kind in zip(expr.arguments, parameters, strict=True)
     ]
+    for sought, written in zip(arguments[1:], expr.arguments[1:], strict=True):
+        check_search(name, arguments[0], sought, written.span, scope)
     named = {}
     for label, value in expr.named:
         if label.text in named:
@@ -243,6 +246,9 @@ def _call(expr: model.Call, scope: Scope) -> Lowered:
 def _argument(expr: Expr, parameter: str, kind: str, function: str, scope: Scope) -> list[Any]:
     node, shape = _lower(expr, scope)
     _expect(kind, shape, expr, f"`{function}`", scope)
+    if (function, parameter, family(shape)) == ("contains", "text", "any"):
+        # A tool's input or a file's value may be a list or a table, and is then searched as it is written.
+        return ["join", node]
     # A template is checked with a letter in place of each value.
     sample = joined([one if one[0] == "const" else "x" for one in node[1:]]) if node[0] == "join" else node
     check_argument(parameter, sample, expr.span, scope)

@@ -6,6 +6,8 @@ from typing import Any
 
 from construct_compiler.base.diagnostics import Span
 from construct_compiler.base.spelling import suggest
+from construct_compiler.source.host_tables.raw import DEFAULT_DIALECT, hook_table
+from construct_compiler.source.language.checking.doubtful_searches import check_search
 from construct_compiler.source.language.checking.lets import as_list
 from construct_compiler.source.language.checking.scope import Lowered, Scope
 from construct_evaluator.model.effects import FILE_EFFECTS
@@ -15,8 +17,9 @@ from construct_evaluator.model.names import split_url
 # Parameters that take patterns, and what kind of pattern.
 _PATTERNS = {
     **dict.fromkeys(("globs", "since", "among"), "write"),
-    "commands": "run",
-    "options": "option",
+    **dict.fromkeys(("commands", "others"), "run"),
+    **dict.fromkeys(("options", "file"), "option"),
+    **dict.fromkeys(("key", "keys"), "key"),
     "specialists": "dispatch",
     "patterns": "text",
 }
@@ -51,7 +54,21 @@ _DOUBTS = {
         (r"(^|\s)['\"]", "has quotes, which no parsed word has", "leave them out, and use `*` for a space"),
         (r"^\S*\*\*", "looks like a glob and not a command", "to name files to `passed`, use `since:`"),
     ),
-    "option": ((r"^\w", "is not an option", "start it with `-`, or look for it in `operands`"),),
+    "option": (
+        (r"^\w", "is not an option", "start it with `-`, or look for it in `operands`"),
+        (r"^[^= ]+ ", "is two words", "join an option and its value with `=`"),
+    ),
+    "key": ((r"^\$?\.\w|\w\[(\d+|\*)?\]", "is in another tool's syntax", "write it as in `files.0.name`"),),
+    **dict.fromkeys(
+        ("commit", "push"),
+        (
+            (
+                r"^(refs|origin|upstream)/",
+                "is more than a branch's name",
+                "write `main`, or `tags/v*` for a tag",
+            ),
+        ),
+    ),
 }
 
 
@@ -63,6 +80,7 @@ def check_compared(subject: Lowered, other: list[Any], span: Span, scope: Scope)
     """`other`, which is written at `span`, is tested for being equal to the subject."""
     node, shape = subject
     fact = node[1] if node[0] == "fact" else None
+    check_search("==", node, other, span, scope)
     for value in _strings(other):
         if "choices" in shape and value not in shape["choices"]:
             advice = suggest(value, shape["choices"]) or f"the values are {', '.join(shape['choices'])}"
@@ -78,10 +96,13 @@ def check_compared(subject: Lowered, other: list[Any], span: Span, scope: Scope)
 
 def check_argument(parameter: str, node: list[Any], span: Span, scope: Scope) -> None:
     for value in _strings(node):
-        if parameter in ("path", "paths", *_PATTERNS) and parameter != "patterns":
+        if parameter in ("path", "paths", *_PATTERNS) and parameter not in ("patterns", "key", "keys"):
             check_unfilled(value, span, scope)
         if parameter in _PATTERNS:
             check_pattern(_PATTERNS[parameter], value, span, scope)
+        elif parameter == "phrases" and re.search(r"\w\*|\w\|\w", value):
+            advice = "give each word or phrase its own quotes"
+            scope.warn("doubtful-pattern", f"`{value}` is taken as words, not as a pattern", span, advice)
         elif parameter == "expression":
             _check_regex(value, span, scope)
         elif parameter == "path" and "*" in value:
@@ -105,7 +126,7 @@ def _check_regex(expression: str, span: Span, scope: Scope) -> None:
 
 
 def check_pattern(effect: str, pattern: str, span: Span, scope: Scope) -> bool:
-    """Whether it is valid. `effect` may also be `option`, or `text` for any other pattern."""
+    """Whether it is valid. `effect` may also be `option`, `key`, or `text` for any other pattern."""
     if fault := _fault(effect, pattern):
         scope.fail("bad-pattern", fault[0], span, fault[1])
         return False
@@ -119,7 +140,15 @@ def check_pattern(effect: str, pattern: str, span: Span, scope: Scope) -> bool:
             break
     if effect == "dispatch":
         scope.check_agent(pattern, span)
+    if effect == "call" and "/" not in pattern and pattern in _own_tools():
+        advice = f'use `on run`, `read`, `write` or `fetch`, or for a tool with no effect `"*/{pattern}"`'
+        scope.warn("doubtful-pattern", f"`{pattern}` is a host's tool, but here names a server", span, advice)
     return True
+
+
+def _own_tools() -> set[str]:
+    table = hook_table(DEFAULT_DIALECT)
+    return {*table["tools"], *table["inert"]}
 
 
 def _fault(effect: str, pattern: str) -> tuple[str, str] | None:

@@ -6,7 +6,7 @@ from construct_evaluator.model.texts import as_text
 
 # Parameters that read their text as a pattern, and of which kind.
 _READ_AS = {
-    **dict.fromkeys(("globs", "since", "among", "patterns", "commands", "options"), "glob"),
+    **dict.fromkeys(("globs", "since", "among", "patterns", "commands", "others", "options"), "glob"),
     "expression": "regex",
 }
 
