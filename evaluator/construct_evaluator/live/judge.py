@@ -8,6 +8,8 @@ No failure to write state makes a verdict looser. The verdict stands, and a noti
 
 from __future__ import annotations
 
+import os
+
 from construct_evaluator.live.deciding import decide_for, note_start
 from construct_evaluator.model.events import AFTER, AGENT_START, AGENT_STOP, BEFORE, PROMPT, START, STOP
 from construct_evaluator.model.verdicts import Decision
@@ -120,17 +122,32 @@ def _conclude(history: History, others: list[History], decision: Decision) -> De
             tidy(history)
     except OSError as error:
         _tell_unwritable(world, decision, error)
-    if moment not in (AFTER, AGENT_START) or decision.findings:
-        _log(history.event, world, decision)
+    approved = _follow_question(history, decision)
+    if moment not in (AFTER, AGENT_START) or decision.findings or approved:
+        _log(history.event, world, decision, approved)
     return decision
 
 
-def _log(event: Event, world: LiveWorld, decision: Decision) -> None:
+def _follow_question(history: History, decision: Decision) -> list[str]:
+    """Note a question that the host will put. At the call's end, the rules whose question was approved."""
+    moment, folder = history.event.moment, history.folder + "/asking"
+    if moment == BEFORE and decision.verdict == "ask":
+        from construct_evaluator.state.audit.questions import note_question
+
+        note_question(f"{folder}/{history.call_key()}", decision)
+    elif moment == AFTER and os.path.exists(f"{folder}/{history.call_key()}"):
+        from construct_evaluator.state.audit.questions import rules_approved
+
+        return rules_approved(f"{folder}/{history.call_key()}")
+    return []
+
+
+def _log(event: Event, world: LiveWorld, decision: Decision, approved: list[str]) -> None:
     from construct_evaluator.state.audit.entries import entry
     from construct_evaluator.state.audit.log import AuditLog
 
     try:
-        AuditLog(world.project).append(entry(event, world, decision))
+        AuditLog(world.project).append(entry(event, world, decision, approved))
     except OSError as error:
         # An approval counts only if it is on the record, so what it let through is denied after all.
         for finding in decision.findings:

@@ -1,25 +1,30 @@
 """The facts about a policy that both the page and `status` show."""
 
 from collections import Counter, defaultdict
+from datetime import date
 from itertools import islice
 from typing import Any
 
 from construct_compiler.authoring.audit_summary import summary
+from construct_compiler.authoring.report.exports import rules_that_spoke
 from construct_compiler.output.doctor.probe import is_probe
 from construct_compiler.source.compile import Compilation
 from construct_compiler.source.host_tables.targets import target
 from construct_compiler.source.language.model import Gate
+from construct_evaluator.bundle.dates import as_of
 from construct_evaluator.git.install import problem
 from construct_evaluator.state.approvals import pending
 from construct_evaluator.state.audit.log import AuditLog
 
 RECENT_RECORDS = 10_000
 _EXAMPLES = 5
+_LISTS = {"": "denials", "observing": "observed"}
 
 
 def overview(compilation: Compilation) -> dict[str, Any]:
     policy, root = compilation.policy, str(compilation.project.root)
     gates = [(one.rule, one.lowered) for one in policy.checked if isinstance(one.rule, Gate)]
+    today = date.today().isoformat()
     protocols = compilation.bundle["tables"]["hosts"]
     return {
         "project": compilation.project.root.name,
@@ -28,7 +33,7 @@ def overview(compilation: Compilation) -> dict[str, Any]:
         "bundle": compilation.bundle["hash"],
         "persona": policy.persona,
         "specialists": policy.roster,
-        "gates": [_gate(gate, lowered) for gate, lowered in gates],
+        "gates": [_gate(gate, lowered, today) for gate, lowered in gates],
         "fences": len(policy.fences),
         "contracts": [
             _contract(one.lowered, policy.roster) for one in policy.checked if one.rule.kind == "contract"
@@ -43,8 +48,9 @@ def overview(compilation: Compilation) -> dict[str, Any]:
     }
 
 
-def _gate(gate: Gate, lowered: dict[str, Any]) -> dict[str, Any]:
-    marks = {"final": gate.final, "observing": gate.observe, "agents only": gate.agents_only}
+def _gate(gate: Gate, lowered: dict[str, Any], today: str) -> dict[str, Any]:
+    lowered = as_of(lowered, today) or lowered
+    marks = {"final": gate.final, "observing": lowered.get("observe"), "agents only": gate.agents_only}
     return {
         **{name: lowered[name] for name in ("id", "verdict", "message", "source")},
         "origin": gate.pack or gate.tier,
@@ -80,24 +86,25 @@ def _host(host: str, protocol: dict[str, Any]) -> dict[str, Any]:
 
 
 def _denials(root: str) -> dict[str, Any]:
-    counts: Counter[tuple[str, str]] = Counter()
-    examples: dict[tuple[str, str], list[dict[str, str]]] = defaultdict(list)
+    """`observed` has the stops that a rule would have made, if it did not only observe."""
+    counts: Counter[tuple[str, str, str]] = Counter()
+    examples: dict[tuple[str, str, str], list[dict[str, str]]] = defaultdict(list)
     records = 0
     for record in islice(AuditLog(root).records(newest_first=True), RECENT_RECORDS):
         if is_probe(record):
             continue
         records += 1
-        findings = record.get("findings", ())
-        for rule, verdict in dict.fromkeys((one["rule"], one["verdict"]) for one in findings):
-            if verdict in ("deny", "ask") and rule != "approval":
-                counts[rule, verdict] += 1
-                if counts[rule, verdict] <= _EXAMPLES:
-                    examples[rule, verdict].append(_example(record))
-    denials = [
-        {"rule": rule, "verdict": verdict, "count": count, "examples": examples[rule, verdict]}
-        for (rule, verdict), count in counts.most_common()
-    ]
-    return {"records": records, "denials": denials}
+        for said in rules_that_spoke(record) if record.get("findings") else ():
+            if said["verdict"] in ("deny", "ask") and said["withheld"] in _LISTS:
+                key = _LISTS[said["withheld"]], said["rule"], said["verdict"]
+                counts[key] += 1
+                if counts[key] <= _EXAMPLES:
+                    examples[key].append(_example(record))
+    lists: dict[str, list[dict[str, Any]]] = {name: [] for name in _LISTS.values()}
+    for (name, rule, verdict), count in counts.most_common():
+        shown = examples[name, rule, verdict]
+        lists[name].append({"rule": rule, "verdict": verdict, "count": count, "examples": shown})
+    return {"records": records, **lists}
 
 
 def _example(record: dict[str, Any]) -> dict[str, str]:

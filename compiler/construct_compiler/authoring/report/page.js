@@ -143,10 +143,33 @@ function showScripts() {
 function showDenials() {
   if (!data.records) return $("#records").append("This clone's audit log is still empty.");
   $("#records").append(`${data.denials.length ? "By rule, in" : "None in"} the last ${counted(data.records, "record")} of this clone's audit log.`);
-  $("#denials").append(...data.denials.map((denial) => make("details", {},
-    make("summary", {}, make("code", {}, denial.rule), make("i", { class: denial.verdict, style: `width:${(100 * denial.count) / data.denials[0].count}%` }),
+  const most = Math.max(data.denials[0]?.count ?? 0, data.observed[0]?.count ?? 0);
+  const bars = (denials) => denials.map((denial) => make("details", {},
+    make("summary", {}, make("code", {}, denial.rule), make("i", { class: denial.verdict, style: `width:${(100 * denial.count) / most}%` }),
       `${denial.count} ${denial.verdict === "ask" ? "asked" : "denied"}`),
-    denial.examples.map((one) => make("p", {}, make("span", { class: "quiet" }, `${one.time} ${one.agent} `), make("code", {}, one.action))))));
+    denial.examples.map((one) => make("p", {}, make("span", { class: "quiet" }, `${one.time} ${one.agent} `), make("code", {}, one.action)))));
+  $("#denials").append(...bars(data.denials));
+  if (data.observed.length) $("#denials").append(make("h3", {}, "Only observed: what would have been stopped"), ...bars(data.observed));
+}
+
+function showUsage() {
+  const usage = data.usage;
+  if (!usage) return;
+  $("#usage").hidden = false;
+  const span = usage.events ? `, ${usage.from} to ${usage.to}` : "";
+  $("#usage p").append(`${counted(usage.events, "event")} of ${counted(usage.sessions, "session")} in ${counted(usage.exports, "export")}${span}. A question that is nearly always approved teaches people to say yes.`);
+  const columns = ["denied", "asked", "approved", "warned", "observed", "waived", "sessions"];
+  const figure = (rule, name) => {
+    if (name !== "approved" || !rule.asked) return rule[name] ? rule[name].toLocaleString("en") : "–";
+    return `${rule.approved.toLocaleString("en")} (${Math.round(100 * Math.min(rule.approved / rule.asked, 1))}%)`;
+  };
+  const title = (rule) => {
+    const name = make("code", {}, rule.rule);
+    return rule.examples.length ? make("details", {}, make("summary", {}, name), rule.examples.map((action) => make("p", { class: "quiet" }, make("code", {}, action)))) : name;
+  };
+  $("#usage table").append(make("tr", {}, make("th", {}, "rule"), columns.map((name) => make("th", {}, name))),
+    ...usage.rules.map((rule) => make("tr", {}, make("td", {}, title(rule)), columns.map((name) => make("td", {}, figure(rule, name))))));
+  $("#usage").append(make("details", {}, make("summary", {}, `Never spoke (${usage.silent.length})`), make("p", {}, usage.silent.flatMap((name) => [make("code", {}, name), " "]))));
 }
 
 function showGates() {
@@ -160,4 +183,4 @@ function showGates() {
   if (disabled.length) $("#gates").append(group("disabled", disabled, true));
 }
 
-[showHeader, showAccess, showContracts, showHosts, showScripts, showDenials, showGates].forEach((show) => show());
+[showHeader, showUsage, showAccess, showContracts, showHosts, showScripts, showDenials, showGates].forEach((show) => show());

@@ -1,10 +1,12 @@
-"""`construct audit log` and `construct audit verify`."""
+"""`construct audit log`, `construct audit export` and `construct audit verify`."""
 
 import json
 import os
 import sys
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import click
@@ -26,7 +28,7 @@ _FAULTS_SHOWN = 20
 
 @click.group()
 def command() -> None:
-    """Read or verify the log of decisions."""
+    """Read, verify or export the log of decisions."""
 
 
 @command.command("log")
@@ -100,6 +102,43 @@ def check(as_json: bool) -> None:
     sys.exit(1 if faults else 0)
 
 
+@command.command("export")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(("jsonl", "otlp")),
+    default="jsonl",
+    show_default=True,
+    help="JSON Lines, or OpenTelemetry logs as OTLP/JSON.",
+)
+@click.option(
+    "--since", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Only from this day on, in UTC."
+)
+@click.option(
+    "--actions", is_flag=True, help="Add the command or path that a rule spoke of, with secrets hidden."
+)
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+def export(form: str, since: datetime | None, actions: bool, output: Path | None) -> None:
+    """Print which rules spoke and what came of it, for `construct report` or a log collector.
+
+    It has no command, path, prompt, file content or user's name.
+    """
+    from construct_compiler.authoring.report.exports import exported
+    from construct_compiler.authoring.report.otlp import as_requests
+    from construct_compiler.base.files.writing import write_file
+    from construct_evaluator.state.folder.location import load_bundle
+
+    root, start = str(find_project().root), since.date().isoformat() if since else ""
+    records = (record for record in AuditLog(root).records() if record.get("time", "") >= start)
+    events = exported(records, load_bundle(root).redactor() if actions else None)
+    encode = json.JSONEncoder(separators=(",", ":")).encode
+    lines = (encode(one) + "\n" for one in (as_requests(events) if form == "otlp" else events))
+    if output:
+        write_file(output.resolve(), "".join(lines).encode())
+    else:
+        sys.stdout.writelines(lines)
+
+
 def _print_array(records: Iterator[dict[str, Any]]) -> None:
     sys.stdout.write("[")
     for index, record in enumerate(records):
@@ -113,6 +152,7 @@ def _print_record(record: dict[str, Any]) -> bool:
         verdict, who, what = "granted", record["user"], f"approval {approval['id']}: {approval['action']}"
     else:
         verdict, who, what = record.get("verdict", "?"), record.get("agent") or "main", summary(record)
+        verdict = "granted" if "approved" in record else verdict
     line = printable(f"{who}  {what if len(what) <= _SUMMARY_WIDTH else what[:_SUMMARY_WIDTH] + '...'}")
     styled = click.style(verdict.ljust(7), fg=_COLOURS.get(verdict))
     click.echo(f"{record['seq']:>6}  {record.get('time', '')[:19]}Z  {styled} {line}")

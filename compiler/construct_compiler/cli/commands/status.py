@@ -42,9 +42,6 @@ def _rows(facts: dict[str, Any]) -> dict[str, list[str]]:
     rules = {"gate": len(facts["gates"]), "fence": facts["fences"], "contract": len(facts["contracts"])}
     counts = ", ".join(counted(number, kind) for kind, number in rules.items())
     specialists = [one for one in facts["specialists"] if one != facts["persona"]]
-    denials = [
-        f"{one['count']:>4}  {one['verdict']:<4}  {one['rule']}" for one in facts["denials"][:_DENIALS_SHOWN]
-    ]
     no_denials = f"none in the last {facts['records']:,} records" if facts["records"] else "none"
     waiting = facts["approvals"]
     return {
@@ -54,7 +51,7 @@ def _rows(facts: dict[str, Any]) -> dict[str, list[str]]:
             + (" and a persona" if facts["persona"] else "")
         ],
         "Policy": [counts] if facts["synced"] else [counts, "not yet in force: run `construct sync`"],
-        "Observing": [gate["id"] for gate in facts["gates"] if "observing" in gate["notes"]],
+        "Observing": _observing(facts["gates"]),
         "Disabled": [
             f"{one['id']}{one['until'] and ' until ' + one['until']}: {one['reason']}"
             for one in facts["disabled"]
@@ -62,5 +59,18 @@ def _rows(facts: dict[str, Any]) -> dict[str, list[str]]:
         "Hosts": [f"{host['title']}: fences {host['Fences']}" for host in facts["hosts"]],
         "Git": [facts["gitProblem"]] if facts["gitProblem"] else [],
         "Waiting": [f"{waiting} to approve: see `construct approve`"] if waiting else [],
-        "Denials": denials or [no_denials],
+        "Denials": _most_frequent(facts["denials"]) or [no_denials],
+        "Observed": _most_frequent(facts["observed"]),
     }
+
+
+def _observing(gates: list[dict[str, Any]]) -> list[str]:
+    names = [gate["id"] for gate in gates if "observing" in gate["notes"]]
+    if len(names) <= _DENIALS_SHOWN:
+        return names
+    origins = dict.fromkeys(gate["origin"] for gate in gates if "observing" in gate["notes"])
+    return [f"{len(names)} of {len(gates)} gates stop nothing, from {', '.join(origins)}"]
+
+
+def _most_frequent(stops: list[dict[str, Any]]) -> list[str]:
+    return [f"{one['count']:>4}  {one['verdict']:<4}  {one['rule']}" for one in stops[:_DENIALS_SHOWN]]

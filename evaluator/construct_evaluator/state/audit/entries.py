@@ -6,7 +6,7 @@ from construct_evaluator.model.truth import Unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
     from typing import Any
 
     from construct_evaluator.bundle.policy import Bundle
@@ -37,7 +37,7 @@ _FOR_REPLAY = (
 )
 
 
-def entry(event: Event, world: LiveWorld, decision: Decision) -> dict[str, Any]:
+def entry(event: Event, world: LiveWorld, decision: Decision, approved: Sequence[str] = ()) -> dict[str, Any]:
     cleaner = Cleaner(event, world.bundle)
     findings = sorted(decision.findings, key=lambda finding: finding.verdict != decision.verdict)
     used = decision.facts or [{}] * len(event.effects)
@@ -59,6 +59,8 @@ def entry(event: Event, world: LiveWorld, decision: Decision) -> dict[str, Any]:
         "findings": [_finding(finding, cleaner) for finding in findings[:MAX_ITEMS]],
         "effects": [_effect(*pair, cleaner) for pair in zip(event.effects[:MAX_ITEMS], used)],
     }
+    if approved:
+        record["approved"] = list(approved)
     if cleaner.cut or len(event.effects) > MAX_ITEMS or len(findings) > MAX_ITEMS:
         record["cut"] = True
     return record
