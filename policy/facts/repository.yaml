@@ -10,6 +10,10 @@ on-base-branch:
   type: bool
   computed: true
   doc: The base branch has it. That is the range's base in CI, and elsewhere `origin/HEAD`, `main` or `master`.
+branch-files:
+  type: [string]
+  computed: true
+  doc: The files that the branch has changed since it left the base branch, with those not yet committed.
 code-owners:
   params: {path: string}
   type: [string]

@@ -117,6 +117,10 @@ class World:
     def on_base_branch(self, path: str) -> Truth:
         return self.tracked(path)
 
+    def branch_files(self) -> list[str] | Unknown:
+        """Files, from the project root, that differ from where the branch left the base branch."""
+        return self.changed()
+
     def lines_committed(self) -> dict[str, int] | Unknown:
         """The lines added plus those removed in each file of the commit, by its path in the project."""
         return Unknown("the lines committed")

@@ -189,6 +189,20 @@ class DiskWorld(World):
             return False
         return self._files_of(checkout.top).holds(commit, os.path.relpath(path, checkout.top))
 
+    def with_the_branchs(
+        self, files: list[str] | Unknown, base: str = "", tip: str = ""
+    ) -> list[str] | Unknown:
+        """`files`, and those that the commits up to `tip` have changed since they left the base."""
+        checkout = find_checkout(self.root)
+        if isinstance(files, Unknown) or checkout is None or not checkout.commit():
+            return files
+        commits = self._files_of(checkout.top)
+        start = base or commits.base()
+        earlier = (
+            start if isinstance(start, Unknown) else commits.changed_since(start, tip or "HEAD", self.root)
+        )
+        return earlier if isinstance(earlier, Unknown) else sorted({*earlier, *files})
+
     def _files_of(self, top: str) -> CommittedFiles:
         from construct_evaluator.state.work_tree.commits import CommittedFiles
 
@@ -286,6 +300,10 @@ class LiveWorld(DiskWorld):
             return WorkTree(self.root).dirty()
         except GitError as error:
             return unknown_changes(error)
+
+    def branch_files(self) -> list[str] | Unknown:
+        # Whoever left them uncommitted, and not only a session's actor.
+        return self.with_the_branchs(LiveWorld.changed(self))
 
     def created(self) -> list[str] | Unknown:
         return _NO_SESSION

@@ -279,7 +279,7 @@ npm view: {}
 pnpm:
   options: {value: [-F --filter], cwd: [-C --dir]}
   subcommands: true
-  runs: [rimraf, prettier, eslint, biome, prisma, husky, lefthook]
+  runs: [rimraf, prettier, eslint, biome, prisma, husky, lefthook, tsc, jest, vitest, mocha, playwright]
   opaque: true
 pnpm exec: {like: npx}
 pnpm dlx: {like: npx}

@@ -67,6 +67,9 @@ def test_every_name_of_the_first_release_is_declared_as_it_was():
     for name, released in RELEASED["tables"]["facts"].items():
         if name not in RETIRED:
             now = facts()[name].for_evaluator()
+            if name == "arguments":  # Every effect of a tool call has gained it.
+                assert set(released["effects"]) < set(now["effects"])
+                continue
             assert now | {"module": "module" in now} == released | {"module": "module" in released}, name
 
 

@@ -174,3 +174,43 @@ def test_explain_and_test_see_the_change(based):
     based.construct("test")
     shown = based.construct("explain", "run", "echo {} > package.json", expect=None).stdout
     assert "dependencies.a" in shown
+
+
+def add_rules(project, text):
+    project.write(".construct/org/policy/more.cx", text)
+    project.construct("sync")
+    project.git("config", "core.hooksPath", "/dev/null")
+    project.commit()
+
+
+def test_the_files_of_the_whole_branch_at_each_layer(project, agent):
+    both = " and ".join(f'any(f in branch-files: matches(f, "{side}/**"))' for side in ("web", "api"))
+    add_rules(project, f'gate one-side {{ on commit when {both} deny "Split the branch." }}')
+    project.git("checkout", "-qb", "work")
+    project.write("web/a.ts", "1")
+    project.commit()
+    project.git("checkout", "-q", "main")
+    project.write("api/theirs.py", "1")
+    project.commit()
+    project.git("checkout", "-q", "work")
+    for path, stops in (("web/b.ts", False), ("api/a.py", True)):
+        project.write(path, "1")
+        said = [agent(session=path[:3]).propose("git add -A && git commit -m x").text]
+        project.git("add", "-A")
+        said.append(check(project, "--staged"))
+        project.commit()
+        said.append(check(project, "--range", "main..HEAD"))
+        assert ["Split the branch." in one for one in said] == [stops] * 3
+
+
+def test_an_outside_fact_is_given_the_path_at_each_layer(project, agent):
+    fact = 'fact kind { run "basename", "{path}" }'
+    add_rules(project, fact + 'gate named { on write "lib/**" when kind == "a b.c" deny "Not that name." }')
+    for path, stops in (("lib/other.c", False), ("lib/a b.c", True)):
+        said = [agent().propose(f"echo 1 > '{path}'").text]
+        project.write(path, "1")
+        project.git("add", "-A")
+        said.append(check(project, "--staged"))
+        project.commit()
+        said.append(check(project, "--range", "HEAD~..HEAD"))
+        assert ["Not that name." in one for one in said] == [stops] * 3

@@ -211,6 +211,20 @@ def test_a_program_cannot_get_itself_run_again_unconfined(project, agent):
     assert (project.read("src/runs.txt"), project.read("vendor/lib.c")) == ("1\n", "int lib;\n")
 
 
+@pytest.mark.parametrize("required", [False, True])
+def test_a_machine_that_cannot_confine(project, agent, tmp_path, monkeypatch, required):
+    config = json.loads(project.read("construct.config.json")) | {"requireConfinement": required}
+    project.write("construct.config.json", json.dumps(config))
+    project.construct("sync")
+    (tmp_path / "bin").mkdir()
+    for program in ("sh", "git", "mkdir", "grep"):
+        (tmp_path / "bin" / program).symlink_to(shutil.which(program))
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    notice = edit(agent(), "a.py").notice
+    assert ("requires confinement" if required else "run unconfined") in notice
+    assert calls(project) == ([] if required else ["<a.py>"])
+
+
 def test_nothing_runs_but_after_a_real_call(project, agent):
     edit(agent(), "src/app.py", "bad\n")
     shutil.rmtree(project.root / "build")

@@ -61,10 +61,11 @@ def providers_beside(name: str) -> dict[str, Callable[..., Any]]:
         return {"asked": order.asked, "read-earlier": order.read_earlier, "skill-loaded": order.skill_loaded,
                 "failed": order.failed, "earlier": order.earlier, "alongside": order.alongside,
                 "awaits-prompt": order.awaits_prompt, "arguments": order.arguments}
-    if name in ["tracked", "on-base-branch", "code-owners", "lines-changed"]:
+    if name in ["tracked", "on-base-branch", "branch-files", "code-owners", "lines-changed"]:
         from construct_evaluator.decision.facts import repository
         return {"tracked": repository.tracked, "on-base-branch": repository.on_base_branch,
-                "code-owners": repository.code_owners, "lines-changed": repository.lines_changed}
+                "branch-files": repository.branch_files, "code-owners": repository.code_owners,
+                "lines-changed": repository.lines_changed}
     if name in ["option", "option-values", "stdin", "stdout", "redirected-to", "piped-to", "piped-from",
                 "wrapped-in", "program-path"]:
         from construct_evaluator.decision.facts import setting

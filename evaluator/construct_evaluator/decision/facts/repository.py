@@ -29,6 +29,10 @@ def on_base_branch(scope: FactScope) -> Truth:
     return _of_any_file(scope, scope.world.on_base_branch)
 
 
+def branch_files(scope: FactScope) -> list[str] | Unknown:
+    return scope.world.branch_files()
+
+
 def code_owners(scope: FactScope, path: str) -> list[str] | Unknown:
     world, effect = scope.world, scope.effect
     rules = scope.once(_owner_rules, scope)

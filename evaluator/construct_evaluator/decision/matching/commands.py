@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from construct_evaluator.model.effects import readings
 from construct_evaluator.model.globs import text_matches
-from construct_evaluator.model.truth import Unknown, all_of, any_of
+from construct_evaluator.model.truth import Unknown, all_of, any_of, negate
 from construct_evaluator.model.world import below
 
 TYPE_CHECKING = False
@@ -29,7 +29,7 @@ def is_real_run(facts: Facts, world: World) -> bool:
 def command_matches(patterns: Iterable[str], facts: Facts) -> Truth:
     """A pattern names the program, then its leading operands in order, and options in any order.
 
-    A last word `$` means that no other operand may follow.
+    A last word `$` means that no other operand may follow, and `!-k` that the option is absent.
     """
     ways = readings(facts)
     return any_of(_matches(pattern.split(), facts, *way) for pattern in patterns for way in ways)
@@ -55,16 +55,21 @@ def _matches(
         [
             program if isinstance(program, Unknown) else True,
             _leads(wanted, operands, maybe_values),
-            *(has_option(option, facts, guesses) for option in options),
+            *(_as_wanted(option, facts, guesses) for option in options),
         ]
     )
+
+
+def _as_wanted(option: str, facts: Facts, guesses: bool) -> Truth:
+    found = has_option(option.removeprefix("!"), facts, guesses)
+    return negate(found) if option[0] == "!" else found
 
 
 def _sorted_words(words: list[str], facts: Facts) -> tuple[list[str], list[str]]:
     """A pattern's operands and options. In `-n prod`, `prod` is no operand if the command's `-n` holds it."""
     operands, options = [], []
     for before, word in zip(["", *words], words):
-        if word.startswith("-"):
+        if word.startswith(("-", "!-")):
             options.append(word)
         elif word != "$" and before.startswith("-") and _holds(before, word, facts):
             options.pop()

@@ -135,6 +135,9 @@ class CommitWorld(LiveWorld):
     def on_base_branch(self, path: str) -> Truth:
         return self.committed(self._base, path) if self._base else super().on_base_branch(path)
 
+    def branch_files(self) -> list[str] | Unknown:
+        return self.with_the_branchs(self._changed, self._base, self._commit.id)
+
     def lines_committed(self) -> dict[str, int]:
         if self._lines is None:
             counts, prefix = lines_changed(self._repository, self._commit), self._repository.prefix

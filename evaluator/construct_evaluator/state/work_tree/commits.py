@@ -23,6 +23,7 @@ class CommittedFiles:
         self._looks: dict[str, int] = {}
         self._listed: dict[str, set[str]] = {}
         self._base: str | None = None
+        self._changed: dict[tuple[str, str], list[str]] = {}
 
     def holds(self, commit: str, path: str) -> bool | Unknown:
         """Whether the commit has a file, a link or a submodule there."""
@@ -46,6 +47,16 @@ class CommittedFiles:
         except GitError as error:
             return Unknown(f"the base branch ({error})")
         return self._base or Unknown("the base branch, which `git remote set-head origin --auto` names")
+
+    def changed_since(self, base: str, commit: str, folder: str) -> list[str] | Unknown:
+        """The files in `folder`, and from there, that `commit` has changed since it parted from `base`."""
+        if (base, commit) not in self._changed:
+            listing = ("diff", "--name-only", "--no-renames", "--relative", f"{base}...{commit}", "--")
+            try:
+                self._changed[base, commit] = fields(folder, *listing)
+            except GitError as error:
+                return Unknown(f"what the branch has changed ({error})")
+        return self._changed[base, commit]
 
     def _folded(self, path: str) -> str:
         return path.lower() if self._ignore_case else path

@@ -28,6 +28,24 @@ REAL = 'files: [path] } ensure e "E." { all(f in output.files: changed(f))'
 
 # The second of each pair lets more through.
 LOOSER = [
+    (gate('on write "a/**"'), gate('on write "a/**"') + 'adjust g to warn because "Why."'),
+    (gate('on write "a/**"'), gate('on write "a/**" when tracked')),
+    (gate('on write "a/**"'), gate('on write "a/**" when on-base-branch')),
+    (gate('on write "a/**"'), gate('on write "a/**" when contains(removed, "x")')),
+    (gate('on write "a.json"'), gate('on write "a.json" when count(changed-keys("a.*")) > 0')),
+    (gate('on write "a/**"'), gate('on write "a/**" when exists(f"{path}.in")')),
+    (gate('on write "a/**"'), gate('on write "a/**" unless read-earlier("guide.md")')),
+    (gate('on push unless asked("push")'), gate('on push unless asked("push", "ship")')),
+    (gate('on push unless passed("pytest !-k")'), gate('on push unless passed("pytest")')),
+    (gate("on push"), gate('on push unless "NEWS" in branch-files')),
+    (gate('on run "make"'), gate('on run "make" when piped-to("tail")')),
+    (gate('on run "make"'), gate('on run "make" when option("-C") == "a"')),
+    (gate('on run "make"'), gate('on run "make" when arguments.timeout > 0')),
+    (gate("on commit"), gate("on commit when lines-changed() > 9")),
+    (
+        gate('on call when contains(arguments, "DROP")'),
+        gate('on call when contains(arguments, "DROP TABLE")'),
+    ),
     (gate('on write "vendor/**"'), ""),
     (gate('on write "vendor/**"'), gate('on write "vendor/*"')),
     (gate('on write "**/*.{pem,key}"'), gate('on write "**/*.pem"')),
@@ -142,6 +160,12 @@ def test_a_flow_that_loses_its_approval_is_never_the_same():
     flow = "flow f {{ step a {{ by cx-writer }} step m {{ merge true {} }} }}"
     asks, silent = flow.format('approve "Merge?"'), flow.format("")
     assert (difference(asks, silent).verdict, difference(silent, asks).verdict) == ("unknown", "same")
+
+
+def test_a_trigger_that_comes_goes_or_changes_is_for_a_person_to_review():
+    lint, other = (f'trigger t {{ on write run "{program}", "{{path}}" }}' for program in ("lint", "other"))
+    pairs = [(lint, lint), ("", lint), (lint, ""), (lint, other)]
+    assert [difference(*pair).verdict for pair in pairs] == ["same", "unknown", "unknown", "unknown"]
 
 
 def test_what_cannot_be_decided_is_unknown():

@@ -127,6 +127,26 @@ def test_completion_hover_definition_and_formatting(repo):
     in_editor(repo, POLICY_FILE, session)
 
 
+def test_triggers_adjustments_and_templates(repo):
+    async def session(editor):
+        trigger = 'trigger t {\n  on write "**/*.py"\n  when tracked\n  run "ruff", "{file}"\n}\n'
+        [found] = await editor.open(POLICY + trigger)
+        assert "{path}" in found.message
+        hover = await editor.text_document_hover_async(types.HoverParams(**editor.after("when track")))
+        assert "last commit" in hover.contents.value
+        assert {"run", "tell", "timeout"} <= await editor.offered("trigger t {\n  ")
+        assert {"removed", "changed-keys", "asked"} <= await editor.offered(
+            "trigger t {\n  on write\n  when "
+        )
+        assert await editor.offered("trigger t {\n  test ") == {"fires", "pass"}
+        assert {"all", "discipline", "config-protection"} <= await editor.offered("adjust ")
+        assert await editor.offered("adjust g to ") == {"deny", "ask", "warn", "observe"}
+        [found] = await editor.type(POLICY + 'gate h { on write deny f"{nmae} is out." test deny write "a" }')
+        assert "`name`" in found.message
+
+    in_editor(repo, POLICY_FILE, session)
+
+
 def test_a_corpus_file_is_linted_before_it_is_saved(repo):
     async def session(editor):
         agent = "---\nname: a\ndescription: Reads things.\ntools: Read, Grep\n---\nRead.\n"

@@ -113,6 +113,7 @@ MISTAKES = [
     (when('asked("push|ship")'), "doubtful-pattern", '"push|ship"', "own quotes"),
     (gate('on push "origin/main"', 'deny "No."'), "doubtful-pattern", '"origin/main"', "`main`"),
     (gate('on call "WebSearch"', 'deny "No."'), "doubtful-pattern", '"WebSearch"', '"*/WebSearch"'),
+    (gate('on run "pytest !-k"', 'deny "No."'), "bad-pattern", '"pytest !-k"', "unless has"),
     ("<<<<<<< HEAD\n", "merge-conflict", "<<<<<<<", "resolve"),
 ]
 

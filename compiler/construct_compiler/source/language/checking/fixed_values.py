@@ -99,7 +99,7 @@ def check_argument(parameter: str, node: list[Any], span: Span, scope: Scope) ->
         if parameter in ("path", "paths", *_PATTERNS) and parameter not in ("patterns", "key", "keys"):
             check_unfilled(value, span, scope)
         if parameter in _PATTERNS:
-            check_pattern(_PATTERNS[parameter], value, span, scope)
+            check_pattern(_PATTERNS[parameter], value, span, scope, in_function=True)
         elif parameter == "phrases" and re.search(r"\w\*|\w\|\w", value):
             advice = "give each word or phrase its own quotes"
             scope.warn("doubtful-pattern", f"`{value}` is taken as words, not as a pattern", span, advice)
@@ -125,10 +125,14 @@ def _check_regex(expression: str, span: Span, scope: Scope) -> None:
         scope.fail("bad-pattern", message, span, "single quotes keep every backslash")
 
 
-def check_pattern(effect: str, pattern: str, span: Span, scope: Scope) -> bool:
+def check_pattern(effect: str, pattern: str, span: Span, scope: Scope, in_function: bool = False) -> bool:
     """Whether it is valid. `effect` may also be `option`, `key`, or `text` for any other pattern."""
     if fault := _fault(effect, pattern):
         scope.fail("bad-pattern", fault[0], span, fault[1])
+        return False
+    if effect == "run" and " !-" in pattern and not in_function:
+        advice = "in a gate, write `unless has(...)`"
+        scope.fail("bad-pattern", "only a function such as `passed` takes `!` before an option", span, advice)
         return False
     if effect in FILE_EFFECTS and _probably_meant_project(pattern):
         advice = f'for a path in the project, write "{pattern[1:]}"'

@@ -170,3 +170,21 @@ an earlier command of the line has run:
     - [deny, run, if make; then plan; else deploy; fi]
     - [pass, run, cd nowhere; seed]
     - [deny, run, seed; seed]
+
+a command that passed lacked an option:
+  policy: gate g { on run "ship" unless passed("pytest !-k !--lf") deny "No." }
+  rows:
+    - [pass, run, pytest -q && ship]
+    - [deny, run, pytest -k one && ship]
+    - [deny, run, pytest --lf && ship]
+
+a package manager's tool is seen both ways:
+  policy: |
+    gate a { on run "tsc", "yarn jest --watch" deny "No." }
+    gate b { on run "ship" unless passed("pnpm vitest run") deny "No." }
+  rows:
+    - [deny, run, yarn tsc --noEmit]
+    - [deny, run, yarn jest --watch]
+    - [pass, run, yarn jest]
+    - [pass, run, pnpm vitest run && ship]
+    - [deny, run, pnpm vitest list && ship]
