@@ -20,11 +20,12 @@
 "{coverage.{out,xml,json,html},.coverage.*,lcov.info,junit.xml,nohup.out}": {when: untracked}
 "{package-lock.json,yarn.lock,pnpm-lock.yaml,bun.lock,bun.lockb,uv.lock,poetry.lock,Cargo.lock,go.sum,Gemfile.lock,composer.lock}": {when: untracked}
 
-"{out,bin,lib,es,esm,cjs,site,public,Debug,Release,gen,generated,__generated__,build-*,dist-*}/": {when: ignored}
+"{out,bin,lib,es,esm,cjs,site,public,Debug,Release,gen,generated,__generated__,build-*,dist-*,*-dist}/": {when: ignored}
 "{vendor,deps,.bundle,.yarn,.nx,.direnv,.serverless,.aws-sam,cdk.out,cache,tmp,temp,.tmp,log,logs}/": {when: ignored}
 "*.{log.[0-9]*,out,prof,map,min.js,min.css,d.ts,a,so,dylib,dll,exe,obj,pdb,wasm,jar,war,whl,test,aux,toc,swp}": {when: ignored}
 
 "~/{.npm,.pnpm-store,.node-gyp,.yarn/{berry/,}cache,.bun/install/cache,.local/share/pnpm/store}": {when: always}
 "~/{.cargo/{registry,git},.rustup/{downloads,tmp},go/pkg,.m2/repository,.gradle/{caches,wrapper,daemon},.ivy2/cache,.nuget/packages,.ccache}": {when: always}
 "~/{Library/Caches,.composer/cache,.conda/pkgs,.gem/specs,.virtualenvs,.local/share/virtualenvs}": {when: always}
+"~/.claude/{teams,tasks,todos,shell-snapshots}": {when: always}
 "/var/cache": {when: always}

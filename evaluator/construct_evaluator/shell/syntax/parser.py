@@ -3,7 +3,16 @@
 from __future__ import annotations
 
 from construct_evaluator.shell.syntax.scanner import OPENERS, Scanner
-from construct_evaluator.shell.syntax.tree import DECLARERS, Pipeline, Redirect, Simple, bare, is_assignment
+from construct_evaluator.shell.syntax.tree import (
+    DECLARERS,
+    LimitError,
+    Pipeline,
+    Redirect,
+    ShellError,
+    Simple,
+    bare,
+    is_assignment,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,11 +32,26 @@ def parse(text: str, depth: int = 0) -> Script:
     return script
 
 
+def parse_start(text: str, depth: int) -> tuple[Script, bool]:
+    """The commands before the first syntax error, and whether they are all. Raises `LimitError`."""
+    script: Script = []
+    try:
+        parser = Parser(text, depth)
+        parser.add_commands(script)
+        return script, not parser.peek()
+    except LimitError:
+        raise
+    except ShellError:
+        return script, False
+
+
 class Parser(Scanner):
     def script(self) -> Script:
+        return self.add_commands([])
+
+    def add_commands(self, script: Script) -> Script:
         """Commands up to whatever cannot start one, which is left for the caller to judge."""
         self.descend()
-        script: Script = []
         while self.next_line() not in ("", ")", ";") and self.keyword() not in _CLOSERS:
             chain = self._chain()
             script.append(chain)

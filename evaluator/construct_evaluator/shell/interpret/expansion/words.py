@@ -5,6 +5,7 @@ from __future__ import annotations
 from construct_evaluator.shell.interpret.command_line import Stream
 from construct_evaluator.shell.interpret.state import State, as_text
 from construct_evaluator.shell.interpret.unknown_text import ITEM_SEPARATOR, MARK, PLAIN_SLASH, VARIABLE, hole
+from construct_evaluator.shell.syntax.parser import parse_start
 from construct_evaluator.shell.syntax.tree import (
     DECLARERS,
     Arithmetic,
@@ -206,8 +207,13 @@ def _substitute(line: Line, part: Substitution, state: State) -> str:
     if part.sign == ">":
         line.stdin, line.pipe = hole(""), Stream("pipe")
     pipe = line.pipe
-    line.run_apart(part.body, state.assign({"-errexit": ""}))
-    printed = "".join(captured)
+    body, is_whole = part.body, True
+    if isinstance(body, str):
+        # A syntax error between backticks ends only what is between them.
+        line.spend(0, len(body))
+        body, is_whole = parse_start(body, line.depth)
+    line.run_apart(body, state.assign({"-errexit": ""}))
+    printed = "".join(captured) + ("" if is_whole else hole(""))
     line.stdin, line.stdout, line.pipe, line.substituted = outer
     if part.sign != ">":
         line.substituted.append(captured)
