@@ -146,12 +146,22 @@ aws s3 cp:
   prints: download
   opaque: true
   when: [{has: [--dryrun], dry_run: true}]
-aws s3 sync: {like: aws s3 cp, recursive: true}
+aws s3 sync: {like: aws s3 cp, recursive: true, copies_contents: true}
 aws athena: {options: {sql: [--query-string, --sql]}, opaque: true}
 aws rds-data: {like: aws athena}
 aws redshift-data: {like: aws athena}
 gsutil: {options: {value: [-h, -o, -u]}, prints: download, subcommands: true, opaque: true}
 gsutil cp: {options: {flag: [-r -R], value: [-z, -a]}, operands: [sync..., target], recursive: [-r], prints: download, opaque: true}
+gsutil rsync:
+  options: {flag: [-r -R, -n, -d --delete], value: [-x, -y, -a]}
+  operands: [sync, target]
+  recursive: true
+  copies_contents: true
+  opaque: true
+  when: [{has: [-n], dry_run: true}]
+vercel: {subcommands: true, opaque: true}
+vercel env: {subcommands: true, opaque: true}
+vercel env pull: {options: {value: [--environment, --git-branch]}, operands: [write], defaults: {write: .env.local}, opaque: true}
 gcloud: {options: {value: [--project, --account, --configuration, --format]}, subcommands: true, opaque: true}
 gcloud sql: {stdin: sql, opaque: true}
 openssl: {clusters: false, options: {read: [-in], write: [-out, -keyout]}}

@@ -72,8 +72,8 @@ rclone copy:
   operands: [text..., output]
   opaque: true
   when: [{has: [-n], dry_run: true}]
-rclone sync: {like: rclone copy}
-rclone copyto: {like: rclone copy}
+rclone sync: {like: rclone copy, operands: [text..., sync, target], recursive: true, copies_contents: true, mirrors: true}
+rclone copyto: {like: rclone copy, operands: [text..., sync, target], recursive: true, copies_contents: true}
 cpy: {options: {cwd: [--cwd], value: [--rename, --base]}, operands: [read..., folder], opaque: true, when: [{has: [--dry-run], dry_run: true}]}
 cpy-cli: {like: cpy}
 copyfiles: {like: cpy, options: {value: [-u --up, -e --exclude]}}

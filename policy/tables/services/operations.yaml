@@ -9,6 +9,7 @@ java: {destroys: {ci: ["*jenkins-cli* delete-*|clear-queue"]}}
 sentry-cli|datadog-ci|dog|dogshell|grafana-cli|amtool: {area: monitoring}
 ldcli|flipt: {area: feature-flag}
 twilio|sendgrid: {area: mail}
+crontab: {destroys: {other: [-r]}}
 postsuper: {destroys: {mail: [-d]}}
 stripe:
   area: payment
@@ -71,5 +72,5 @@ apt|apt-get|dpkg|dnf|yum|apk|pacman|brew|port|snap|flatpak|nix|nix-env|nix-store
 stack|cabal|opam|conan|vcpkg|luarocks|zypper|scoop|pip|pipx|pipenv|conda|mamba|micromamba|bundle|pyenv|rbenv|asdf|rustup|go|nvm|sdk: {}
 pytest|unittest|tox|nox|jest|vitest|mocha|ava|playwright|cypress|rspec|phpunit|pest|ctest|bats|behave|cucumber|gotestsum: {}
 kind|k3d|minikube|awslocal|tflocal|cdklocal|localstack|yalc|act|tilt: {}
-systemctl|service|launchctl|journalctl|pm2|supervisorctl|tmux|screen|defaults|xcrun|xcodebuild|adb|ip|iptables|ufw|route|crontab: {}
+systemctl|service|launchctl|journalctl|pm2|supervisorctl|tmux|screen|defaults|xcrun|xcodebuild|adb|ip|iptables|ufw|route: {}
 tldr|cheat|info|apropos|whatis|history|fd|fzf|open|code|vim|nvim|say|logger|construct|claude|codex|gemini|jj|hg|svn|gt|git-town|git-spice|gs|but|sl|cmake|ninja|bazel: {}

@@ -202,6 +202,8 @@ class CommandEntry(Behaviour):
     sets: Annotated[str, _one_of(("", "rights", "owner"))] = ""
     keeps_lines: bool = False
     slash_means_contents: bool = False
+    copies_contents: bool = False
+    mirrors: bool = False
     pathspecs: bool = False
     skips_hidden: bool = False
     secret: SecretWords = []

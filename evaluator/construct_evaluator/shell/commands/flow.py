@@ -13,26 +13,27 @@ if TYPE_CHECKING:
 
 def wrappers(call: Call) -> list[Call]:
     """The commands that run it, nearest first."""
-    return _reached(call, lambda inner: [inner.wrapper] if inner.wrapper else [])
+    return reached([call], lambda inner: [inner.wrapper] if inner.wrapper else [])[1:]
 
 
 def upstream(call: Call) -> list[Call]:
     """The commands before it in a pipeline, nearest first."""
-    return _reached(call, lambda reader: reader.pipe.writers if reader.pipe is not None else [])
+    return reached([call], lambda reader: reader.pipe.writers if reader.pipe is not None else [])[1:]
 
 
 def downstream(call: Call) -> list[Call]:
     """The commands after it in a pipeline, nearest first."""
-    return _reached(call, lambda writer: writer.stdout.readers if writer.stdout.kind == "pipe" else [])
+    return reached([call], lambda writer: writer.stdout.readers if writer.stdout.kind == "pipe" else [])[1:]
 
 
-def _reached(start: Call, step: Callable[[Call], Iterable[Call]]) -> list[Call]:
-    calls, seen = [start], {start}
+def reached(starts: list[Call], step: Callable[[Call], Iterable[Call]]) -> list[Call]:
+    """The calls, and then all that any number of steps lead to."""
+    calls, seen = list(starts), set(starts)
     for call in calls:
         new = [other for other in step(call) if other not in seen]
         calls += new
         seen.update(new)
-    return calls[1:]
+    return calls
 
 
 def printers(call: Call, text: str) -> list[Call]:

@@ -40,6 +40,11 @@ def lost_by_write(effect: Effect, files: Files, earlier: Earlier, carried: list[
     if facts.get("takes-only") == "tracked":
         losses.files = {file: kind for file, kind in losses.files.items() if kind == "changed"}
     _settle(losses, path, earlier)
+    if path in losses.files and "overwrites" in facts:
+        from construct_evaluator.state.stakes.in_place import is_made_from_itself
+
+        if is_made_from_itself(effect, earlier.effects):
+            losses.copied.add(path)
     is_away = facts["zone"] == "outside" and facts["extent"] != "file"
     losses.vacant = is_away and not (losses or os.path.lexists(path) or earlier.made(path))
     return losses

@@ -32,10 +32,16 @@ def apply(call: Call, given: Given) -> None:
     )
     keeps_folders = call.has("--parents") or (role == "sync" and call.has("--relative"))
     for source in sources:
-        only_inside = role == "sync" and source.endswith("/") and call.entry.get("slash_means_contents")
+        only_inside = role == "sync" and _gives_contents(call, source)
         name = source if keeps_folders else _base_name(source)
         destination = f"{target.rstrip('/')}/{name}" if into and not only_inside else target
         _transfer(call, role, source, destination)
+
+
+def _gives_contents(call: Call, source: str) -> bool:
+    if call.entry.get("copies_contents"):
+        return call.kind(source) != "file"
+    return source.endswith("/") and bool(call.entry.get("slash_means_contents"))
 
 
 def _base_name(path: str) -> str:
@@ -56,7 +62,7 @@ def _transfer(call: Call, role: str, source: str, destination: str) -> None:
     kind = None if remote else call.kind(source)
     looks_like_file = "." in _base_name(source)[1:-1]
     is_folder = kind == "folder" or (kind is None and role != "move" and not looks_like_file)
-    tree = is_folder and call.is_recursive()
+    tree = is_folder and call.is_recursive() and not (remote and call.kind(destination) == "file")
     text = line.written_text(source, cwd)
     if role != "move" and not remote:
         copied_to = shown(_base_name(destination)) if role == "copy" else ""
@@ -64,10 +70,10 @@ def _transfer(call: Call, role: str, source: str, destination: str) -> None:
         emit(line, "read", source, cwd, **facts)
     if not (role == "sync" and (destination == "-" or _is_remote(destination))):
         copied = hole("") if remote else source
-        if role == "sync" and call.has("--delete"):
+        if role == "sync" and (call.has("--delete") or call.entry.get("mirrors")):
             mirror = copy_of(call, copied, action="delete", extent="some", skips=_excluded(call))
             emit(line, "write", destination, cwd, **mirror)
-        overwrites = _overwrites(call, role, source, destination)
+        overwrites = _overwrites(call, role)
         copy = copy_of(call, copied, overwrites=overwrites)
         if call.has("-b", "--backup") and call.kind(destination) == "file":
             write_file(line, destination + call.value("-S", "~"), cwd)
@@ -93,30 +99,12 @@ def _excluded(call: Call) -> list[str]:
     return globs + [glob + "/*" for glob in globs]
 
 
-def _overwrites(call: Call, role: str, source: str, destination: str) -> bool:
+def _overwrites(call: Call, role: str) -> bool:
     """Whether a file that is in the way is lost."""
     if call.has("--no-clobber", "--update=none", "--ignore-existing", "-b", "--backup"):
         return False
     # Git moves nothing over a file without force.
-    if call.subcommands and not call.has("-f"):
-        return False
-    return not (role != "sync" and _is_made_from(call, source, destination))
-
-
-def _is_made_from(call: Call, source: str, destination: str) -> bool:
-    """Whether this ends an edit in place, as in `jq . f > new && mv new f`."""
-    line = call.line
-    writers = [one.call for one in line.last_writes.get(line.file_key(source, call.cwd), ()) if one.call]
-    if not writers or not writers[0].stdout.path:
-        return False
-    from construct_evaluator.shell.commands.flow import upstream
-
-    feeding, file = [*writers, *upstream(writers[0])], line.file_key(destination, call.cwd)
-    return any(
-        line.file_key(word, one.cwd) == file for one in feeding for word in one.operands if word
-    ) or any(
-        one.kind == "read" and one.facts["absolute"] == file for one in line.effects[feeding[-1].index - 1 :]
-    )
+    return not (role == "move" and call.subcommands) or call.has("-f")
 
 
 def _copy_folder(call: Call, source: str, destination: str, overwrites: bool) -> None:

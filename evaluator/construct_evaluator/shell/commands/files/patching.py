@@ -18,9 +18,10 @@ def apply(call: Call, given: Given) -> None:
         return
     texts = [text_of(line, path, call.cwd) or "" for path in given.get("diff", [])]
     # The work tree's own diff, applied in reverse, undoes every change.
-    call.run["discards"] = call.has("-R") and list(map(shown, given.get("stdin", []))) == ["$(git)"]
+    diffs = texts or given.get("stdin", [])
+    call.run["discards"] = call.has("-R") and list(map(shown, diffs)) == ["$(git)"]
     if call.run["discards"]:
-        _note_discard(call, given["stdin"][0])
+        _note_discard(call, diffs[0])
     texts += [with_file_text(line, text) for text in given.get("stdin", [])]
     for text in texts if "edit" not in given else ():
         _unified(call, shown(text))
