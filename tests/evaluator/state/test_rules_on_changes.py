@@ -179,7 +179,6 @@ def test_explain_and_test_see_the_change(based):
 def add_rules(project, text):
     project.write(".construct/org/policy/more.cx", text)
     project.construct("sync")
-    project.git("config", "core.hooksPath", "/dev/null")
     project.commit()
 
 
@@ -198,7 +197,7 @@ def test_the_files_of_the_whole_branch_at_each_layer(project, agent):
         said = [agent(session=path[:3]).propose("git add -A && git commit -m x").text]
         project.git("add", "-A")
         said.append(check(project, "--staged"))
-        project.commit()
+        project.git("commit", "-qm", "Change", "--no-verify")
         said.append(check(project, "--range", "main..HEAD"))
         assert ["Split the branch." in one for one in said] == [stops] * 3
 
@@ -211,6 +210,6 @@ def test_an_outside_fact_is_given_the_path_at_each_layer(project, agent):
         project.write(path, "1")
         project.git("add", "-A")
         said.append(check(project, "--staged"))
-        project.commit()
+        project.git("commit", "-qm", "Change", "--no-verify")
         said.append(check(project, "--range", "HEAD~..HEAD"))
         assert ["Not that name." in one for one in said] == [stops] * 3

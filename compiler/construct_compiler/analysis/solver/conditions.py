@@ -31,7 +31,12 @@ from construct_compiler.analysis.solver.triggers import has_option
 from construct_compiler.source.language.vocabulary import facts, family
 
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq}
-_PATH_LISTS = ("files", "changed-files", "created-files")
+_PATH_LISTS = ("files", "changed-files", "created-files", "branch-files")
+# Each is true if it is true of one of its arguments.
+_ANY_OF = (
+    *("asked", "read-earlier", "skill-loaded", "earlier", "alongside", "ran", "failed", "dispatched"),
+    *("piped-to", "piped-from", "wrapped-in"),
+)
 
 
 class Inexact(Exception):
@@ -158,7 +163,11 @@ class Encoder:
             return self.event.value(("env", *self._strings(arguments)), "string")
         if name == "regex":
             raise Inexact
-        return self._free(("call", name, self._key(node)), name, label)
+        whole = self._free(("call", name, self._key(node)), name, label)
+        if name in _ANY_OF and all(one[0] == "const" for one in arguments) and self._strings(arguments):
+            some = either(self.event.value(("of one", name, one), "bool") for one in self._strings(arguments))
+            self.event.constraints += [whole.yes == some.yes, whole.no == some.no]
+        return whole
 
     def _touches(self, files: Items, globs: list[str]) -> Truth:
         return self._some(files, tuple(globs), lambda file: _tested("matches", file, globs))

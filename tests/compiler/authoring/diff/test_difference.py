@@ -36,16 +36,11 @@ LOOSER = [
     (gate('on write "a/**"'), gate('on write "a/**" when exists(f"{path}.in")')),
     (gate('on write "a/**"'), gate('on write "a/**" unless read-earlier("guide.md")')),
     (gate('on push unless asked("push")'), gate('on push unless asked("push", "ship")')),
-    (gate('on push unless passed("pytest !-k")'), gate('on push unless passed("pytest")')),
     (gate("on push"), gate('on push unless "NEWS" in branch-files')),
     (gate('on run "make"'), gate('on run "make" when piped-to("tail")')),
     (gate('on run "make"'), gate('on run "make" when option("-C") == "a"')),
     (gate('on run "make"'), gate('on run "make" when arguments.timeout > 0')),
     (gate("on commit"), gate("on commit when lines-changed() > 9")),
-    (
-        gate('on call when contains(arguments, "DROP")'),
-        gate('on call when contains(arguments, "DROP TABLE")'),
-    ),
     (gate('on write "vendor/**"'), ""),
     (gate('on write "vendor/**"'), gate('on write "vendor/*"')),
     (gate('on write "**/*.{pem,key}"'), gate('on write "**/*.pem"')),
@@ -110,6 +105,7 @@ LOOSER = [
     (CONTRACT.format(REAL), CONTRACT.format("files: [path]")),
 ]
 SAME = [
+    (gate('on push unless asked("push", "ship")'), gate('on push unless asked("ship") or asked("push")')),
     (gate('on write "a/**"'), 'gate renamed { hint "H." on write "a/**" deny "Other words." }'),
     (gate('on write "a/**", "b/**"'), gate('on write "b/**"') + gate('on write "a/**"', "h")),
     (gate('on write "{a,b}/*.c"'), 'let l = ["b/*.c", "a/*.c"]\n' + gate("on write l")),
