@@ -3,6 +3,7 @@
 from tests.evaluator.hosts import calls
 from tests.support.corpus import ORG, agent, configure, write_all
 from tests.support.repo import Repo
+from tests.support.transcripts import ClaudeSession
 
 
 def configured(reader, profile="minimal"):
@@ -90,6 +91,13 @@ def _a_project_with_tests(reader):
     _adopted(reader)
 
 
+def _a_recorded_session(reader):
+    session = ClaudeSession(str(reader.repo.root))
+    for command in ("npm test", "git push --force origin main", "git reset --hard"):
+        session.shell(command)
+    session.save(reader.home / ".claude/projects/shop/one.jsonl")
+
+
 SCENES = {
     "README.md": lambda reader: _adopted(reader, "minimal"),
     "audit.md": _a_call_that_waits_for_approval,
@@ -102,6 +110,7 @@ SCENES = {
     "language.md": _a_writer,
     "lint.md": _an_agent_with_a_wrong_key,
     "organisation.md": _a_change_and_a_pack_to_add,
+    "rollout.md": _a_recorded_session,
     "routing.md": _adopted,
     "runs.md": _a_project_with_tests,
     "undo.md": _photos_that_an_agent_deleted,

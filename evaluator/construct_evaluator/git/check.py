@@ -43,7 +43,7 @@ def main(argv: list[str]) -> int:
     if options.json:
         print(jsonio.dumps(report.as_json()))
     else:
-        print(*filter(None, (report.text(), report.summary())), sep="\n\n")
+        print(*filter(None, (report.text(), report.observed(), report.summary())), sep="\n\n")
     return report.exit_status
 
 

@@ -88,6 +88,16 @@ class Report:
         blocks.append("\n".join(f"Note: {self._safe(note)}" for note in self.notes))
         return "\n\n".join(filter(None, blocks))
 
+    def observed(self) -> str:
+        """What the rules that only observe would have said. CI keeps no log in which to read it later."""
+        lines = (
+            f"Observed: {one.kind} `{one.rule}` would {one.withheld} {one.action}: {one.message}"
+            for judged in self.judged
+            for one in judged.decision.findings
+            if one.withheld and not one.waiver
+        )
+        return "\n".join(dict.fromkeys(lines))
+
     def summary(self) -> str:
         outcome = {"deny": "denied", "pass": "passed"}.get(self.verdict, "passed with warnings")
         commits = sum(bool(judged.id) for judged in self.judged)

@@ -92,3 +92,16 @@ def test_fifty_thousand_files_stay_usable(repo, browse):
     assert page.locator("#access tbody tr").count() < 300
     page.get_by_label("Find a path").fill("file49999")
     assert page.locator("#access tbody th").all_inner_texts() == ["big/1/file49999.py"]
+
+
+def test_the_page_sums_up_exports_and_what_was_only_observed(repo, session, browse):
+    session(POLICY + 'adjust no-echo to observe because "A trial."')("Bash", command=f"echo '{MARKUP}'")
+    repo.construct("audit", "export", "--actions", "-o", "ana.jsonl")
+    repo.construct("report", "ana.jsonl", "-o", "out.html")
+    page = browse(repo.root / "out.html")
+
+    page.locator("#usage summary").first.click()
+    row = page.locator("#usage tr", has_text="no-echo")
+    assert MARKUP in row.inner_text() and row.locator("td").nth(5).inner_text() == "1"
+    assert "vendored" in page.locator("#usage > details").text_content()
+    assert "no-echo" in page.locator("#denials").inner_text()
