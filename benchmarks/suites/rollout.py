@@ -35,7 +35,8 @@ def run(bench: Bench) -> None:
 
 def _replay(bench: Bench, name: str, commands: list[dict[str, str]], edits: bool, goal: float | None) -> None:
     """The whole command, before `init`, against the time that the promised rate allows."""
-    folder, sessions = bench.repository(name), defaultdict(list)
+    folder = bench.repository(name)
+    sessions: defaultdict[str, list[dict[str, object]]] = defaultdict(list)
     for number, one in enumerate(commands):
         file = f"{one['cwd']}/src/module{number % 200}.py"
         edit = {"file_path": file, "old_string": "a line", "new_string": f"line {number}"}

@@ -33,7 +33,7 @@ def objects_in(file: Path, marks: tuple[bytes, ...] = ()) -> Iterator[tuple[int,
 
 
 def _lines(file: Path) -> Iterator[bytes]:
-    with file.open("rb", buffering=1 << 18) as stream:
+    with file.open("rb") as stream:
         # PowerShell's `>` writes UTF-16.
         if stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             yield from stream.read().decode("utf-16", "replace").encode().split(b"\n")

@@ -6,7 +6,6 @@ from google.protobuf import json_format
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 
 from tests.support.hosts import Shell, run_host
-from tests.support.policy import POLICY_FILE
 
 TOKEN = "ghp_" + "9fK2mQ7xLp4Rt8Vw1Zb3Nc6Hd0Js5YaE2uGi"
 POLICY = """
