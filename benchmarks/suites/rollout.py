@@ -34,7 +34,7 @@ def run(bench: Bench) -> None:
 
 
 def _replay(bench: Bench, name: str, commands: list[dict[str, str]], edits: bool, goal: float | None) -> None:
-    """The whole command, before `init`, against the time that the promised rate allows."""
+    """The CPU time of the command and all its workers, against the time that the promised rate allows."""
     folder = bench.repository(name)
     sessions: defaultdict[str, list[dict[str, object]]] = defaultdict(list)
     for number, one in enumerate(commands):

@@ -10,8 +10,9 @@ from typing import Any
 
 import click
 
+from construct_compiler.authoring.replay.transcripts.outcomes import DEPENDS, judge_all
 from construct_compiler.authoring.replay.transcripts.sessions import find_sessions
-from construct_compiler.authoring.replay.transcripts.tally import DEPENDS, Tally
+from construct_compiler.authoring.replay.transcripts.tally import Tally
 from construct_compiler.base.diagnostics import Diagnostic, Failure
 from construct_compiler.base.project import Project, nearest_project
 from construct_compiler.cli.output import echo_json
@@ -29,6 +30,7 @@ _SKIPPED = {
     "sessions": ("session", "recorded on Windows"),
     "lines": ("line", "damaged or cut short"),
     "calls": ("call", "with malformed input"),
+    "errors": ("step", "on which Construct itself failed; please report that"),
     "scripts": ("script", "whose inner calls Codex did not record"),
 }
 
@@ -43,13 +45,13 @@ def replay_transcripts(paths: Sequence[Path], as_json: bool) -> int:
             Diagnostic("no-transcripts", "found no transcript of Claude Code or Codex", help=advice)
         )
     project = nearest_project()
-    tally = Tally(current_bundle(project) if project else _default_policy(), skipped)
+    bundle, tally = current_bundle(project) if project else _default_policy(), Tally(skipped)
     sizes, label = [session.size() for session in sessions], f"Judging {counted(len(sessions), 'session')}"
     with click.progressbar(
         length=sum(sizes), label=label, file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as bar:
-        for session, size in zip(sessions, sizes, strict=True):
-            tally.add(session)
+        for judged, size in zip(judge_all(sessions, bundle), sizes, strict=True):
+            tally.add(judged)
             bar.update(size)
     result = {**tally.result(), "policy": "project" if project else "default"}
     if as_json:

@@ -116,6 +116,12 @@ def test_an_edit_shows_what_it_removes_and_a_file_may_have_been_tracked(replay):
     ]
 
 
+def test_a_file_that_its_text_could_clear_is_no_certain_stop(replay):
+    edit = {"file_path": f"{ROOT}/.claude/settings.json", "old_string": "a", "new_string": "b"}
+    session = ClaudeSession().shell("cat server.pem").call("Edit", edit).shell("cat .env")
+    assert [one[1] for one in said(replay(session))] == ["depends", "depends", "ask"]
+
+
 def test_no_trigger_or_outside_fact_runs(replay, tmp_path):
     policy = f"""
     trigger mark {{ on write run "touch", "{tmp_path}/ran" }}
@@ -197,7 +203,8 @@ def test_rows_of_any_shape_are_survived(replay):
         for session in (claude, codex):
             session.rows = [_spoil(row, chance) for row in session.rows]
             sessions.append(session)
-    assert replay(*sessions)["verdicts"]["deny"] > 150
+    result = replay(*sessions)
+    assert result["verdicts"]["deny"] > 150 and "errors" not in result["skipped"]
 
 
 @pytest.mark.hosts

@@ -17,6 +17,9 @@ from construct_evaluator.model.events import BEFORE, PROMPT, Event
 from construct_evaluator.model.findings import Finding
 from construct_evaluator.model.past import gates_in
 
+# These facts clear a file by its text, and are false for one that cannot be read.
+_NEED_THE_TEXT = {"keyless", "keeps-hooks"}
+
 
 @dataclass
 class Judgment:
@@ -40,7 +43,7 @@ class SessionJudge:
         if event is None:
             return None
         outcomes = list(self._outcomes(step, event))
-        spoken = [{_key(one) for one in findings if not _is_guess(one)} for findings in outcomes]
+        spoken = [{_key(one) for one in findings if not _is_guess(one, world)} for findings in outcomes]
         sure = set.intersection(*spoken)
         findings = {_key(one): one for found in reversed(outcomes) for one in reversed(found)}.values()
         judgment = Judgment(
@@ -108,7 +111,10 @@ def _may_replace(effect: Effect) -> bool:
     return facts.get("action") == "create" and not facts.get("folder") and facts["zone"] != "temp"
 
 
-def _is_guess(finding: Finding) -> bool:
+def _is_guess(finding: Finding, world: RecordedWorld) -> bool:
+    path = finding.effect.facts.get("absolute")
+    if isinstance(path, str) and world.text(path) is None and finding.facts.keys() & _NEED_THE_TEXT:
+        return finding.effect.facts.get("action", "change") in ("create", "change")
     return any(NOT_RECORDED.what in line for line in finding.details)
 
 
