@@ -6,9 +6,9 @@ from typing import Any
 
 from construct_compiler.analysis.testing.actions import effects_of
 from construct_compiler.analysis.testing.fired_triggers import would_fire
+from construct_compiler.analysis.testing.supposed_past import SupposedWorld
 from construct_compiler.authoring.confinement import in_a_script
 from construct_compiler.authoring.known_names import check_known
-from construct_compiler.authoring.supposed_past import SupposedWorld
 from construct_compiler.base.diagnostics import Diagnostic, Failure
 from construct_compiler.base.project import Project
 from construct_compiler.output.sync.stamp import current_bundle

@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from construct_compiler.analysis.testing.fired_triggers import firing_lines
+from construct_compiler.analysis.testing.supposed_past import EARLIER
 from construct_compiler.authoring.confinement import IN_WORDS
 from construct_compiler.authoring.explain import explain
-from construct_compiler.authoring.supposed_past import EARLIER
 from construct_compiler.base.project import find_project
 from construct_compiler.cli.output import echo_result, json_option
 from construct_evaluator.content.secrets.redaction import printable
