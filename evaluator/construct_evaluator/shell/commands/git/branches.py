@@ -21,11 +21,14 @@ def git_commit(call: Call) -> None:
         paragraphs = [with_file_text(call.line, each) for each in paragraphs]
         paragraphs += [text_of(call.line, path, call.cwd) or "" for path in call.values("-F")]
     trailers = [each if ":" in each else each.replace("=", ": ", 1) for each in call.values("--trailer")]
+    is_seen = "".join("".join([*paragraphs, *trailers]).split(MARK)[::2])
+    if call.has("--signoff"):
+        trailers.append("Signed-off-by: " + hole("git"))
     if trailers:
         paragraphs.append("\n".join(trailers))
     message = "\n\n".join(paragraphs)
     # A message that is partly known is shown with its holes, so that gates see the rest.
-    text = shown(message) if "".join(message.split(MARK)[::2]) else Unknown("the commit message")
+    text = shown(message) if is_seen else Unknown("the commit message")
     facts: Facts = {"text": text, "branch": branch_of(call), "cwd": known(call.cwd)}
     call.line.effects.append(Effect("commit", facts))
 
