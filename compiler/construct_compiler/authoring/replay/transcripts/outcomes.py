@@ -69,7 +69,7 @@ def _judged(session: Session) -> Judged:
         except Exception:  # One step that breaks the evaluator must not cost the verdicts on all the others.
             judged.skipped["errors"] += 1
             continue
-        finding = judgment and _finding(session, step, judgment, bundle)
+        finding = _finding(session, step, judgment, bundle) if judgment else None
         judged.outcomes[key] = Outcome(
             step.moment == BEFORE, bool(judgment and judgment.event.command), finding
         )
