@@ -9,7 +9,7 @@
 
 any:
   programs: [sh]
-  caches: [~/.cache, $XDG_CACHE_HOME, /dev/shm]
+  caches: [~/.cache, $XDG_CACHE_HOME, /dev/shm, $CLAUDE_CODE_TMPDIR]
   outputs:
     - "{build,_build,.build,dist,out,target,obj,bin,coverage,htmlcov,test-results,playwright-report}"
     - "{.cache,tmp,.tmp,log,logs,*.log,*.o,junit.xml,lcov.info,coverage.{out,xml,json}}"

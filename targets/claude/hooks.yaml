@@ -29,6 +29,8 @@ version: {title: Claude Code, least: "2.1.328", program: claude, variable: AI_AG
 
 shell_markers: [CLAUDECODE]
 shell_session: CLAUDE_CODE_SESSION_ID
+# Not CLAUDE_CODE_SHELL_PREFIX, which also wraps hooks and MCP servers, and must be one absolute path for those.
+shell_start: CLAUDE_ENV_FILE
 
 events:
   SessionStart: {moment: start}

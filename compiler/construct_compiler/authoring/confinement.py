@@ -3,7 +3,7 @@
 from typing import Any
 
 from construct_evaluator.confine.judging.by_products import ByProducts
-from construct_evaluator.confine.judging.rules import Held, HeldPolicy, how_held, lines_of
+from construct_evaluator.confine.judging.rules import PRIVATE_STATE, Held, HeldPolicy, how_held, lines_of
 from construct_evaluator.decision.decide import decide
 from construct_evaluator.model.effects import FILE_EFFECTS, Actor
 from construct_evaluator.model.findings import Finding
@@ -26,6 +26,8 @@ def in_a_script(finding: Finding, world: LiveWorld, agent: str | None) -> str | 
     held = Held(world.bundle, agent, world.today())
     if effect.kind == "fetch":
         return KERNEL if any(rule["id"] == finding.rule for rule in held.rules_on("fetch")) else UNSEEN
+    if finding.rule == PRIVATE_STATE and held.has_gate(PRIVATE_STATE):
+        return KERNEL
     path, is_inside = effect.facts.get("absolute"), effect.facts.get("zone") == "project"
     if not isinstance(path, str):
         return None

@@ -12,12 +12,14 @@ from construct_evaluator.confine.judging.places import find_program
 from construct_evaluator.confine.kernel.listener import NOT_CONFINED, CannotConfine, processor
 from construct_evaluator.confine.running import end_by_signal, run_confined
 from construct_evaluator.state.disk import LiveWorld
-from construct_evaluator.state.folder.location import load_bundle
+from construct_evaluator.state.folder.location import load_bundle, session_path
 from construct_evaluator.system.layout import CONFIG, CONFINED_MARK
 from construct_evaluator.system.processes import become
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from construct_evaluator.bundle.policy import Bundle
 
 USAGE = "usage: construct exec [--as ID] -- COMMAND..."
@@ -32,7 +34,11 @@ Exit status: the command's own; 2 for a wrong option, 125 if it cannot be confin
 CANNOT_CONFINE, _CANNOT_RUN, _NOT_FOUND = 125, 126, 127
 # All but the first are for `wrapping.confined`.
 _WITH_A_VALUE = ("--as", "--root", "--sealed", "--session", "--writable")
+# `--ticket` is for a host's shell: see `live/moments/confining.py`.
+_SWITCHES = ("--keep-network", "--ticket", "--help", "-h")
 _MAIN_AGENT = "the main agent"
+# Claude Code sets this in its own sandbox, where no program may make mounts.
+_IN_HOSTS_SANDBOX = "SANDBOX_RUNTIME"
 
 
 class _UsageError(Exception):
@@ -64,7 +70,7 @@ def _parsed(argv: list[str]) -> tuple[dict[str, list[str]], list[str]]:
         name, has_value, value = words.pop(0).partition("=")
         if name == "--":
             break
-        if name not in (*_WITH_A_VALUE, "--keep-network", "--help", "-h"):
+        if name not in (*_WITH_A_VALUE, *_SWITCHES):
             raise _UsageError(f"there is no option `{name}`\n{USAGE}")
         if name in _WITH_A_VALUE:
             value = value if has_value or not words else words.pop(0)
@@ -76,10 +82,13 @@ def _parsed(argv: list[str]) -> tuple[dict[str, list[str]], list[str]]:
 
 def _run(options: dict[str, list[str]], command: list[str]) -> int:
     processor()
-    agent, root, sealed = (options.get(name, [""])[-1] for name in ("--as", "--root", "--sealed"))
+    agent, root, sealed, session = (
+        options.get(name, [""])[-1] for name in ("--as", "--root", "--sealed", "--session")
+    )
     root = os.path.realpath(root or _project_around(os.getcwd()))
+    ticket = _take_ticket(root, session, command) if "--ticket" in options else {}
     bundle = read_bundle(sealed, sealed) if sealed else load_bundle(root)
-    agent = agent and _known_specialist(agent, bundle)
+    agent = _known_specialist(agent, bundle) if agent else ticket.get("agent", "")
     if not find_program(command[0]):
         if "/" in command[0] and os.path.exists(command[0]):
             return _fail(f"`{command[0]}` is not a program that can be run", _CANNOT_RUN)
@@ -90,13 +99,28 @@ def _run(options: dict[str, list[str]], command: list[str]) -> int:
         _stay_confined(command, mark, world.root)
     writable = options.get("--writable", [])
     confinement = Confinement(world, agent or None, writable, not sealed, "--keep-network" in options)
-    confinement.session = options.get("--session", [""])[-1]
-    status = run_confined(confinement, command, mark)
-    if status > 0:
+    confinement.session = session
+    for path in ticket.get("opened", ()):
+        confinement.places.open_path(path)
+    has_mounts = not (ticket and _IN_HOSTS_SANDBOX in os.environ)
+    status = run_confined(confinement, command, mark, has_mounts)
+    if status > 0 and has_mounts:
         for rule in confinement.against_network[:1]:
             kind = "gate" if "on" in rule else "fence"
             _fail(f"the command had no network: {kind} `{rule['id']}` ({rule['source']}) allows no fetch.", 0)
     return status if status >= 0 else end_by_signal(-status)
+
+
+def _take_ticket(root: str, session: str, command: list[str]) -> dict[str, Any]:
+    """Comes back only for a command that is to be confined. With no ticket out, a person typed it."""
+    from construct_evaluator.state.session.tickets import Tickets
+
+    ticket = Tickets(session_path(root, session)).take(command[-1])
+    if ticket is None or ticket["free"]:
+        become(command)
+    if ticket.get("unknown"):
+        _fail("it is not known whose command this is, so fences are only checked afterwards.", 0)
+    return ticket
 
 
 def _stay_confined(command: list[str], wanted: str, root: str) -> None:

@@ -82,28 +82,11 @@ def _conclude(history: History, others: list[History], decision: Decision) -> De
     """What must happen only once, though some hosts deliver an event several times."""
     moment, world = history.event.moment, history.world
     try:
-        if moment == BEFORE:
-            from construct_evaluator.live.moments.before import before_call
+        _at_moment(history, decision)
+        if moment != BEFORE and history.confines_shell():
+            from construct_evaluator.live.moments.confining import around_calls
 
-            before_call(history, decision)
-        elif moment == AFTER:
-            from construct_evaluator.live.moments.after import after_call
-
-            after_call(history, decision)
-        elif moment in (STOP, AGENT_STOP):
-            from construct_evaluator.live.moments.stop import at_stop
-
-            at_stop(history, decision)
-        elif moment == START:
-            from construct_evaluator.live.moments.stop import reset_blocks
-
-            reset_blocks(history)  # A session that ended while it was being sent back is held afresh.
-        elif moment == PROMPT:
-            from construct_evaluator.live.moments.prompt import at_prompt
-            from construct_evaluator.state.checkpoints.keeping.uncommitted import keep_at_prompt
-
-            at_prompt(history, decision)
-            keep_at_prompt(history)
+            around_calls(history, decision)
         if history.remembered or history.event.sent:
             from construct_evaluator.live.moments.remembering import remember
 
@@ -140,6 +123,32 @@ def _follow_question(history: History, decision: Decision) -> list[str]:
 
         return rules_approved(f"{folder}/{history.call_key()}")
     return []
+
+
+def _at_moment(history: History, decision: Decision) -> None:
+    moment = history.event.moment
+    if moment == BEFORE:
+        from construct_evaluator.live.moments.before import before_call
+
+        before_call(history, decision)
+    elif moment == AFTER:
+        from construct_evaluator.live.moments.after import after_call
+
+        after_call(history, decision)
+    elif moment in (STOP, AGENT_STOP):
+        from construct_evaluator.live.moments.stop import at_stop
+
+        at_stop(history, decision)
+    elif moment == START:
+        from construct_evaluator.live.moments.stop import reset_blocks
+
+        reset_blocks(history)  # A session that ended while it was being sent back is held afresh.
+    elif moment == PROMPT:
+        from construct_evaluator.live.moments.prompt import at_prompt
+        from construct_evaluator.state.checkpoints.keeping.uncommitted import keep_at_prompt
+
+        at_prompt(history, decision)
+        keep_at_prompt(history)
 
 
 def _log(event: Event, world: LiveWorld, decision: Decision, approved: list[str]) -> None:

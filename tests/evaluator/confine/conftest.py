@@ -1,5 +1,7 @@
+import json
 import os
 import shutil
+import sys
 from dataclasses import dataclass
 
 import pytest
@@ -61,6 +63,12 @@ class Confined(Repo):
     def exec(self, *argv, agent=None, options=(), **more):
         return self.run(*self.command(*argv, agent=agent, options=options), **more)
 
+    def configure(self, **settings):
+        self.write(
+            "construct.config.json", json.dumps(json.loads(self.read("construct.config.json")) | settings)
+        )
+        return self.construct("sync")
+
     def sh(self, script, **more):
         return self.exec("sh", "-ec", script, **more)
 
@@ -84,3 +92,14 @@ def as_each_user(request, project):
         number = 0 if request.param == "root" else 1000
         project.user = ("unshare", f"--map-user={number}", f"--map-group={number}")
     return project
+
+
+@pytest.fixture
+def path_without_bubblewrap(tmp_path, monkeypatch):
+    folder = tmp_path / "bin"
+    folder.mkdir()
+    for name in ("sh", "git", "touch", "true"):
+        (folder / name).symlink_to(shutil.which(name))
+    (folder / "python3").symlink_to(sys.executable)
+    monkeypatch.setenv("PATH", str(folder))
+    return folder

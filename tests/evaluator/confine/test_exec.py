@@ -5,7 +5,6 @@ import os
 import pty
 import select
 import shlex
-import shutil
 import signal
 import socket
 import subprocess
@@ -33,17 +32,6 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
-
-
-@pytest.fixture
-def path_without_bubblewrap(tmp_path, monkeypatch):
-    folder = tmp_path / "bin"
-    folder.mkdir()
-    for name in ("sh", "git", "touch", "true"):
-        (folder / name).symlink_to(shutil.which(name))
-    (folder / "python3").symlink_to(sys.executable)
-    monkeypatch.setenv("PATH", str(folder))
-    return folder
 
 
 @pytest.mark.parametrize("status", [0, 1, 99, 100, 125, 255])
@@ -79,7 +67,7 @@ def test_the_terminal_and_its_ctrl_c_pass_through(project):
     script = (
         "trap 'exit 43' INT; test -t 0 && read word </dev/tty && echo got-$word; while :; do sleep 0.05; done"
     )
-    argv = ["setsid", "--ctty", *project.command("sh", "-c", script)]
+    argv = ["env", "--default-signal=INT", "setsid", "--ctty", *project.command("sh", "-c", script)]
     process = subprocess.Popen(argv, cwd=project.root, stdin=theirs, stdout=theirs, stderr=theirs)
     os.write(ours, b"typed\n")
     shown = b""
@@ -129,7 +117,7 @@ def test_the_wiring_and_the_state_are_closed_to_the_main_agent(project, script):
     before = project.files()
     done = project.sh(script, expect=None)
     assert done.returncode
-    assert "Denied by Construct gate" in done.stderr
+    assert "Denied by Construct" in done.stderr
     assert project.files() == before
 
 

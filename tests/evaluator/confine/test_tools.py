@@ -56,7 +56,7 @@ def test_build_output_is_open_only_if_git_ignores_it_and_does_not_track_it(proje
     project.write("build/tracked.txt", "a\n")
     project.git("add", "-f", "build/tracked.txt")
     project.sh("echo b > build/made.txt", agent="cx-reviewer")
-    for script in ("echo b > build/tracked.txt", "mkdir dist"):
+    for script in ("echo b > build/tracked.txt", "mkdir dist; echo b > dist/made.txt"):
         assert "fence `reviewer`" in project.sh(script, agent="cx-reviewer", expect=None).stderr
 
 

@@ -109,5 +109,7 @@ def _call(dialect, project, step):
         case Dispatch():
             arguments = [step.agent, f"{step.prompt} {marker(step.id)}"]
     call = Call(*dialect[type(step)](*arguments))
+    if isinstance(step, Dispatch) and step.in_background:
+        call.input["run_in_background"] = True
     call.id = step.id
     return call

@@ -29,6 +29,7 @@ class Job:
     path: str
     approved: dict | None = None
     reply: str | None = None
+    allowed_tools: str = ""
 
 
 @dataclass
@@ -58,7 +59,18 @@ class Run:
 
 
 def run_host(
-    host, project, steps, *, cwd=".", prompt="go", model=None, args=(), env=None, approved=None, reply=None
+    host,
+    project,
+    steps,
+    *,
+    cwd=".",
+    prompt="go",
+    model=None,
+    args=(),
+    env=None,
+    approved=None,
+    reply=None,
+    allowed_tools="Bash,Monitor",
 ):
     """`approved` is for Codex: the hash approved for each hook. Trust is then not waived.
 
@@ -81,6 +93,7 @@ def run_host(
         search_path(),
         approved,
         reply,
+        allowed_tools,
     )
     sandbox = subprocess.run(
         offline(sys.executable, "-m", "tests.support.hosts.sandbox"),

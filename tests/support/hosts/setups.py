@@ -9,7 +9,7 @@ import json
 
 def claude(job, url):
     arguments = ["-p", job.prompt, "--output-format", "json", "--permission-mode", "acceptEdits"]
-    arguments += ["--allowedTools", "Bash,Monitor", *(["--model", job.model] if job.model else [])]
+    arguments += ["--allowedTools", job.allowed_tools, *(["--model", job.model] if job.model else [])]
     environment = {
         "ANTHROPIC_BASE_URL": url,
         "ANTHROPIC_API_KEY": "dummy",

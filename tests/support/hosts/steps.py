@@ -57,6 +57,8 @@ class Dispatch(Step):
     agent: str
     steps: list
     prompt: str = "go"
+    # Claude Code only.
+    in_background: bool = False
 
 
 @dataclass

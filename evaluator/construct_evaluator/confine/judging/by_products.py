@@ -44,6 +44,10 @@ class ByProducts:
                     return True
         return False
 
+    def is_tracked(self, path: str) -> bool:
+        top = self._world.top_of(path) or self._world.root
+        return self._is_tracked(top, path[len(top) + 1 :])
+
     def _is_left_by_a_tool(self, top: str, relative: str) -> bool:
         folder, name = os.path.split(f"{top}/{relative}")
         if not text_matches(self._names["leaves"], name):

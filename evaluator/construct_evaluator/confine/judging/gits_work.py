@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from construct_evaluator.confine.kernel.requests import program_of
-from construct_evaluator.model.effects import is_opaque
 from construct_evaluator.model.globs import matches, text_matches
 from construct_evaluator.system.files import read_bytes
 
@@ -78,7 +77,7 @@ class GitCommands:
         world = self._world
         effects = lower_command(join(["git", *words]), folder, world, world.bundle.table("commands"))
         runs = [effect.facts for effect in effects if effect.kind == "run"]
-        if len(runs) != 1 or is_opaque(runs[0]):
+        if len(runs) != 1 or "unparsed" in runs[0]:
             return ()
         if command_matches(["git status"], runs[0]) is True:
             return ("read",)

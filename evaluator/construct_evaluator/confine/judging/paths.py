@@ -53,6 +53,9 @@ class PathJudge:
         findings = [] if kind == GIVEN else self._denials("read", path, "", False, not is_work)
         if findings and is_work and self.by_products.includes(path, False):
             findings = self._denials("read", path, "", False, True)
+        # git reads a file to learn whether it has changed, and has the text of a tracked one anyway.
+        if findings and is_work and gits_work.is_git(process) and self.by_products.is_tracked(path):
+            return []
         return [] if findings and self._git.may(process, "read") else findings
 
     def new_folder(self, process: int, path: str) -> list[Finding]:

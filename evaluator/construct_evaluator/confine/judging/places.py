@@ -74,6 +74,11 @@ class Places:
             if folder != "/":
                 self._add(folder, kind, rest)
 
+    def open_path(self, path: str) -> None:
+        """One real path and all in it. The folder around it is mounted, so that it can be deleted too."""
+        folder, rest = _nearest_folder(*os.path.split(path))
+        self._add(folder, OPENED, "".join("?" if char in "*[{" else char for char in rest))
+
     def kind_of(self, path: str) -> str:
         """By the innermost place that holds a real path."""
         folder = path

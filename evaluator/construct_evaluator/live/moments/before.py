@@ -29,6 +29,10 @@ def before_call(history: History, decision: Decision) -> None:
         from construct_evaluator.live.moments.watching import watch_call
 
         watch_call(history, decision)
+    if decision.verdict != "deny" and history.confines_shell():
+        from construct_evaluator.live.moments.confining import issue_ticket
+
+        issue_ticket(history, decision)
     if decision.verdict != "deny":
         note_call(history, decision)
         history.note_begin()

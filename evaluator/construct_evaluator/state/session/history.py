@@ -70,6 +70,12 @@ class History:
             self._tree = WorkTree(self.world.root, (self.start() or {}).get("snapshot"))
         return self._tree
 
+    def confines_shell(self) -> bool:
+        """In a run, the whole host is confined already."""
+        if "shell_start" not in self.host or self.bundle.sealed:
+            return False
+        return "shell" in (self.bundle.section("confinement") or ())
+
     def call_key(self) -> str:
         return key_of(self.event.session, self.event.call_id or self.event.action)
 
