@@ -21,24 +21,21 @@ _PASSED_ON = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "S
 _FROM_THE_KERNEL = 0x80
 
 
-def run_confined(confinement: Confinement, command: list[str], mark: str, has_mounts: bool = True) -> int:
+def run_confined(confinement: Confinement, command: list[str], mark: str) -> int:
     """The command's status, negative if a signal ended it. Raises CannotConfine.
 
-    Without `has_mounts` the supervisor alone holds it, which cannot hide the state or close the network.
     The supervisor is a fork, which leaves through here by SystemExit.
     """
-    bubblewrap = find_program("bwrap") if has_mounts else ""
-    if has_mounts and not bubblewrap:
+    bubblewrap = find_program("bwrap")
+    if not bubblewrap:
         raise CannotConfine("bubblewrap is not installed. Install the package `bubblewrap`")
     awaited = {signal.SIGCHLD, *(getattr(signal, name) for name in _PASSED_ON)}
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     blocked = signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
     progress, told = os.pipe()
-    os.set_inheritable(told, has_mounts)
-    argv = [find_program(command[0]), *command[1:]]
-    if has_mounts:
-        options = bubblewrap_options(confinement.mounts(), not confinement.against_network, mark)
-        argv = [bubblewrap, *options, "--json-status-fd", str(told), "--chdir", os.getcwd(), "--", *command]
+    os.set_inheritable(told, True)
+    options = bubblewrap_options(confinement.mounts(), not confinement.against_network, mark)
+    argv = [bubblewrap, *options, "--json-status-fd", str(told), "--chdir", os.getcwd(), "--", *command]
     reads = bool(confinement.held.rules_on("read"))
     environment = given_environment()
     outer, listener = start_filtered(lambda: start_attached(argv, environment, blocked), reads)
@@ -58,7 +55,7 @@ def run_confined(confinement: Confinement, command: list[str], mark: str, has_mo
         _tell(tell, str(inner).encode())
         status, is_the_commands = _wait(outer, inner, awaited)
         # bubblewrap reports an exit code only if it got as far as the command.
-        has_run = is_the_commands or not has_mounts or b"exit-code" in lines.readline()
+        has_run = is_the_commands or b"exit-code" in lines.readline()
     _tell(tell, ENDED)
     if not os.read(replies, 1):
         _reap(supervisor, 0)

@@ -32,7 +32,7 @@ class Supervisor:
         self._confinement = confinement
         self._listener = listener
         self._calls = calls_of(processor())
-        self._setting_up = bubblewrap and os.path.realpath(bubblewrap)
+        self._setting_up = os.path.realpath(bubblewrap)
         self._judges: tuple[Referee, Refusals] | None = None
 
     def serve(self, news: int, reply: int) -> None:

@@ -84,7 +84,10 @@ def _main():
     root, host, programs, threads, extra_env, extra_files = pickle.load(sys.stdin.buffer)
     model = _Specialists(threads)
     _, env, files = SETUPS[host](
-        SimpleNamespace(prompt="", model=None, project=root, approved=None), serve(model)
+        SimpleNamespace(
+            prompt="", model=None, project=root, approved=None, allowed_tools="", own_sandbox=False
+        ),
+        serve(model),
     )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         home, temp, tools = (Path(folder, name) for name in ("home", "tmp", "bin"))

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from construct_evaluator.state.audit.log import AuditLog
 from construct_runtime.subsystems.runs.merging.workspace import starting_point
 from tests.runtime.runs.backends.harness import run_programs
 from tests.support.hosts import Dispatch, Say, Shell, Write
@@ -114,3 +115,23 @@ def test_a_host_without_a_login_says_so(play):
 
     assert (reply["error"]["code"], reply["usage"]) == ("host-failed", None)
     assert "SCRIPTED_KEY" in reply["error"]["message"]
+
+
+@pytest.mark.parametrize("host", ["claude", "opencode", "codex"])
+def test_the_kernel_holds_a_specialists_script(host, project, play):
+    places = f"docs/a src/a ~/a '{project.root}/notes.txt' '{project.root}/.git/construct/state/a'"
+    script = (
+        f'mkdir docs; for path in {places}; do (echo x > "$path") 2>/dev/null && echo "wrote $path"; done'
+    )
+    project.write("everywhere.sh", script)
+    project.commit()
+
+    run, reply = play(host, "scribe", [step := Shell("sh everywhere.sh; true"), Say(packet("docs/a"))])
+
+    assert (reply["error"], reply["unconfined"], reply["changed"]) == (None, "", ["docs/a"]), run.result(step)
+    assert run.result(step).count("wrote ") == 1
+    assert project.read("notes.txt") == "notes\n"
+    # The host's own reads and writes were not refused.
+    logged = [one for one in AuditLog(str(project.root)).records() if one["host"] == "exec"]
+    assert logged
+    assert not any(f".{host}" in json.dumps(one) or f"/{host}" in json.dumps(one) for one in logged), logged

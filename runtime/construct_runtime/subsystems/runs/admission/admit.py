@@ -13,6 +13,7 @@ from construct_runtime.core.subsystems import call
 from construct_runtime.subsystems.runs.admission.lowering import lower
 from construct_runtime.subsystems.runs.backends.executor import pick_host
 from construct_runtime.subsystems.runs.backends.hosts import HOSTS
+from construct_runtime.subsystems.runs.merging.confining import CONFINING_NEEDS, refusal_at_admission
 from construct_runtime.subsystems.runs.merging.workspace import starting_point
 from construct_runtime.subsystems.runs.sealed import SealedPolicy, sealed
 
@@ -52,6 +53,8 @@ def admit(project: Project, request: Document, surface: str, clone: str) -> tupl
     host = _executor(sources, request, surface) if backend == "executor" else None
     runs_commands = backend == "provider" and any(step["kind"] == "run" for step in flow["steps"])
     branch, commit = starting_point(project.root) if host or runs_commands else (None, None)
+    if commit and (why := refusal_at_admission(sources.policy.document, project.root)):
+        raise refusal("cannot-confine", why, CONFINING_NEEDS)
     manifest = {
         "request": request["request"],
         "flow": flow,

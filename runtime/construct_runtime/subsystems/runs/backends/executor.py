@@ -4,7 +4,7 @@ import json
 import shutil
 import uuid
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
@@ -13,10 +13,12 @@ from construct_evaluator.git.judging import agents_work
 from construct_evaluator.live import seat as hook
 from construct_runtime.core.processes import python_module, run
 from construct_runtime.core.redaction import scrub
+from construct_runtime.subsystems.runs.backends.hook_server import serving_hooks
 from construct_runtime.subsystems.runs.backends.hosts import HOSTS, Events, Job
 from construct_runtime.subsystems.runs.backends.tasks import Reply
 from construct_runtime.subsystems.runs.merging.checkouts import Checkouts
 from construct_runtime.subsystems.runs.merging.commands import Limits, check, supervise, tail
+from construct_runtime.subsystems.runs.merging.confining import Confinement
 from construct_runtime.subsystems.runs.merging.repository import differing, own_folder
 from construct_runtime.subsystems.runs.merging.stand_ins import lend_node_packages
 from construct_runtime.subsystems.runs.merging.tree import Tree
@@ -54,10 +56,15 @@ def execute(
     with workspace.tree(base) as tree:
         seat = _seat(workspace, tree, policy, specialist, read_only)
         main = own_folder(workspace.root).resolve().parents[1]
-        job = Job(seat, tree.top, tree.root, main, system, prompt, model)
+        confinement = Confinement.of(policy, seat, tree.root)
+        if confinement.refusal:
+            return reply.failed("cannot-confine", f"{host} was not started: {confinement.refusal}.")
+        reply = replace(reply, unconfined=confinement.why_not)
+        start = confinement.around([program], specialist, HOSTS[host].state)
+        job = Job(seat, tree.top, tree.root, main, system, prompt, model, not confinement.why_not)
         lend_node_packages(Checkouts(tree, tree.environment(credentials=False)), afresh=False)
         workspace.begin_work(tree, base)
-        reply = _run_host(reply, tree, job, host, program, limits)
+        reply = _run_host(reply, tree, job, host, start, limits)
         saved = workspace.save(tree, base, f"{specialist} in run {workspace.run_id}")
         reply = replace(reply, kept=saved.place)
         if reply.error:
@@ -97,13 +104,13 @@ def _seat(workspace: Workspace, tree: Tree, policy: Sealed, specialist: str, rea
     return folder
 
 
-def _run_host(reply: Reply, tree: Tree, job: Job, name: str, program: str, limits: Limits) -> Reply:
+def _run_host(reply: Reply, tree: Tree, job: Job, name: str, start: list[str], limits: Limits) -> Reply:
     host, started, printed = HOSTS[name], job.seat / hook.STARTED, job.seat / "output"
     try:
         launch = host.launch(job)
     except (ValueError, TypeError, AttributeError) as error:
         return reply.failed("host-failed", f"The settings for {name} are malformed: {error}")
-    argv = [program, *launch.arguments]
+    argv = [*start, *launch.arguments]
     if model := job.model:
         argv.append(f"--model={model if host.qualified_models else model.split('/', 1)[-1]}")
 
@@ -113,7 +120,8 @@ def _run_host(reply: Reply, tree: Tree, job: Job, name: str, program: str, limit
 
     env = tree.environment(credentials=True) | launch.env
     watchful = Limits(limits.seconds, lambda: unguarded() or limits.cancelled())
-    with printed.open("w+b") as output, (job.seat / "errors").open("w+b") as errors:
+    hooks = serving_hooks(job.seat, name, tree.root, env) if job.is_confined else nullcontext()
+    with hooks, printed.open("w+b") as output, (job.seat / "errors").open("w+b") as errors:
         ending = supervise(tree, argv, env, job.prompt, (output, errors), watchful)
         report, complaints = host.read(_events(output)), tail(errors)[-1000:].strip()
     if ending.stopped == "timeout":

@@ -7,6 +7,7 @@ main agent. The user's login, model and settings still apply.
 import json
 import os
 import shlex
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,9 +21,14 @@ from construct_evaluator.model.events import BEFORE, STOP
 from construct_runtime.core.compiler.output import hook_entry, plugin_source
 from construct_runtime.core.policy import builtin_policy
 from construct_runtime.core.processes import python_module
+from construct_runtime.subsystems.runs.backends import hook_relay
 from construct_runtime.subsystems.runs.backends.tasks import usage_of
 
 _OPENCODE_AGENT = "construct-run"
+_OPENCODE_STATE = (
+    "{~/.config,~/.local/share,~/.local/state}/opencode",
+    "{$XDG_CONFIG_HOME,$XDG_DATA_HOME,$XDG_STATE_HOME}/opencode",
+)
 
 Events = list[dict[str, Any]]
 
@@ -38,6 +44,7 @@ class Job:
     system: str
     prompt: str = ""
     model: str | None = None
+    is_confined: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,8 @@ class Host:
     read: Callable[[Events], Report]
     # What it prints once the model is at work, by when the hook must have been called.
     at_work: bytes
+    # Where it keeps its login and its sessions, which stays open to it in confinement.
+    state: tuple[str, ...]
     # Whether it names a model as `provider/model`.
     qualified_models: bool = False
 
@@ -68,8 +77,11 @@ class Host:
 def _lines(host: str, job: Job) -> dict[str, str]:
     """A hook line for each event. One that cannot give a verdict on a call refuses it."""
     lines = {}
+    start = [*python_module(hook.__name__), str(job.seat), host]
+    if job.is_confined:
+        start = [sys.executable, "-I", "-S", hook_relay.__file__, str(job.seat)]
     for event, kind in builtin_policy().bundle.table("hosts")[host]["events"].items():
-        line = shlex.join([*python_module(hook.__name__), str(job.seat), host, kind["moment"]])
+        line = shlex.join([*start, kind["moment"]])
         lines[event] = f"{line} || exit 2" if kind["moment"] == BEFORE else line
     return lines
 
@@ -208,7 +220,14 @@ def _read_codex(events: Events) -> Report:
 
 
 HOSTS = {
-    "claude": Host(_launch_claude, _read_claude, b'"type":"assistant"'),
-    "opencode": Host(_launch_opencode, _read_opencode, b'"type":"step_start"', qualified_models=True),
-    "codex": Host(_launch_codex, _read_codex, b'"type":"item.started"'),
+    "claude": Host(
+        _launch_claude,
+        _read_claude,
+        b'"type":"assistant"',
+        ("~/.claude", "~/.claude.{json,lock}*", "$CLAUDE_CONFIG_DIR"),
+    ),
+    "opencode": Host(
+        _launch_opencode, _read_opencode, b'"type":"step_start"', _OPENCODE_STATE, qualified_models=True
+    ),
+    "codex": Host(_launch_codex, _read_codex, b'"type":"item.started"', ("~/.codex", "$CODEX_HOME")),
 }

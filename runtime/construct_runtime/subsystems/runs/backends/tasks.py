@@ -14,6 +14,7 @@ class Reply:
     changed  the paths in which that differs from this step's start
     kept     the ref or folder that keeps this step's changes unless they are passed on
     unmet    the specialist's contracts that its last message does not satisfy
+    unconfined  why the kernel did not hold the host to the policy
     """
 
     executor: str
@@ -24,6 +25,7 @@ class Reply:
     changed: list[str] = field(default_factory=list)
     kept: str = ""
     unmet: str = ""
+    unconfined: str = ""
     notes: list[str] = field(default_factory=list)
 
     def failed(self, code: str, message: str) -> "Reply":

@@ -51,6 +51,8 @@ def _outcome_lines(run: Document) -> Iterator[str]:
     asking = next((task for task in waiting_tasks(run) if "subject" in task), {})
     if asking:
         yield from subject_lines(asking["subject"])
+    else:
+        yield from _unconfined_lines(run)
     if run["status"] in _NEXT:
         yield row(
             "Next", _NEXT[run["status"]].format(runId=run["runId"], approvalId=asking.get("approvalId"))
@@ -76,3 +78,9 @@ def subject_lines(subject: Document) -> Iterator[str]:
         yield from (f"{'':11}{line}" for line in subject["stat"].splitlines())
     if "checks" in subject:
         yield row("Passed", [check["name"] for check in subject["checks"]])
+    yield from _unconfined_lines(subject)
+
+
+def _unconfined_lines(document: Document) -> Iterator[str]:
+    if why := document.get("unconfined"):
+        yield row("Unconfined", f"scripts were only checked afterwards: {why}")

@@ -1,6 +1,6 @@
 """Does one piece of work. A crash makes DBOS call this again, so whatever it does outside can be repeated."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -102,6 +102,7 @@ class Performer:
             "provenanceSource": "model-output",
         }
         facts["warnings"] = list(filter(None, [warning, *reply.notes]))
+        facts |= _unconfined([reply.unconfined])
         if reply.error:
             cut = {"output": reply.output, "partial": True} if reply.output else {}
             return work.failed(reply.error["code"], reply.error["message"], **facts, **cut)
@@ -146,12 +147,13 @@ class Performer:
 
     def _command(self, work: Work) -> Document:
         assert work.commit
-        check = run_command(self.workspace, work.commit, work.text, self._limits(work))
+        check = run_command(self.workspace, work.commit, work.text, self._limits(work), self.policy.document)
         facts = {
             "executor": "command",
             "command": work.text,
             "output": check.output,
             "network": check.network,
+            **_unconfined([check.unconfined]),
         }
         if check.passed:
             return work.record("done", **facts)
@@ -167,6 +169,7 @@ class Performer:
             "manifest": self.manifest["hash"],
             "question": work.text,
             "results": digest_of({task["id"]: task["output"] for task in work.earlier.tasks}),
+            **_unconfined(task.get("unconfined") for task in work.earlier.tasks),
         }
         if work.attestation:
             checks = [
@@ -202,6 +205,7 @@ class Performer:
         if self.cancelled():
             return work.record("cancelled")
         facts: Document = {"executor": "merge", "attestation": attestation}
+        facts |= _unconfined(check["unconfined"] for check in attestation["checks"])
         if attestation["passed"]:
             return work.record("done", **facts)
         failed = [check for check in attestation["checks"] if not check["passed"]]
@@ -234,6 +238,12 @@ def _judged(work: Work, output: str, unmet: str, facts: Document) -> Document:
     if faults := "\n".join(filter(None, [unmet, *work.objections(output)])):
         return work.failed("blocked-contract", faults, **facts)
     return work.record("done", **facts)
+
+
+def _unconfined(reasons: Iterable[str | None]) -> Document:
+    """The key is there only if something ran unconfined, so other approvals keep their ids."""
+    reason = next(filter(None, reasons), None)
+    return {"unconfined": reason} if reason else {}
 
 
 def _ending(status: int | None) -> str:

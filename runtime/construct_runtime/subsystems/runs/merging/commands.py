@@ -8,17 +8,20 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import IO
 
+from construct_runtime.core.errors import refusal
 from construct_runtime.core.redaction import scrub
 from construct_runtime.subsystems.runs.merging import keeper
 from construct_runtime.subsystems.runs.merging.checkouts import Checkouts
+from construct_runtime.subsystems.runs.merging.confining import CONFINING_NEEDS, Confinement
 from construct_runtime.subsystems.runs.merging.stale_code import require_the_runs_code
 from construct_runtime.subsystems.runs.merging.stand_ins import Mount, lend_node_packages, mounts_over
 from construct_runtime.subsystems.runs.merging.tree import Tree
 from construct_runtime.subsystems.runs.merging.workspace import Workspace
+from construct_runtime.subsystems.runs.sealed import Sealed
 
 _POLL_SECONDS = 0.5
 _KEPT_CHARACTERS = 8000
@@ -35,13 +38,17 @@ class Limits:
 
 @dataclass(frozen=True)
 class Check:
-    """`status` is None when it was stopped. `network` is "blocked", or "open" where it could not be."""
+    """`status` is None when it was stopped. `network` is "blocked", or "open" where it could not be.
+
+    `unconfined` says why the kernel did not hold a command to the policy.
+    """
 
     name: str
     passed: bool
     status: int | None
     output: str
     network: str
+    unconfined: str = ""
 
 
 @dataclass(frozen=True)
@@ -53,21 +60,39 @@ class Ending:
     offline: bool
 
 
-def run_command(workspace: Workspace, commit: str, command: str, limits: Limits | None = None) -> Check:
+def run_command(
+    workspace: Workspace,
+    commit: str,
+    command: str,
+    limits: Limits | None = None,
+    policy: Sealed | None = None,
+) -> Check:
     """Run a shell command on a commit, without network or credentials. What it writes is dropped."""
     with workspace.tree(commit) as tree:
-        return check_command(tree, command, limits or Limits())
+        return check_command(tree, command, limits or Limits(), policy)
 
 
-def check_command(tree: Tree, command: str, limits: Limits) -> Check:
-    """A flow's command. It sees the worktree's code wherever the user's set-up points, or is refused."""
+def check_command(tree: Tree, command: str, limits: Limits, policy: Sealed | None = None) -> Check:
+    """A flow's command. It sees the worktree's code wherever the user's set-up points, or is refused.
+
+    With a policy, it is confined as the main agent is.
+    """
     environment = tree.environment(credentials=False)
     checkouts = Checkouts(tree, environment)
     require_the_runs_code(checkouts, command, environment, is_hidden=can_mount())
     lend_node_packages(checkouts, afresh=True)
     mounts = mounts_over(checkouts) if can_mount() else []
     argv = ["/bin/sh", "-c", command]
-    return check(tree, command, argv, limits, env=checkouts.redirected(), mounts=mounts)
+    unconfined = ""
+    if policy:
+        confinement = Confinement.for_commands(policy, tree)
+        if confinement.refusal:
+            raise refusal(
+                "cannot-confine", f"`{command}` was not run: {confinement.refusal}", CONFINING_NEEDS
+            )
+        argv, unconfined = confinement.around(argv), confinement.why_not
+    done = check(tree, command, argv, limits, env=checkouts.redirected(), mounts=mounts)
+    return replace(done, unconfined=unconfined)
 
 
 @cache

@@ -51,7 +51,7 @@ def verify(
         steps = [
             partial(check, tree, "gates", python_module(agents_work.__name__), stdin=question),
             partial(check, tree, "construct check", as_in_ci),
-            *(partial(check_command, tree, command) for command in commands),
+            *(partial(check_command, tree, command, policy=policy) for command in commands),
         ]
         for step in steps:
             # One command may build for the next, but not change the files that are attested.

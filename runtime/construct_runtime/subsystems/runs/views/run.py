@@ -58,6 +58,7 @@ def run_record(store: Store, run: Stored) -> Document:
         "merge": next((task["merge"] for task in tasks if "merge" in task), None),
         "keptBranch": outcome.get("keptBranch"),
         "keptWork": outcome.get("keptWork") or [task["keptWork"] for task in tasks if "keptWork" in task],
+        "unconfined": next((task["unconfined"] for task in tasks if "unconfined" in task), None),
         "error": error,
         "traceId": trace_id(run.run_id),
     }
