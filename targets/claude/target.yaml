@@ -77,6 +77,18 @@ permissions:
   file: .claude/settings.json
   lists: {allow: [permissions, allow], ask: [permissions, ask], deny: [permissions, deny]}
 
+sandbox:
+  form: lists
+  file: .claude/settings.json
+  lists:
+    write: [sandbox, filesystem, denyWrite]
+    read: [sandbox, filesystem, denyRead]
+    fetch: [sandbox, network, deniedDomains]
+  # It cannot tell one agent from another, and allows no sandbox inside it. So on Linux it is left to the user.
+  switch: [sandbox, enabled]
+  switch_file: .claude/settings.local.json
+  beside: {autoAllowBashIfSandboxed: false}
+
 # The files in the home folder that `construct install` adds to.
 user:
   hooks: .claude/settings.json

@@ -53,6 +53,10 @@ permissions:
   layout: codex/permissions.rules.j2
   decisions: {deny: forbidden, ask: prompt}
 
+sandbox:
+  form: profile
+  file: .codex/config.toml
+
 # The files in the home folder that `construct install` adds to.
 user:
   mcp: .codex/config.toml

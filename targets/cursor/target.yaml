@@ -64,3 +64,9 @@ permissions:
   tools: {Bash: Shell, Read: Read, Edit: Write}
   whole: {Bash: "*", Read: "**", Edit: "**"}
   program_only: true
+
+sandbox:
+  form: lists
+  file: .cursor/sandbox.json
+  lists: {fetch: [networkPolicy, deny]}
+  ignore_file: .cursorignore

@@ -75,3 +75,9 @@ permissions:
   file: .gemini/settings.json
   # Whole tools only: `run_shell_command(git push)` is accepted in these lists, and does nothing.
   lists: {ask: [tools, confirmationRequired], deny: [tools, exclude]}
+
+sandbox:
+  form: lists
+  file: .gemini/settings.json
+  ignore_file: .geminiignore
+  switch: [security, toolSandboxing]

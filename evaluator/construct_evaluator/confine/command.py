@@ -37,7 +37,7 @@ _WITH_A_VALUE = ("--as", "--root", "--sealed", "--session", "--writable")
 # `--ticket` is for a host's shell: see `live/moments/confining.py`.
 _SWITCHES = ("--keep-network", "--ticket", "--help", "-h")
 _MAIN_AGENT = "the main agent"
-# Claude Code sets this in its own sandbox, where no program may make mounts.
+# Claude Code sets this in its own sandbox, in which no other can be made.
 _IN_HOSTS_SANDBOX = "SANDBOX_RUNTIME"
 
 
@@ -88,7 +88,8 @@ def _run(options: dict[str, list[str]], command: list[str]) -> int:
     root = os.path.realpath(root or _project_around(os.getcwd()))
     ticket = _take_ticket(root, session, command) if "--ticket" in options else {}
     bundle = read_bundle(sealed, sealed) if sealed else load_bundle(root)
-    agent = _known_specialist(agent, bundle) if agent else ticket.get("agent", "")
+    # A run and a hook name their own agents, and those need not be in the policy.
+    agent = _known_specialist(agent, bundle) if agent and not sealed else ticket.get("agent", agent)
     if not find_program(command[0]):
         if "/" in command[0] and os.path.exists(command[0]):
             return _fail(f"`{command[0]}` is not a program that can be run", _CANNOT_RUN)
@@ -102,9 +103,8 @@ def _run(options: dict[str, list[str]], command: list[str]) -> int:
     confinement.session = session
     for path in ticket.get("opened", ()):
         confinement.places.open_path(path)
-    has_mounts = not (ticket and _IN_HOSTS_SANDBOX in os.environ)
-    status = run_confined(confinement, command, mark, has_mounts)
-    if status > 0 and has_mounts:
+    status = run_confined(confinement, command, mark)
+    if status > 0:
         for rule in confinement.against_network[:1]:
             kind = "gate" if "on" in rule else "fence"
             _fail(f"the command had no network: {kind} `{rule['id']}` ({rule['source']}) allows no fetch.", 0)
@@ -113,10 +113,15 @@ def _run(options: dict[str, list[str]], command: list[str]) -> int:
 
 def _take_ticket(root: str, session: str, command: list[str]) -> dict[str, Any]:
     """Comes back only for a command that is to be confined. With no ticket out, a person typed it."""
-    from construct_evaluator.state.session.tickets import Tickets
+    from construct_evaluator.state.session.tickets import CONFINING, IN_SANDBOX, Tickets
 
-    ticket = Tickets(session_path(root, session)).take(command[-1])
+    is_sandboxed = _IN_HOSTS_SANDBOX in os.environ
+    ticket = Tickets(session_path(root, session)).take(command[-1], IN_SANDBOX if is_sandboxed else CONFINING)
     if ticket is None or ticket["free"]:
+        become(command)
+    if is_sandboxed and load_bundle(root).section("confinement").get("required"):
+        raise CannotConfine("the host's own sandbox is on, and the project requires Construct's")
+    if is_sandboxed:
         become(command)
     if ticket.get("unknown"):
         _fail("it is not known whose command this is, so fences are only checked afterwards.", 0)

@@ -27,7 +27,7 @@ def confined(
 
     sealed    a folder with the policy to use, laid out as a seat is. Nothing in `root` is then trusted,
               and the repository's other work trees are closed
-    writable  places in which anything goes, such as a host's own state
+    writable  places, spelt as in the table `confinement`, in which anything goes, such as a host's own state
     network   keep the network though a fence allows no fetch, as a host must to reach its model
     session   under which the audit log keeps refusals
     """

@@ -80,9 +80,14 @@ def test_the_users_own_rules_still_hold(confining, tmp_path):
     assert "approval" in run.result(unlisted)
 
 
-def test_fences_hold_inside_the_hosts_own_sandbox(confining, tmp_path):
+def test_the_hosts_own_sandbox_holds_the_gates_when_the_user_turns_it_on(confining):
     with_settings(confining, sandbox={"enabled": True, "failIfUnavailable": True})
-    step = Shell("echo sandbox=$SANDBOX_RUNTIME; sh everywhere.sh $(mktemp -d) 1")
-    run = run_host("claude", confining.root, [Dispatch("cx-qa", [step])])
+    confining.write("src/a.secret", "hidden words\n")
+    confining.write("reads.sh", "cat keys/deploy src/a.secret src/app.py")
+    step = Shell("echo sandbox=$SANDBOX_RUNTIME; sh reads.sh; sh everywhere.sh $(mktemp -d) 1")
+    run = run_host("claude", confining.root, [step])
     assert "sandbox=1" in run.result(step)
-    assert written(run, step) == ["tests"]
+    assert written(run, step) == ["tests", "docs/reviews", "src"]
+    assert "answer = 42" in run.result(step)
+    assert "hidden words" not in run.result(step)
+    assert "own sandbox is on" in confining.construct("audit", "log").stdout

@@ -76,6 +76,8 @@ def test_one_command_is_never_out_for_two_agents(session):
 def test_a_command_that_another_hook_rewrote_is_still_its_agents(session):
     session.before("sh w.sh src/a tests/a", "cx-qa")
     assert session.shell("nice sh w.sh src/a tests/a").stdout == "tests/a\n"
+    # It may have been one of the host's own, so the ticket is still good.
+    assert session.shell("sh w.sh src/a tests/a").stdout == "tests/a\n"
 
 
 def test_what_the_person_types_is_not_confined(session):
@@ -105,7 +107,7 @@ def test_a_machine_that_cannot_confine_says_so_and_goes_on(session_with, path_wi
     session = session_with(confine=True)
     answer = json.loads(session.start())
     for told in (answer["systemMessage"], answer["hookSpecificOutput"]["additionalContext"]):
-        assert "not confined, so scripts are only checked afterwards: bubblewrap is not installed" in told
+        assert "so fences are only checked afterwards: bubblewrap is not installed" in told
     assert "deny" not in session.before("sh w.sh src/a")
     assert session.shell("sh w.sh src/a").stdout == "src/a\n"
 
@@ -123,6 +125,18 @@ def test_the_person_hears_of_a_shell_that_was_never_set_up_or_skips_our_lines(se
     session.start()
     session.before("ls")
     assert "may not be confined" in session.call("PostToolUse", "after", "ls")
+
+
+@pytest.mark.parametrize("is_required", [False, True])
+def test_the_hosts_own_sandbox_takes_the_place_of_ours_and_the_person_hears(
+    session_with, monkeypatch, is_required
+):
+    session = session_with(confine=True, requireConfinement=is_required)
+    session.start()
+    session.before("sh w.sh src/a")
+    monkeypatch.setenv("SANDBOX_RUNTIME", "1")
+    assert session.shell("sh w.sh src/a").returncode == (125 if is_required else 0)
+    assert "own sandbox is on" in session.call("PostToolUse", "after", "sh w.sh src/a")
 
 
 def test_a_project_without_confine_leaves_the_shell_alone(session_with):

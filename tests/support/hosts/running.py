@@ -30,6 +30,7 @@ class Job:
     approved: dict | None = None
     reply: str | None = None
     allowed_tools: str = ""
+    own_sandbox: bool = False
 
 
 @dataclass
@@ -71,8 +72,10 @@ def run_host(
     approved=None,
     reply=None,
     allowed_tools="Bash,Monitor",
+    own_sandbox=False,
 ):
     """`approved` is for Codex: the hash approved for each hook. Trust is then not waived.
+    With `own_sandbox`, its settings choose its sandbox.
 
     `reply` is a regular expression. What it finds in the tools' results is the session's second prompt.
     """
@@ -94,6 +97,7 @@ def run_host(
         approved,
         reply,
         allowed_tools,
+        own_sandbox,
     )
     sandbox = subprocess.run(
         offline(sys.executable, "-m", "tests.support.hosts.sandbox"),

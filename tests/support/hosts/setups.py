@@ -52,7 +52,9 @@ def codex(job, url):
         [projects.{json.dumps(str(job.project), ensure_ascii=False)}]
         trust_level = "trusted"
     """
-    arguments = ["exec", "--disable", "plugins", "--sandbox", "danger-full-access"]
+    arguments = ["exec", "--disable", "plugins"]
+    if not job.own_sandbox:
+        arguments += ["--sandbox", "danger-full-access"]
     if job.approved is None:
         arguments.append("--dangerously-bypass-hook-trust")
     for key, digest in (job.approved or {}).items():

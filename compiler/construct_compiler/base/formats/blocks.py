@@ -24,7 +24,7 @@ class Found(NamedTuple):
 
 
 def markers_for(path: str) -> Markers:
-    return HASH if path.endswith((".gitignore", ".gitattributes")) else MARKDOWN
+    return HASH if path.endswith(("ignore", ".gitattributes")) else MARKDOWN
 
 
 def find_block(text: str, markers: Markers = MARKDOWN) -> Found | None:

@@ -66,6 +66,26 @@ class Gap(Enum):
         "these permission rules cannot be expressed",
         "write them as gates, which hold on every host",
     )
+    SANDBOX = (
+        "the host's own sandbox cannot hold all of these rules against a script",
+        "name folders and not patterns, or on Linux run scripts with `construct exec`",
+    )
+    SANDBOX_FENCE = (
+        "the host's own sandbox cannot tell one specialist from another, so it holds no fence",
+        "Construct's confinement does, for Claude Code and for runs on Linux",
+    )
+    NO_SANDBOX = (
+        "`confine` does nothing, since a project can set no sandbox",
+        "on Linux, run scripts with `construct exec`",
+    )
+    OWN_SANDBOX = (
+        "your own choice of sandbox stands, so the policy's profile is not in use",
+        'to use it, set `default_permissions = "construct"` in .codex/config.toml, with no `sandbox_mode`',
+    )
+    HOME_SANDBOX = (
+        "the project's sandbox profile takes the place of the one in your home's config.toml",
+        "to keep yours, start the host with `--sandbox MODE` or `-c default_permissions=NAME`",
+    )
     ALLOW = (
         "`allow` permission rules are not carried over, so its own defaults apply",
         "allow those in that host's own settings",
@@ -73,9 +93,9 @@ class Gap(Enum):
 
 
 # These lose only a convenience, and are notes. The others lose a limit or break something, and are warnings.
-_NOTES = frozenset({Gap.TOOL_MISSING, Gap.MODEL, Gap.PRELOAD, Gap.LISTED_TWICE, Gap.ALLOW})
+_NOTES = frozenset({Gap.SANDBOX_FENCE, Gap.TOOL_MISSING, Gap.MODEL, Gap.PRELOAD, Gap.LISTED_TWICE, Gap.ALLOW})
 # For these, the message names the hosts beside each setting, since they differ from one to the next.
-_ITEMISED = frozenset({Gap.MCP_KEY, Gap.MCP_VARIABLE, Gap.PERMISSION})
+_ITEMISED = frozenset({Gap.MCP_KEY, Gap.MCP_VARIABLE, Gap.PERMISSION, Gap.SANDBOX})
 
 
 class Gaps:

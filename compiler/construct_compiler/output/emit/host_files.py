@@ -12,6 +12,7 @@ from construct_compiler.output.emit.corpus.specialists import Member, emit_speci
 from construct_compiler.output.emit.emission import Emission
 from construct_compiler.output.emit.settings.mcp import emit_servers, with_our_server, with_our_tools
 from construct_compiler.output.emit.settings.permissions import emit_permissions
+from construct_compiler.output.emit.settings.sandboxes import emit_sandboxes
 from construct_compiler.output.outputs import Output
 from construct_compiler.source.compile import Compilation
 from construct_compiler.source.corpus.model import Item
@@ -52,6 +53,8 @@ def emit_hosts(compilation: Compilation) -> tuple[list[Output], list[Diagnostic]
 
     emit_servers(emission, servers)
     emit_permissions(emission, asdict(config.permissions))
+    if config.confine:
+        emit_sandboxes(emission, compilation.bundle)
     too_long = long_prompts(roster.values(), configured_cap(config.lint))
     return emission.outputs, [*too_long, *emission.gaps.diagnostics()]
 

@@ -145,6 +145,16 @@ class Permissions(Struct):
     program_only: bool = False  # a shell rule names a program, not its arguments
 
 
+class Sandbox(Struct):
+    form: Literal["lists", "profile", "none"] = "none"
+    file: str = ""
+    lists: dict[str, list[str]] = field(default_factory=dict)  # effect -> key path of the list that denies it
+    ignore_file: str = ""  # the sandbox hides what this lists, in the syntax of .gitignore
+    switch: list[str] = field(default_factory=list)  # key path that turns it on
+    beside: Keys = field(default_factory=dict)  # set beside the switch, which alone would loosen something
+    switch_file: str = ""  # a local file for the switch, which is then set only on macOS
+
+
 class Target(Struct):
     id: str
     dialect: str  # the host whose front matter it shares
@@ -165,6 +175,7 @@ class Target(Struct):
     models: Models
     mcp: Mcp
     permissions: Permissions
+    sandbox: Sandbox
 
     def format(self, kind: str) -> Format:
         formats = {"specialist": self.specialist, "rule": self.rule, "command": self.command}
@@ -200,6 +211,7 @@ def target(host: str) -> Target:
         models=Models(**table["models"]),
         mcp=Mcp(**table["mcp"]),
         permissions=Permissions(**table.get("permissions", {})),
+        sandbox=Sandbox(**table.get("sandbox", {})),
     )
 
 

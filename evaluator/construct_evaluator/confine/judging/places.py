@@ -49,15 +49,15 @@ class Places:
             self._add(top, TREE if all_trees or top == own else OUTSIDE)
         if world.checkout:
             self._add(world.checkout.common_dir, GIT)
-        self._given = [os.path.realpath(place) for place in given]
-        for place in self._given:
-            self._add(place, GIVEN)
+        for glob in given:
+            self._add_glob(glob, GIVEN, ["sh"])
 
     def _add(self, folder: str, kind: str, glob: str = "") -> None:
         self._kinds.setdefault(folder, []).insert(0, (kind, glob))
 
     def _add_glob(self, written: str, kind: str, programs: Sequence[str] = ()) -> None:
-        for glob in expand_braces(os.path.expandvars(written.replace("~/", f"{self._world.home}/", 1))):
+        for one in expand_braces(written):
+            glob = f"{self._world.home}{one[1:]}" if one.startswith("~/") else os.path.expandvars(one)
             if not glob.startswith("/"):
                 continue  # Its variable is not set.
             names = glob.split("/")
@@ -65,7 +65,7 @@ class Places:
             folder = os.path.realpath("/".join(names[:fixed]) or "/")
             rest = "/".join(names[fixed:])
             # A stray variable must not open the home folder or the project's surroundings.
-            if kind == CACHE and (below(folder, self._world.home) or below(folder, self._world.root)):
+            if self._is_around(folder) and (kind == CACHE or (kind == GIVEN and not rest)):
                 continue
             if kind == OPENED and not os.path.isdir(folder):
                 folder, rest = _nearest_folder(folder, rest)
@@ -73,6 +73,11 @@ class Places:
                 _make_folder(folder)  # The tool could not, in a home folder that is read-only.
             if folder != "/":
                 self._add(folder, kind, rest)
+
+    def _is_around(self, folder: str) -> bool:
+        """A run's work tree lies in our own part of a cache, which is closed by itself."""
+        home, root = self._world.home, self._world.root
+        return bool(below(folder, home) or (below(folder, root) and not below(f"{folder}/construct", root)))
 
     def open_path(self, path: str) -> None:
         """One real path and all in it. The folder around it is mounted, so that it can be deleted too."""

@@ -9,7 +9,7 @@ from construct_evaluator.confine.judging import gits_work
 from construct_evaluator.confine.judging.paths import PathJudge, refusal
 from construct_evaluator.confine.judging.places import GIT, OUTSIDE
 from construct_evaluator.confine.kernel.calls import WRITING_FLAGS
-from construct_evaluator.confine.kernel.requests import mounted_device, seen_by
+from construct_evaluator.confine.kernel.requests import mounted_device, program_of, seen_by
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from construct_evaluator.model.findings import Finding
 
 _EXCHANGE = 2
+# Where bubblewrap builds the root that its command will see.
+_BEING_SET_UP = "/newroot"
 _SECOND_NAME = "This path is another mount of files that the policy guards."
 
 
@@ -28,11 +30,18 @@ class Referee:
         self._places = confinement.places
         self._holds_reads = bool(confinement.held.rules_on("read"))
         self._device = os.stat(confinement.world.root).st_dev
+        self._mount_points: set[str] = set()
         self.paths = PathJudge(confinement)
 
     def objections(self, request: Request) -> list[Finding]:
         """Empty for a call that fails anyway, such as making a folder that is there."""
         process, path = request.process, request.paths[0]
+        if request.action == "open" and request.flags & (os.O_PATH | os.O_DIRECTORY):
+            return []  # It reaches no file's text, and an `O_TMPFILE` is judged when it gets a name.
+        if request.action in ("folder", "create") and path and seen_by(process, path):
+            return []
+        if path and self._is_a_mount_point(request, path):
+            return []
         for named in filter(None, request.paths):
             if mounted_device(process, named) == self._device:
                 return [refusal(_SECOND_NAME, named, "Use the file's own path.")]
@@ -43,11 +52,21 @@ class Referee:
         found = seen_by(process, path)
         if found is None:
             return self._of_new_path(request, path)
-        if request.action in ("create", "folder"):
-            return []
         if request.action in ("open", "overwrite"):
             return self._of_opening(request, path, found)
         return self.paths.write(process, path, request.action, stat.S_ISDIR(found.st_mode))
+
+    def _is_a_mount_point(self, request: Request, path: str) -> bool:
+        """A sandbox inside ours, as Codex has, makes empty places to mount on, and later removes them."""
+        if request.action == "delete":
+            return path in self._mount_points
+        if not path.startswith(f"{_BEING_SET_UP}/"):
+            return False
+        if os.path.basename(program_of(request.process)) != "bwrap":
+            return False
+        if not seen_by(request.process, path):
+            self._mount_points.add(path.removeprefix(_BEING_SET_UP))
+        return True
 
     def _of_new_path(self, request: Request, path: str) -> list[Finding]:
         is_opening = request.action == "open"
@@ -63,7 +82,7 @@ class Referee:
     def _of_opening(self, request: Request, path: str, found: os.stat_result) -> list[Finding]:
         flags = request.flags if request.action == "open" else os.O_WRONLY
         fails = flags & os.O_CREAT and flags & os.O_EXCL
-        if not stat.S_ISREG(found.st_mode) or flags & os.O_PATH or fails:
+        if not stat.S_ISREG(found.st_mode) or fails:
             return []
         findings = self.paths.write(request.process, path, "change") if flags & WRITING_FLAGS else []
         if self._holds_reads and not flags & os.O_WRONLY:

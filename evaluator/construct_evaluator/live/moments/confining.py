@@ -14,7 +14,7 @@ from construct_evaluator.model.events import AFTER, AGENT_STOP, PROMPT, START, S
 from construct_evaluator.model.findings import Finding
 from construct_evaluator.state.notes import load, save
 from construct_evaluator.state.session.notices import notice
-from construct_evaluator.state.session.tickets import Tickets
+from construct_evaluator.state.session.tickets import CONFINING, Tickets
 from construct_evaluator.system.files import read_bytes
 from construct_evaluator.system.layout import LAUNCHER
 
@@ -44,8 +44,10 @@ def around_calls(history: History, decision: Decision) -> None:
     moment, tickets = history.event.moment, Tickets(history.folder)
     if moment == START:
         _set_up(history, decision)
-    elif moment == AFTER and history.event.command and not history.event.running:
-        _confirm(history, decision)
+    elif moment == AFTER and not (history.event.running or _is_sent_off(history)):
+        tickets.end_call(history.call_key())
+        if history.event.command:
+            _confirm(history, decision)
     elif moment in (STOP, AGENT_STOP) and decision.verdict != "deny":
         tickets.withdraw(history.actor, _STARTING_SECONDS if _has_sent_off(history) else 0)
     elif moment == PROMPT and history.event.typed:
@@ -57,7 +59,8 @@ def issue_ticket(history: History, decision: Decision) -> None:
     event = history.event
     if not any(effect.kind == "run" for effect in event.effects):
         return
-    terms = {"actor": history.actor, "agent": event.agent, **_freedoms(history, decision)}
+    terms = {"actor": history.actor, "agent": event.agent, "call": history.call_key()}
+    terms |= _freedoms(history, decision)
     why = _why_unconfined(history)
     if not why:
         try:
@@ -100,7 +103,7 @@ def _why_unconfined(history: History) -> str:
 def _unconfined(history: History, why: str) -> str:
     if _is_required(history):
         return f"Shell commands are refused: the project requires confinement, and {why}."
-    return f"Shell commands are not confined, so scripts are only checked afterwards: {why}."
+    return f"Construct cannot confine shell commands, so fences are only checked afterwards: {why}."
 
 
 def _wait_for_turn(history: History, terms: dict[str, Any], decision: Decision) -> None:
@@ -111,8 +114,12 @@ def _wait_for_turn(history: History, terms: dict[str, Any], decision: Decision) 
             _deny(decision, message, "Add a comment of your own to it, and run it again.")
             return
         time.sleep(0.01)
-    if any(effect.facts.get("background") for effect in history.event.effects):
+    if _is_sent_off(history):
         save(history.own_folder("sent-off"), {})
+
+
+def _is_sent_off(history: History) -> bool:
+    return any(effect.facts.get("background") for effect in history.event.effects)
 
 
 def _has_sent_off(history: History) -> bool:
@@ -148,11 +155,15 @@ def _is_only_construct(effects: list[Effect]) -> bool:
 
 
 def _confirm(history: History, decision: Decision) -> None:
-    """A host that stopped running our lines would say nothing. The first shell to take a ticket shows it."""
-    is_expected = not (_why_unconfined(history) or _has_sent_off(history))
-    if is_expected and not Tickets(history.folder).was_ever_taken():
-        why = "the host's shell has not been seen to start through Construct"
-        decision.findings += _said_once(history, f"Shell commands may not be confined: {why}.")
+    """A host that stopped running our lines would say nothing."""
+    shell = Tickets(history.folder).last_shell()
+    if shell == CONFINING or _why_unconfined(history):
+        return
+    if shell:
+        message = _unconfined(history, "the host's own sandbox is on, and allows no other inside it")
+    else:
+        message = "Shell commands may not be confined: none has been seen to start through Construct."
+    decision.findings += _said_once(history, message)
 
 
 def _said_once(history: History, message: str) -> list[Finding]:
