@@ -1,6 +1,6 @@
 # What tools write as they work, which a confined command may too. A rule that names the path still holds.
 #
-# caches    places outside the project. `$NAME` is a variable. A missing folder is made if the tool is installed
+# caches    places outside the project. One may start with `$NAME`. A missing folder is made if the tool is installed
 # programs  what shows that it is installed; by default, the entry's name
 # leaves    names in the project that need no fence's leave, unless git tracks them
 # beside    `leaves` hold only in a folder with this file

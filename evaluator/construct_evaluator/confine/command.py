@@ -88,6 +88,8 @@ def _run(options: dict[str, list[str]], command: list[str]) -> int:
     root = os.path.realpath(root or _project_around(os.getcwd()))
     ticket = _take_ticket(root, session, command) if "--ticket" in options else {}
     bundle = read_bundle(sealed, sealed) if sealed else load_bundle(root)
+    if ticket:
+        _leave_unless_wanted(ticket, bundle, command)
     # A run and a hook name their own agents, and those need not be in the policy.
     agent = _known_specialist(agent, bundle) if agent and not sealed else ticket.get("agent", agent)
     if not find_program(command[0]):
@@ -115,17 +117,23 @@ def _take_ticket(root: str, session: str, command: list[str]) -> dict[str, Any]:
     """Comes back only for a command that is to be confined. With no ticket out, a person typed it."""
     from construct_evaluator.state.session.tickets import CONFINING, IN_SANDBOX, Tickets
 
-    is_sandboxed = _IN_HOSTS_SANDBOX in os.environ
-    ticket = Tickets(session_path(root, session)).take(command[-1], IN_SANDBOX if is_sandboxed else CONFINING)
+    shell = IN_SANDBOX if _IN_HOSTS_SANDBOX in os.environ else CONFINING
+    ticket = Tickets(session_path(root, session)).take(command[-1], shell)
     if ticket is None or ticket["free"]:
         become(command)
-    if is_sandboxed and load_bundle(root).section("confinement").get("required"):
-        raise CannotConfine("the host's own sandbox is on, and the project requires Construct's")
-    if is_sandboxed:
+    return ticket
+
+
+def _leave_unless_wanted(ticket: dict[str, Any], bundle: Bundle, command: list[str]) -> None:
+    settings = bundle.section("confinement") or {}
+    if "shell" not in settings:
+        become(command)  # The ticket is from before `confine` was turned off.
+    if _IN_HOSTS_SANDBOX in os.environ:
+        if settings.get("required"):
+            raise CannotConfine("the host's own sandbox is on, and the project requires Construct's")
         become(command)
     if ticket.get("unknown"):
         _fail("it is not known whose command this is, so fences are only checked afterwards.", 0)
-    return ticket
 
 
 def _stay_confined(command: list[str], wanted: str, root: str) -> None:

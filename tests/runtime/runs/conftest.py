@@ -69,6 +69,16 @@ def project(template, tmp_path):
 
 
 @pytest.fixture
+def broken_bubblewrap(tmp_path, monkeypatch):
+    """Call it, and the machine can no longer confine."""
+    program = tmp_path / "bin/bwrap"
+    program.parent.mkdir()
+    program.write_text("#!/bin/sh\nexit 1\n")
+    program.chmod(0o755)
+    return lambda: monkeypatch.setenv("PATH", f"{program.parent}:{os.environ['PATH']}")
+
+
+@pytest.fixture
 def runs(project):
     with Runs(Project(project.root)) as runs:
         yield runs

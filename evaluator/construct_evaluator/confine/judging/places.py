@@ -57,7 +57,7 @@ class Places:
 
     def _add_glob(self, written: str, kind: str, programs: Sequence[str] = ()) -> None:
         for one in expand_braces(written):
-            glob = f"{self._world.home}{one[1:]}" if one.startswith("~/") else os.path.expandvars(one)
+            glob = self._expanded(one)
             if not glob.startswith("/"):
                 continue  # Its variable is not set.
             names = glob.split("/")
@@ -73,6 +73,13 @@ class Places:
                 _make_folder(folder)  # The tool could not, in a home folder that is read-only.
             if folder != "/":
                 self._add(folder, kind, rest)
+
+    def _expanded(self, glob: str) -> str:
+        """By hand, since `expandvars` loads `re`, which takes half as long as Python's start."""
+        first, slash, rest = glob.partition("/")
+        if first.startswith("$"):
+            return f"{os.environ.get(first[1:]) or first}{slash}{rest}"
+        return f"{self._world.home}/{rest}" if first == "~" else glob
 
     def _is_around(self, folder: str) -> bool:
         """A run's work tree lies in our own part of a cache, which is closed by itself."""

@@ -62,11 +62,19 @@ def test_whatever_the_agent_did_with_git_a_step_is_one_commit(project, act, base
         ("builder", "echo {} > .construct/generated/bundle.json", "construct-files"),
     ],
 )
-def test_a_write_that_no_hook_saw_is_caught_afterwards(act, base, specialist, shell, rule):
+def test_a_write_that_no_hook_saw_is_refused_or_else_caught_afterwards(
+    act, base, broken_bubblewrap, specialist, shell, rule
+):
+    refused = act(specialist, shell)
+    assert (refused.error["code"], refused.kept, refused.unconfined) == ("host-failed", "", "")
+    assert rule in refused.error["message"]
+
+    broken_bubblewrap()
     reply = act(specialist, shell)
 
     assert (reply.error["code"], reply.commit, reply.changed) == ("policy-violated", base, [])
     assert rule in reply.error["message"]
+    assert reply.unconfined
 
 
 def files_at(project, revision):
@@ -106,7 +114,8 @@ def test_the_files_of_a_repository_that_the_agent_made_are_its_work(project, act
     assert (reply.error, files_at(project, reply.commit)) == (None, dict.fromkeys(paths, "a\n"))
 
 
-def test_a_gate_reaches_into_a_repository_that_the_agent_made(act):
+def test_a_gate_reaches_into_a_repository_that_the_agent_made(act, broken_bubblewrap):
+    broken_bubblewrap()
     reply = act("builder", f"git init -q vendor; cd vendor; touch x.c; {COMMITTED}")
     assert "vendor/x.c" in reply.error["message"]
 
