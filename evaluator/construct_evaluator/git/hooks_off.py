@@ -10,6 +10,7 @@ import time
 
 from construct_evaluator.git.install import listed_projects
 from construct_evaluator.git.repository import Repository
+from construct_evaluator.system.layout import CONFINED_MARK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ _PROBE_SESSION = "construct-doctor"
 
 def hooks_off(repository: Repository, bundle: Bundle) -> list[str]:
     """A note for the agent to pass on. None in a person's shell, or if a tool hook has run."""
+    if os.path.islink(CONFINED_MARK):
+        return []  # The record is hidden from a confined command.
     # A host that was started from another's shell has the marks of both.
     sessions = {
         name: os.environ.get(host.get("shell_session", ""), "")

@@ -103,6 +103,21 @@ def test_constructs_own_commands_work_but_free_no_script(session):
         assert "fence `qa`" in session.shell(command).stderr
 
 
+def test_the_git_hook_has_the_sessions_answers_and_raises_no_false_alarm(session, monkeypatch):
+    gate = 'gate tested {\n  on commit\n  unless ran("ls")\n  deny "Test first."\n}\n'
+    session.project.write(".construct/org/policy/more.cx", gate)
+    session.project.construct("sync")
+    session.project.git("switch", "-qc", "work")
+    monkeypatch.setenv("CLAUDECODE", "1")
+    session.before("ls")
+    session.call("PostToolUse", "after", "ls")
+    command = "git commit -q --allow-empty -m Nothing; sh w.sh vendor/a"
+    assert "deny" not in session.before(command)
+    said = session.shell(command).stderr
+    assert said.startswith("construct exec: Denied by Construct gate `frozen`")
+    assert session.project.git("log", "-1", "--format=%s").stdout == "Nothing\n"
+
+
 def test_a_machine_that_cannot_confine_says_so_and_goes_on(session_with, path_without_bubblewrap):
     session = session_with(confine=True)
     answer = json.loads(session.start())

@@ -40,8 +40,8 @@ class Confinement:
             path: WRITABLE if is_open else READ_ONLY for path, is_open in self.places.writable().items()
         }
         hidden = self.places.hidden()
-        # A git hook that runs inside judges the commit by the user's own rules too.
-        own_rules = tree_path(self.world.project, USER_BUNDLE)
-        if hidden and os.path.exists(own_rules):
-            mounts.setdefault(own_rules, READ_ONLY)
+        # A git hook that runs inside judges the commit by the user's own rules, and by the session's answers.
+        for name in (USER_BUNDLE, "handover") if hidden else ():
+            if os.path.exists(path := tree_path(self.world.project, name)):
+                mounts.setdefault(path, READ_ONLY)
         return mounts | dict.fromkeys(hidden, HIDDEN)

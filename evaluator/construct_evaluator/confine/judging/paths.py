@@ -129,7 +129,9 @@ class PathJudge:
             if len(self._verdicts) > _MAX_REMEMBERED:
                 self._verdicts.clear()
             facts: Any = {**location(path, self._world), "extent": "file", "folder": is_folder}
-            effect = Effect(kind, {**facts, "action": action} if action else facts)
+            if action:
+                facts["action"] = action
+            effect = Effect(kind, facts)
             findings = decide(self._policies[named_only], [effect], self._world, self._actor).findings
             self._verdicts[key] = [finding for finding in findings if finding.verdict == "deny"]
         return self._verdicts[key]

@@ -45,8 +45,8 @@ def _read(call: Call, action: str, shape: str, memory: int) -> Request:
         if letter in "df":
             start = (value + 2**31) % 2**32 - 2**31
         if letter in "plf":
-            text = _bytes_at(memory, value, _PATH_BYTES) if value and letter != "f" else b""
-            named.append((start, os.fsdecode(text.partition(b"\0")[0]), letter != "l"))
+            raw = _bytes_at(memory, value, _PATH_BYTES) if value and letter != "f" else b""
+            named.append((start, os.fsdecode(raw.partition(b"\0")[0]), letter != "l"))
         elif letter == "h":
             how = _bytes_at(memory, value, 24)
             flags, in_root = int.from_bytes(how[:8], sys.byteorder), bool(how[16] & _RESOLVE_IN_ROOT)

@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from construct_evaluator.bundle.policy import Bundle
+from construct_evaluator.confine.wrapping import confined, why_not_confined
 from construct_evaluator.decision.conditions import holds
 from construct_evaluator.decision.decide import decide
 from construct_evaluator.decision.packets import describe, reports_unfinished
 from construct_evaluator.decision.rules.contracts import read_packet
 from construct_evaluator.decision.scope import Scope
+from construct_evaluator.live.seat import write_seat
 from construct_evaluator.model.effects import Actor, Effect
 from construct_evaluator.model.truth import Unknown
 from construct_evaluator.model.verdicts import Decision
@@ -18,7 +20,7 @@ from construct_evaluator.state.disk import LiveWorld
 from construct_runtime.core.compiler.base import nodes_in
 from construct_runtime.core.policy import Document
 
-__all__ = ["RunFacts", "TaskWorld", "describe", "read_report"]
+__all__ = ["RunFacts", "TaskWorld", "confined", "describe", "read_report", "why_not_confined", "write_seat"]
 
 
 class TaskWorld(LiveWorld):

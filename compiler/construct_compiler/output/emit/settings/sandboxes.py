@@ -24,6 +24,7 @@ from construct_evaluator.model.globs import expand_braces, is_literal
 _PROFILE = "construct"
 _CHOICE, _OLDER_CHOICE = "default_permissions", "sandbox_mode"
 _NO_STRICTER_THAN_OURS = (None, "danger-full-access", ":danger-full-access", ":workspace", "workspace-write")
+_NARROWING = ("exclude_slash_tmp", "exclude_tmpdir_env_var")
 _DOMAIN = re.compile(r"(\*\.)?[\w-]+(\.[\w-]+)+", re.ASCII)
 # With one of these, a gate's verdict depends on the call or on the day.
 _NOT_ALWAYS = ("when", "observe", "off_until", "dated")
@@ -154,7 +155,7 @@ def _may_choose_profile(emission: Emission, host: Target) -> bool:
 
 
 def _is_stricter(settings: dict[str, Any]) -> bool:
-    excludes = any(key.startswith("exclude") for key in settings.get("sandbox_workspace_write", ()))
+    excludes = any(value_at(settings, ("sandbox_workspace_write", key)) is True for key in _NARROWING)
     return excludes or any(
         settings.get(key) not in _NO_STRICTER_THAN_OURS for key in (_CHOICE, _OLDER_CHOICE)
     )

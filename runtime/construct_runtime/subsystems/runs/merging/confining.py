@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from construct_evaluator.confine.wrapping import confined, why_not_confined
-from construct_evaluator.live.seat import write_seat
+from construct_runtime.subsystems.runs.enforcing import confined, why_not_confined, write_seat
 from construct_runtime.subsystems.runs.merging.tree import Tree
 from construct_runtime.subsystems.runs.sealed import Sealed
 
