@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from construct_evaluator.model.verdicts import Decision
 from construct_evaluator.state.session.history import History
 from construct_evaluator.state.session.world import SessionWorld
@@ -46,7 +48,8 @@ def _keep(history: History, decision: Decision) -> CallCheckpoint | None:
         return CallCheckpoint(history, losses, decision)
     # What a program puts out, it mostly puts out again, and a copy of each build would crowd the store.
     edits = [] if history.event.command else history.event.effects
-    if replaced := [effect.known_path for effect in edits if effect.facts.get("replaces") is True]:
+    written = (effect.known_path for effect in edits if effect.facts.get("replaces") is True)
+    if replaced := list(filter(os.path.isfile, written)):
         from construct_evaluator.state.checkpoints.keeping.edits import keep_replaced
 
         keep_replaced(history, replaced)

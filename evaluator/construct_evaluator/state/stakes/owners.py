@@ -29,7 +29,7 @@ class Owners:
 
     The note of a work tree's last prompt has its `time`, and for each path that was uncommitted or ignored
     then, in `known`: when it was last known to be the person's or not, and which. `former` lists the paths
-    that were ever the person's.
+    that were ever the person's. A key stands for each path, since a name may hold a secret.
     """
 
     def __init__(self, folder: str, project: str) -> None:
@@ -77,7 +77,8 @@ class Owners:
 
     def _sightings(self, path: str) -> list[list[Any]]:
         """Those of a file and the folders above it, newest first."""
-        rows = [row for place in _upwards(path) for row in self._rows.get(place, ()) if row[1] != STASHED]
+        names = [name for place in _upwards(path) for name in (place, key_of(place))]
+        rows = [row for name in names for row in self._rows.get(name, ()) if row[1] != STASHED]
         return sorted(rows, key=lambda row: (row[0], row[1] == CARRIED), reverse=True)
 
     def origins(self, path: str) -> list[tuple[str, str]]:
@@ -96,11 +97,9 @@ class Owners:
     def made_commit(self, top: str, seconds: Iterable[int], files: Iterable[str]) -> bool:
         """`seconds` are its dates. A commit of the person's uncommitted work is theirs."""
         former = {
-            f"{place}/{name}"
-            for place in _upwards(top + "/.")
-            for name in (self._prompt_of(place) or {}).get("former", ())
+            key for place in _upwards(top + "/.") for key in (self._prompt_of(place) or {}).get("former", ())
         }
-        return all(map(self._windows.in_second, seconds)) and former.isdisjoint(files)
+        return all(map(self._windows.in_second, seconds)) and former.isdisjoint(map(key_of, files))
 
     def made_stash(self, top: str, second: int) -> bool:
         marks = [
@@ -122,11 +121,11 @@ class Owners:
             except OSError:
                 continue
             if is_written:
-                known[name] = self._at_prompt(path)
+                known[key_of(path)] = self._at_prompt(path)
             else:
                 # Nothing is known of the time of a file in a folder that is listed whole.
-                known[name] = (0.0 if os.path.isdir(path) else now), True
-        former = {*(earlier or {}).get("former", ()), *(name for name in known if known[name][0] == now)}
+                known[key_of(path)] = (0.0 if os.path.isdir(path) else now), True
+        former = {*(earlier or {}).get("former", ()), *(key for key in known if known[key][0] == now)}
         try_save(self._prompt_path(top), {"time": now, "known": known, "former": sorted(former)})
 
     def _at_prompt(self, path: str) -> tuple[float, bool]:
@@ -135,7 +134,7 @@ class Owners:
         for depth, top in enumerate(places):
             if depth and (prompt := self._prompt_of(top)):
                 for place in places[:depth]:
-                    if entry := prompt["known"].get(place[len(top) + 1 :]):
+                    if entry := prompt["known"].get(key_of(place)):
                         return entry[0], entry[1]
                 return prompt["time"], False
             if depth and os.path.lexists(top + "/.git"):

@@ -11,6 +11,7 @@ import time
 
 from construct_evaluator.state.notes import add_line
 from construct_evaluator.system import jsonio
+from construct_evaluator.system.files import key_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from construct_evaluator.model.effects import Effect
 
 # What a note says of its path. A line is the time, one of these, the path, and the details.
+# For the first two, a key stands for the path.
 ABSENT = "absent"
 FOUND = "found"  # Its ctime, its mtime, and its blob id if it is small.
 CARRIED = "carried"  # It takes the place of the path that follows.
@@ -69,13 +71,13 @@ def _as_found(path: str, is_hashed: bool) -> list[Sequence[object]]:
     try:
         status = os.lstat(path)
     except FileNotFoundError:
-        return [(ABSENT, _topmost_absent(path))]
+        return [(ABSENT, key_of(_topmost_absent(path)))]
     except (OSError, ValueError):
         return []
     if stat.S_ISDIR(status.st_mode):
         return []
     is_hashed &= stat.S_ISREG(status.st_mode) and status.st_size <= _MOST_HASHED_BYTES
-    return [(FOUND, path, status.st_ctime, status.st_mtime, _blob_id(path) if is_hashed else "")]
+    return [(FOUND, key_of(path), status.st_ctime, status.st_mtime, _blob_id(path) if is_hashed else "")]
 
 
 def _topmost_absent(path: str) -> str:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from bisect import bisect_left
+from itertools import chain, islice
 
 from construct_evaluator.state.folder.location import state_path
 from construct_evaluator.state.notes import journal_text
@@ -35,12 +37,17 @@ class Windows:
                     window = start - _TICK_SECONDS, float(moment) - _LAG_SECONDS
                     self._by_reach.setdefault(key, []).append(window)
         self._all = self._by_reach.get(session, [])
-        self._of_project = self._by_reach.get(key_of(project), [])
+        self._first = min((start for start, _ in self._all), default=float("inf"))
+        self._of_project = sorted(self._by_reach.get(key_of(project), []), key=lambda window: window[1])
+        self._ends = [end for _, end in self._of_project]
         self._reaching: dict[str, list[tuple[float, float]]] = {"": []}
 
     def wrote(self, path: str, moment: float, ended_by: float = float("inf")) -> bool:
         """Whether a call that could write this file was running then. A script can write anywhere."""
-        windows = self._of_project + self._windows_of(path)
+        if moment < self._first:
+            return False
+        later = islice(self._of_project, bisect_left(self._ends, moment), None)
+        windows = chain(self._windows_of(path), later)
         return any(start <= moment <= end < ended_by for start, end in windows)
 
     def in_second(self, second: int) -> list[tuple[float, float]]:

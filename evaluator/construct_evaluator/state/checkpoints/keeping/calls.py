@@ -103,11 +103,11 @@ def _keep_repository(keeper: Keeper, top: str, files: list[str]) -> None:
 
 def _keep_all_uncommitted(keeper: Keeper, history: History) -> None:
     """What does not fit is no reason to ask, since nothing says that the call touches it."""
-    from construct_evaluator.state.checkpoints.keeping.uncommitted import keep_uncommitted
+    from construct_evaluator.state.checkpoints.keeping.uncommitted import keep_uncommitted, whole_tree
 
     missed = dict(keeper.checkpoint.missed)
     try:
-        keep_uncommitted(keeper, history)
+        keep_uncommitted(keeper, history, whole_tree(history.world.root))
     except GitError as error:
         keeper.miss(keeper.checkpoint.root, error)
     else:

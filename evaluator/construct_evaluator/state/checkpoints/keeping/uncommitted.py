@@ -30,17 +30,14 @@ _MAX_FILES = 20_000
 _MAX_IGNORED_ENTRIES = 500
 
 
-def keep_at_prompt(history: History) -> None:
-    """Raises OSError."""
+def keep_at_prompt(history: History, tree: WorkTree | None) -> None:
+    """`tree` is None for a project outside git. Raises OSError."""
     store, root = Store(history.world.project, history.bundle), history.world.root
     with store.lock():
         checkpoint, listed = Checkpoint(PROMPT, root), store.newest(PROMPT, root)
         earlier = store.load(listed)
         keeper = Keeper(store, checkpoint, store.max_bytes // _PART_OF_STORE, _SECONDS, earlier)
-        try:
-            keep_uncommitted(keeper, history)
-        except GitError:
-            return  # Git is too slow or broken here. The last checkpoint stands, and calls still get theirs.
+        keep_uncommitted(keeper, history, tree)
         if listed and earlier and _holding(earlier) == _holding(checkpoint):
             if _stamps(earlier) != _stamps(checkpoint):
                 checkpoint.id = earlier.id
@@ -53,19 +50,23 @@ def keep_at_prompt(history: History) -> None:
     tidy_if_due(store)
 
 
-def keep_uncommitted(keeper: Keeper, history: History) -> None:
-    """Raises GitError."""
+def whole_tree(root: str) -> WorkTree | None:
+    """With its ignored files. None outside git. Raises GitError."""
+    return WorkTree(root, list_ignored=True) if find_checkout(root) else None
+
+
+def keep_uncommitted(keeper: Keeper, history: History, tree: WorkTree | None) -> None:
     root, rebuilt = history.world.root, Rebuilt(history.bundle.table("rebuilt"), history.world)
     keeper.checkpoint.whole = True
-    if find_checkout(root):
-        _keep_repository(keeper, root, rebuilt)
+    if tree:
+        _keep_repository(keeper, tree, rebuilt)
     else:
         walk = Walk(root, _MAX_FILES, lambda folder: _is_no_work(folder, rebuilt, False))
         keeper.keep([*walk.folders, *walk.files], _LARGEST_BYTES)
 
 
-def _keep_repository(keeper: Keeper, top: str, rebuilt: Rebuilt) -> None:
-    tree = WorkTree(top, list_ignored=True)
+def _keep_repository(keeper: Keeper, tree: WorkTree, rebuilt: Rebuilt) -> None:
+    top = tree.folder
     keep_tree(keeper.checkpoint, top)
     dirty = [f"{top}/{path}" for path in _without_rebuilt(tree.dirty(), top, rebuilt)]
     if len(dirty) <= _MAX_FILES:
@@ -78,7 +79,7 @@ def _keep_repository(keeper: Keeper, top: str, rebuilt: Rebuilt) -> None:
     for folder in nested:
         if os.path.exists(folder + "/.git") and keeper.seconds_left() > 0:
             try:
-                _keep_repository(keeper, folder, rebuilt)
+                _keep_repository(keeper, WorkTree(folder, list_ignored=True), rebuilt)
             except GitError as error:
                 keeper.miss(folder, error)
 
