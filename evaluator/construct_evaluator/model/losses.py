@@ -51,6 +51,7 @@ class Losses:
 
     index       The mode and blob id of each index entry that is reset. A staged deletion has zeros.
     deleted     The tracked files that are deleted on disk, and which git brings back.
+    cleared     The folders that git removes whole, which may hold empty ones.
 
     These say whose the loss is. They hold paths of files, and commits of refs.
 
@@ -68,6 +69,7 @@ class Losses:
         self.unknown: list[str] = []
         self.index: dict[str, tuple[str, str]] = {}
         self.deleted: list[str] = []
+        self.cleared: list[str] = []
         self.copied: set[str] = set()
         self.agents: set[str] = set()
         self.vacant = False
@@ -84,6 +86,7 @@ class Losses:
         self.unknown += [cause for cause in other.unknown if cause not in self.unknown]
         self.index.update(other.index)
         self.deleted += other.deleted
+        self.cleared += other.cleared
         self.copied |= other.copied
         self.agents |= other.agents
 

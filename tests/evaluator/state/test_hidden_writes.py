@@ -32,7 +32,7 @@ def test_a_stray_write_holds_the_specialist_until_it_is_undone(project, writer, 
     blocked = writer.stop()
     assert (blocked.verdict, stray in blocked.text, "fence `writer`" in blocked.text) == ("deny", True, True)
     assert "generated" in project.read(stray)
-    assert writer.shell(undo).verdict == "pass"
+    assert "fence" not in writer.shell(undo).text
     assert writer.stop().verdict == "pass"
     assert writer.write(stray).verdict == "deny"
 

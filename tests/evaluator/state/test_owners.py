@@ -1,5 +1,7 @@
 """Whose work a loss is, in sessions of real hook processes. What is only proposed is never run."""
 
+import time
+
 import pytest
 
 from tests.evaluator.state.conftest import Agent
@@ -90,7 +92,8 @@ def test_a_stash_is_the_agents_if_all_in_it_is(project, agent):
     main.shell("git stash")
     assert main.propose("git stash drop").verdict == "pass"
     project.write("docs/guide.md", "mine\n")
-    main.shell("sleep 1.1; git stash")
+    time.sleep(1.1)  # A stash's date is exact only to the second.
+    main.shell("git stash")
     assert verdicts(main, "git stash drop", "git stash drop 1", "git stash clear") == ["ask", "pass", "ask"]
 
 

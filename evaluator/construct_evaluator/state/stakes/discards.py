@@ -7,6 +7,7 @@ import os
 from construct_evaluator.model.losses import CHANGED, UNTRACKED, Losses
 from construct_evaluator.model.world import below, normalise
 from construct_evaluator.state.stakes import refs
+from construct_evaluator.state.stakes.files import is_folder
 from construct_evaluator.state.stakes.repository import ABSENT_MODE
 
 TYPE_CHECKING = False
@@ -64,7 +65,7 @@ class Discarding:
             if os.path.isdir(path) and not os.path.islink(path):
                 losses.add(self._submodule(path))
             elif discard.get("submodules") != "only":
-                self._add_change(losses, path)
+                self.add_change(losses, path)
         if source not in ("", "HEAD") and isinstance(source, str):
             losses.add(self._in_the_way(source, is_meant))
         self._mark_saved(losses)
@@ -77,7 +78,7 @@ class Discarding:
             losses.refs += [ref for at, ref in enumerate(listed) if at in popped]
         return losses
 
-    def _add_change(self, losses: Losses, path: str) -> None:
+    def add_change(self, losses: Losses, path: str) -> None:
         entries, entry = self.repository.entries, self.repository.entries[path]
         resets_index = self.discard.get("source", "") != "" and not self.discard.get("keeps_index")
         if entry.staged and resets_index:
@@ -189,6 +190,7 @@ class Discarding:
             paths += [path for path, entry in self.repository.tracked_changes().items() if entry.is_new]
         for path in paths:
             losses.add(self.files.under(path, soon=paths))
+        losses.cleared += filter(is_folder, paths)
         self._mark_saved(losses)
         return losses
 
@@ -236,14 +238,14 @@ class Discarding:
 
 def stashed_by(step: Discard, files: Files, repository: Repository, earlier: Earlier) -> Losses:
     """What a `git stash` puts aside."""
-    is_meant = Discarding(step, files, repository, earlier).choice()
-    losses = Losses()
-    for path in filter(is_meant, repository.tracked_changes()):
-        if os.path.lexists(path):
-            losses.files[path] = CHANGED
+    stashing, losses = Discarding(step, files, repository, earlier), Losses()
+    for path in filter(stashing.choice(), repository.tracked_changes()):
+        stashing.add_change(losses, path)
     if UNTRACKED in step["stashes"]:
         found = files.under(repository.top, lambda path: "/.git/" not in path)
         losses.files.update({path: kind for path, kind in found.files.items() if kind in step["stashes"]})
+        listing = ("ls-files", "-z", "--others", "--exclude-standard", "--directory")
+        losses.cleared += [path.rstrip("/") for path in repository.paths(*listing) if path.endswith("/")]
     return losses
 
 

@@ -54,7 +54,8 @@ def note_call(folder: str, effects: Sequence[Effect], stakes: Callable[[], Any])
     rows: list[Sequence[object]] = []
     for effect in writes:
         facts, path = effect.facts, effect.known_path
-        if facts["zone"] != "temp" and facts.get("action") != "delete":
+        # A folder in the temp folder may be a work tree.
+        if (facts["zone"] != "temp" or facts["extent"] != "file") and facts.get("action") != "delete":
             rows += _as_found(path, is_hashed=len(rows) < _MOST_HASHED_FILES)
         if facts.get("copy-of") in taken and facts.get("action") != "delete":
             rows += [*_as_found(facts["copy-of"], is_hashed=False), (CARRIED, path, facts["copy-of"])]

@@ -74,7 +74,13 @@ def test_a_prompt_keeps_data_but_not_what_tools_rebuild(work, prompt, listed):
     prompt()
     prompt()
     [kept] = listed()
-    assert kept["files"] == [".env", "data/rows.csv", "photos/one.jpg", "src/app.py"]
+    assert kept["files"] == [
+        ".claude/settings.local.json",
+        ".env",
+        "data/rows.csv",
+        "photos/one.jpg",
+        "src/app.py",
+    ]
     assert list(kept["missed"]) == ["data/huge.bin"]
 
 

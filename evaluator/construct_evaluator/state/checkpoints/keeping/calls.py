@@ -16,6 +16,8 @@ from construct_evaluator.system.git import GitError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from construct_evaluator.model.losses import Losses
     from construct_evaluator.state.checkpoints.checkpoint import Checkpoint
     from construct_evaluator.state.checkpoints.store import Store
@@ -27,6 +29,7 @@ _PART_OF_STORE = 4
 _MAX_ENTRIES = 50_000
 # Above this many files, it pays to load the last prompt's checkpoint and read only what has changed since.
 _FEW_FILES = 50
+_GITS_MODES = (0o644, 0o755)
 
 
 def keep_losses(store: Store, checkpoint: Checkpoint, history: History, losses: Losses) -> None:
@@ -41,7 +44,7 @@ def keep_losses(store: Store, checkpoint: Checkpoint, history: History, losses: 
     for folder in {os.path.dirname(path) for path in (*checkpoint.files, *checkpoint.staged)}:
         keep_tree(keeper.checkpoint, folder)
     rebuilt = Rebuilt(history.bundle.table("rebuilt"), history.world)
-    for target in dict.fromkeys((*_written(history, "delete"), *losses.work_trees)):
+    for target in dict.fromkeys((*_written(history, "delete"), *losses.work_trees, *losses.cleared)):
         _keep_surroundings(keeper, target, rebuilt)
     missed = dict(checkpoint.missed)
     # A move over a file is taken back whole only if its source comes back too.
@@ -50,6 +53,7 @@ def keep_losses(store: Store, checkpoint: Checkpoint, history: History, losses: 
     keeper.keep_folders_above(list(checkpoint.files), "")
     if losses.unknown:
         _keep_all_uncommitted(keeper, history)
+        _keep_what_git_forgets(keeper, rebuilt)
 
 
 def _written(history: History, action: str) -> list[str]:
@@ -65,22 +69,15 @@ def _keep_surroundings(keeper: Keeper, target: str, rebuilt: Rebuilt) -> None:
     checkpoint = keeper.checkpoint
     keep_tree(keeper.checkpoint, target)
     files = [target]
-    if is_real_folder(target):
-        walk = Walk(
-            target, _MAX_ENTRIES, lambda path: path.endswith("/.git") or rebuilt.is_always(path, True)
-        )
+    if is_real_folder(target) and not rebuilt.is_always(target, True):
+        walk = Walk(target, _MAX_ENTRIES, lambda path: _is_passed_over(path, rebuilt))
         keeper.keep(walk.folders)
         files = walk.files
         # The project's own history is a gate's business, and the checkpoints lie in it.
         for top in walk.folders:
             if os.path.lexists(top + "/.git") and not (checkpoint.root + "/").startswith(top + "/"):
                 _keep_repository(keeper, top, files)
-    for path in files:
-        if path not in checkpoint.files and path not in checkpoint.missed:
-            try:
-                checkpoint.modes[path] = stat.S_IMODE(os.lstat(path).st_mode)
-            except OSError:
-                continue
+    checkpoint.modes |= _modes_of(set(files).difference(checkpoint.files, checkpoint.missed))
 
 
 def _keep_repository(keeper: Keeper, top: str, files: list[str]) -> None:
@@ -112,3 +109,28 @@ def _keep_all_uncommitted(keeper: Keeper, history: History) -> None:
         keeper.miss(keeper.checkpoint.root, error)
     else:
         keeper.checkpoint.missed = missed
+
+
+def _keep_what_git_forgets(keeper: Keeper, rebuilt: Rebuilt) -> None:
+    """The project's empty folders, and its modes that a checkout would not give."""
+    checkpoint = keeper.checkpoint
+    walk = Walk(checkpoint.root, _MAX_ENTRIES, lambda path: _is_passed_over(path, rebuilt))
+    missed, filled = dict(checkpoint.missed), set(map(os.path.dirname, walk.files))
+    keeper.keep(folder for folder in walk.folders if folder not in filled)
+    checkpoint.missed = missed
+    modes = _modes_of(path for path in walk.files if path not in checkpoint.files)
+    checkpoint.modes |= {path: mode for path, mode in modes.items() if mode not in _GITS_MODES}
+
+
+def _is_passed_over(folder: str, rebuilt: Rebuilt) -> bool:
+    return folder.endswith("/.git") or rebuilt.is_always(folder, True)
+
+
+def _modes_of(paths: Iterable[str]) -> dict[str, int]:
+    modes = {}
+    for path in paths:
+        try:
+            modes[path] = stat.S_IMODE(os.lstat(path).st_mode)
+        except OSError:
+            continue
+    return modes

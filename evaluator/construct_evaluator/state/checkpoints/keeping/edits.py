@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
+
 from construct_evaluator.state.checkpoints.checkpoint import EDIT, Checkpoint
+from construct_evaluator.state.checkpoints.keeping.git_state import keep_tree
 from construct_evaluator.state.checkpoints.keeping.keeper import Keeper
 from construct_evaluator.state.checkpoints.store import Store
 from construct_evaluator.state.checkpoints.upkeep import tidy_if_due
@@ -21,6 +24,8 @@ def keep_replaced(history: History, paths: list[str]) -> None:
     try:
         with store.lock():
             Keeper(store, checkpoint, _MAX_BYTES, _SECONDS).keep(paths)
+            for path in paths:
+                keep_tree(checkpoint, os.path.dirname(path))
             if not checkpoint.is_empty():
                 store.save(checkpoint)
     except OSError:

@@ -163,7 +163,12 @@ class Loss:
             reverted = (path for path in paths if files[path].kind == ABSENT and self._is_reverted(path))
             return along.union(folders, reverted, (path for path in paths if files[path].kind == COMMITTED))
         filled = {os.path.dirname(path) for path in self._checkpoint.files}
-        return along.union(path for path in folders if path not in filled)
+        gone = {path for path in paths if files[path].kind == FILE and self._went_with_loss(path)}
+        return along.union(gone - self._moved(gone), (path for path in folders if path not in filled))
+
+    def _went_with_loss(self, path: str) -> bool:
+        guilty = [span for span in self._spans if span in self._guilty and span.holds(changed_at(path))]
+        return bool(guilty) and not os.path.lexists(path) and not self._was_foreseen(path, guilty)
 
     def _is_by(self, span: Span | None, path: str) -> bool:
         return span is not None and span.has_ended and os.path.lexists(path) and span.holds(changed_at(path))
