@@ -27,8 +27,8 @@ lost-work:
   evidence: true
   tables: [rebuilt]
   doc: >-
-    What the person would lose by it, a line for each kind. Empty if git or a tool can bring it all back, or
-    this session's agents made it. May start git.
+    What the person would lose by its command, a line for each kind. Empty if git or a tool can bring back all
+    that this effect takes, or this session's agents made it. May start git.
 lost-files:
   effects: [write, run]
   type: [string]

@@ -247,6 +247,7 @@ class LiveWorld(DiskWorld):
         super().__init__(root, cwd)
         self.bundle = bundle
         self._outside: OutsideFacts | None = None
+        self._looked_at: tuple[object, Stakes] | None = None
         self._links: list[list[str]] | None = None
 
     def links(self) -> Sequence[Sequence[str]]:
@@ -286,7 +287,11 @@ class LiveWorld(DiskWorld):
         return Stakes(self, self.bundle.table("rebuilt"), self.project, session)
 
     def losses(self, effect: Effect) -> Losses | None:
-        return self.stakes().of(effect)
+        # The effects of one command line share what git says.
+        line = effect.call.line if effect.call else effect
+        if self._looked_at is None or self._looked_at[0] is not line:
+            self._looked_at = line, self.stakes()
+        return self._looked_at[1].of(effect)
 
     def unwired_by(self, effect: Effect, names: Sequence[str]) -> list[str] | Unknown:
         return self.stakes().unwired_by(effect, names)

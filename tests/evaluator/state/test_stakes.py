@@ -118,6 +118,7 @@ def test_nothing_is_asked_of_a_clean_tree(judged, places, command):
     [
         ("git reset --hard", "5 files with uncommitted changes, yours"),
         ("rm -rf photos", "2 files that git does not track, yours and not this session's: photos/a.jpg, "),
+        ("rm photos/*", "2 files that git does not track"),
         ("cp .env.example .env", "1 file that git ignores and no tool rebuilds"),
         ("git branch -D spike", "1 commit of yours that only spike holds"),
         ("git stash drop", "your stash stash@{0}: WIP on feature/x"),

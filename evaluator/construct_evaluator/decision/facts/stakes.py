@@ -17,10 +17,26 @@ def lost_work(scope: FactScope) -> list[str] | Unknown:
         from construct_evaluator.decision.matching.lost_work import described
 
         if lines := described(losses, scope.world):
-            return lines
+            return _lost_by_command(scope) or lines
     if losses.vacant:
         return Unknown(f"what {scope.effect.subject} holds, since it cannot be seen from here")
     return Unknown(losses.unknown[0]) if losses.unknown else []
+
+
+def _lost_by_command(scope: FactScope) -> list[str]:
+    """So that a question about `rm photos/*` gives one sum, and not a line for each file."""
+    from construct_evaluator.decision.matching.lost_work import described
+
+    call = scope.effect.call
+    if call is None or scope.effect.kind != "write":
+        return []
+    if call.lost_work is None:
+        total = Losses()
+        for effect in call.line.effects:
+            if effect.call is call and effect.kind == "write" and destroys(effect):
+                total.add(scope.world.losses(effect) or Losses())
+        call.lost_work = described(total, scope.world)
+    return call.lost_work  # type: ignore[no-any-return]
 
 
 def lost_files(scope: FactScope) -> list[str] | Unknown:

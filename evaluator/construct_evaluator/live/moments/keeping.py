@@ -49,7 +49,7 @@ class CallCheckpoint:
             decision.findings.append(_cannot_be_undone(history, checkpoint.missed))
         elif not checkpoint.is_empty():
             self._told = (_MAY_UNDO if losses.unknown else _CAN_UNDO).format(checkpoint.id)
-            for ask in self._asks[-1:]:
+            for ask in self._asks[:1]:
                 ask.details.append(self._told)
 
     def settle(self) -> None:

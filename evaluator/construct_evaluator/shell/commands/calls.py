@@ -43,6 +43,8 @@ class Call(Arguments):
         self.outcome: Outcome | None = None
         # The facts of each edit in place.
         self.edits: list[Facts] = []
+        # All that it would lose, in words. The first gate that asks works it out.
+        self.lost_work: list[str] | None = None
         # Whether what it prints may come from the network.
         self.downloads = any(map(is_downloaded, words[1:])) or is_downloaded(line.stdin or "")
         self.run = self.facts()

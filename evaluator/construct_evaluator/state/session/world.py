@@ -27,7 +27,7 @@ class SessionWorld(LiveWorld):
 
     def enter_session(self, history: History) -> None:
         self.history, self._changed, self._links = history, None, None
-        self._stakes = None
+        self._stakes = self._looked_at = None
 
     def commit(self, folder: str, revision: str) -> str | Unknown:
         if _may_move_refs(self.history.event.effects):

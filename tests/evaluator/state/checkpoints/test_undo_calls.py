@@ -56,6 +56,11 @@ def random_work(project, chance):
     (project.root / "zone/deep").chmod(chance.choice([0o700, 0o755]))
 
 
+def differences(one, other):
+    paths = (path for path in one.keys() | other.keys() if one.get(path) != other.get(path))
+    return {path: (str(one.get(path))[:30], str(other.get(path))[:30]) for path in paths}
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("CONSTRUCT_TEST_SEEDS", len(COMMANDS)))))
 def test_undo_gives_back_every_byte_and_mode(work, main, run, picture, seed):
     chance, command = random.Random(seed), COMMANDS[seed % len(COMMANDS)]
@@ -68,7 +73,8 @@ def test_undo_gives_back_every_byte_and_mode(work, main, run, picture, seed):
     assert after != before
     work.git("gc", "-q", "--prune=now")
     done = json.loads(work.construct("undo", "--last", "--json").stdout)
-    assert (picture(work.root), work.git("ls-files", "--stage").stdout) == (before, index)
+    assert not (wrong := differences(picture(work.root), before)), ascii(wrong)
+    assert set(work.git("ls-files", "--stage").stdout.split("\n")) ^ set(index.split("\n")) == set()
     work.construct("undo", done["undo"])
     assert picture(work.root) == after
 

@@ -89,7 +89,9 @@ def match_files(line: Line, field: Field, cwd: str) -> list[str]:
             folder = "".join(each + "/" for each in segments[:fixed]) or "."
             every = Selection([segments[-1] or "*"], certain=True, sieve={"exact": True})
             return [line.select(folder, every)]
-    return [path for path in found if _is_there(line, absolute(path, cwd))] or [typed]
+    if is_literal(segments[-1]):
+        found = [path for path in found if _is_there(line, absolute(path, cwd))]
+    return found or [typed]
 
 
 def names_in(line: Line, folder: str, pattern: str, hidden: bool = False) -> list[str]:

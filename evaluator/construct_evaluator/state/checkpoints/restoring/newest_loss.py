@@ -27,6 +27,7 @@ from construct_evaluator.state.checkpoints.restoring.timeline import Span, Timel
 from construct_evaluator.state.checkpoints.store import Store
 
 _HALF, _ALL = 0.5, 1.0
+_BRIEF_SECONDS = 0.1
 
 
 def newest_loss(store: Store, root: str, timeline: Timeline) -> Plan | None:
@@ -118,12 +119,13 @@ class Loss:
         # While nothing says that the call was declined, any loss of words is its doing.
         is_open = self._checkpoint.kind != EDIT and (own is None or own.end == float("inf"))
         share = _ALL if is_open and not any(one.whole for one in self._later) else _HALF
-        return {
-            path
-            for path in paths
-            if self._plan.files[path].kind not in (ABSENT, COMMITTED)
-            and (self._is_damaged(path, share) or (self._checkpoint.kind != EDIT and self._is_by(own, path)))
-        }
+        kept = [path for path in paths if self._plan.files[path].kind not in (ABSENT, COMMITTED)]
+        lost = {path for path in kept if self._is_damaged(path, share)}
+        if self._checkpoint.kind == EDIT:
+            return lost
+        # One loss shows that the call ran, and when, though its end was never reported.
+        ran_until = min(map(changed_at, lost)) + _BRIEF_SECONDS if lost else 0.0
+        return lost.union(path for path in kept if self._is_by(own, path) or changed_at(path) < ran_until)
 
     def _lost_to_scripts(self, paths: list[str]) -> set[str]:
         limit = next((one.time for one in self._later if one.whole), float("inf"))

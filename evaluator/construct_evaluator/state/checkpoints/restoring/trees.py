@@ -41,7 +41,8 @@ class Tree:
     def saved_blobs(self) -> set[str]:
         """What commits and the stash have taken in since the checkpoint."""
         since = f"--since=@{int(self._since) - 1} +0000"
-        log = self._ask(self.top, "log", "--all", "-m", "--root", "--raw", "--no-abbrev", "--format=", since)
+        commits = ("--all", since, *(["^" + self.head] if self.head else []))
+        log = self._ask(self.top, "log", "-m", "--root", "--raw", "--no-abbrev", "--format=", *commits)
         return {line.split(" ")[3] for line in log.split("\n") if line.startswith(":")}
 
     def untracked(self) -> list[str]:
