@@ -145,10 +145,12 @@ def _at_moment(history: History, decision: Decision) -> None:
         reset_blocks(history)  # A session that ended while it was being sent back is held afresh.
     elif moment == PROMPT:
         from construct_evaluator.live.moments.prompt import at_prompt
-        from construct_evaluator.state.checkpoints.keeping.uncommitted import keep_at_prompt
 
         at_prompt(history, decision)
-        keep_at_prompt(history)
+    if moment in (START, PROMPT):
+        from construct_evaluator.live.moments.persons_turn import look_at_work
+
+        look_at_work(history)
 
 
 def _log(event: Event, world: LiveWorld, decision: Decision, approved: list[str]) -> None:

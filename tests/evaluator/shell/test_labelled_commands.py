@@ -5,6 +5,8 @@ A case file has one command a line, where ⏎ is a line end, under headings that
     ## stop GATE    that gate asks or denies. Others may speak too
     ## pass         no built-in gate asks or denies
     ## writes       fences and gates see writes in the folders of the files after ⟹, and in no others
+
+All is committed, but for the cases that must stop a discard. Those are judged where a person has left work.
 """
 
 import re
@@ -71,14 +73,31 @@ TOKENS = {"@@AWS@@": "AKIA" + "Q3EGRZ7XW2LMN5TP", "@@GH@@": "ghp_" + "k9Xw2LmQ7r
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    """The project's root and its user's home. No case changes either, so all share them."""
+def projects(tmp_path_factory):
+    """The roots of a clean project and of one with work, and their user's home. No case changes them."""
     home = tmp_path_factory.mktemp("home")
+    (home / ".gitconfig").write_text("[user]\n\tname = Test\n\temail = test@example.com\n")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(home))
-        repo = InProcessRepo.create(tmp_path_factory.mktemp("labelled") / "repo")
-        set_up(repo, home)
-    return str(repo.root), home
+        clean, with_work = (InProcessRepo.create(tmp_path_factory.mktemp(name) / "repo") for name in "ab")
+        set_up(clean, home)
+        set_up(with_work, home)
+        leave_work(with_work)
+    return str(clean.root), str(with_work.root), home
+
+
+def leave_work(repo):
+    repo.git("worktree", "add", "-q", "--detach", "../wt")
+    repo.write("../wt/README.md", "mine\n")
+    for text in ("put aside\n", "put aside too\n", "and this\n"):
+        repo.write("README.md", text)
+        repo.git("stash")
+    for name in repo.git("ls-files", "--", *FILES, ":!.gitignore").stdout.split():
+        repo.write(name, "staged\n")
+        repo.git("add", name)
+        repo.write(name, "mine\n")
+    for folder in (".", "src", "docs", "packages/api", "packages/web"):
+        repo.write(f"{folder}/draft.txt", "mine\n")
 
 
 def set_up(repo, home):
@@ -97,19 +116,25 @@ def set_up(repo, home):
     repo.construct("init", "--hosts", "claude")
     repo.write(".husky/pre-commit", "npm test\n")
     repo.git("add", "-A")
+    for message in ("Start", "Go on", "Go further"):
+        repo.git("-c", "core.hooksPath=none", "commit", "--allow-empty", "-qm", message)
+    for ref in ("heads/main", "remotes/origin/main", "remotes/origin/feature/x"):
+        repo.git("update-ref", f"refs/{ref}", "HEAD")
+    repo.write("../neighbour/tool.py", "mine\n")
     repo.git("config", "alias.nuke", "reset --hard")
     repo.git("config", "alias.brief", "status --short")
 
 
 @pytest.fixture
-def stopped_by(project, monkeypatch):
+def stopped_by(projects, monkeypatch):
     """Gives the rules that stop a command."""
-    root, home = project
+    *roots, home = projects
     monkeypatch.setenv("HOME", str(home))
-    monkeypatch.setenv("CLAUDE_PROJECT_DIR", root)  # As in a hook.
-    bundle = load_bundle(root)
+    bundle = load_bundle(roots[0])
 
-    def rules(command, agent=None):
+    def rules(command, agent=None, has_work=False):
+        root = roots[1] if has_work else roots[0]
+        monkeypatch.setenv("CLAUDE_PROJECT_DIR", root)  # As in a hook.
         command = re.sub(r"(?<![\w.}/])/repo\b", root, command).replace("/home/dev", str(home))
         for mark, token in TOKENS.items():
             command = command.replace(mark, token)
@@ -126,7 +151,7 @@ def fault_in(stopped_by, heading, line):
     outcome, _, gate = heading.partition(" ")
     if outcome == "writes":
         return fault_in_writes(stopped_by, line)
-    spoke = stopped_by(line) - {"frozen"}
+    spoke = stopped_by(line, has_work=gate.startswith("discard-")) - {"frozen"}
     is_right = gate in spoke if outcome == "stop" else not spoke
     return None if is_right else f"{heading}, but {sorted(spoke)} spoke: {line}"
 
