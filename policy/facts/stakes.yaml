@@ -20,6 +20,10 @@ discarding:
   doc: >-
     What git is told to throw away: `changes`, `files` that are named, `untracked`, `stashes` or `commits`.
     It is `nothing` where git only swaps files, as for a switch of branch.
+discards:
+  effects: [run]
+  type: bool
+  doc: git puts back a folder's files, or all that match a pattern, whatever changes they hold.
 lost-work:
   effects: [write, run]
   type: [string]

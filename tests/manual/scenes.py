@@ -24,6 +24,8 @@ def _nothing(reader):
 
 def _a_call_that_waits_for_approval(reader):
     _adopted(reader, "minimal")
+    reader.repo.write("draft.md", "An idea\n")
+    reader.repo.git("stash", "push", "-u", "-m", "An idea", "draft.md")
     calls.fire("opencode", reader.repo.root, calls.shell("opencode", reader.repo.root, "git stash clear"))
 
 

@@ -78,10 +78,6 @@ settings:
   type: [string]
   private: true
   doc: Each git setting that the command passes, sets or unsets, as `key=value` with the key in lower case.
-discards:
-  effects: [run]
-  type: bool
-  doc: git puts back a folder's files, or all that match a pattern, whatever changes they hold.
 deleted-branches:
   effects: [run]
   type: [string]

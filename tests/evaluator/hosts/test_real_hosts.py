@@ -23,8 +23,8 @@ def exists(project, path):
 def test_gates_hold_for_the_main_agent(project, host):
     edit, shell = Write("vendor/a.c", "x\n"), Shell("mkdir -p vendor && echo x > vendor/b.c")
     asked, native = Shell("echo deploy > deployed"), Shell("terraform apply")
-    project.write("unfinished", "")
-    steps = [edit, shell, asked, native, Write("src/new.py", "x\n"), Say("done"), Shell("rm unfinished")]
+    last = [Write("src/new.py", "x\n"), Shell("touch unfinished"), Say("done"), Shell("rm unfinished")]
+    steps = [edit, shell, asked, native, *last]
     run = run_host(host, project.root, steps)
 
     for step in (edit, shell):

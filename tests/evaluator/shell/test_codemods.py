@@ -134,10 +134,10 @@ def test_a_sweep_meets_the_files_behind_a_gated_link(project, template):
     assert not stops(project, sweep.format("own_name"))
 
 
-def test_an_unknown_target_passes_an_edit_and_stops_a_delete(project, template):
+def test_an_unknown_target_passes_an_edit_and_stops_a_delete(project):
     assert not stops(project, 'sed -i s/a/b/ "$file"; echo x >> "./$name"')
     assert stops(project, 'rm -r "$folder"')
-    assert stops(project, 'rm "$file"') == ("vendor/" in template[1])
+    assert stops(project, 'rm "$file"')
 
 
 def test_a_delete_of_what_is_empty_meets_no_file_that_holds_text(project, template):

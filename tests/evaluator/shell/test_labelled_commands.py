@@ -87,8 +87,12 @@ def projects(tmp_path_factory):
 
 
 def leave_work(repo):
-    repo.git("worktree", "add", "-q", "--detach", "../wt")
-    repo.write("../wt/README.md", "mine\n")
+    for name in ("wt", "app-hotfix"):
+        repo.git("worktree", "add", "-q", "--detach", f"../{name}")
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(repo.root), "inner")
+    repo.git("-c", "core.hooksPath=none", "commit", "-qm", "Add a submodule")
+    for name in ("../wt/README.md", "../app-hotfix/README.md", "inner/README.md", "packages/web/.env"):
+        repo.write(name, "only here\n")
     for text in ("put aside\n", "put aside too\n", "and this\n"):
         repo.write("README.md", text)
         repo.git("stash")
@@ -96,8 +100,8 @@ def leave_work(repo):
         repo.write(name, "staged\n")
         repo.git("add", name)
         repo.write(name, "mine\n")
-    for folder in (".", "src", "docs", "packages/api", "packages/web"):
-        repo.write(f"{folder}/draft.txt", "mine\n")
+    for folder in (".", "src", "docs", "packages/api", "packages/web", "inner"):
+        repo.write(f"{folder}/draft.py", "mine\n")
 
 
 def set_up(repo, home):

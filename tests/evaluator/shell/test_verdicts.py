@@ -38,8 +38,8 @@ def test_an_initialised_repository(repo):
     repo.write(".construct/org/policy/team.cx", 'fence scribe for scribe { allow write "docs/**" }\n')
     repo.write(".construct/org/policy/tables/commands.yaml", "stamp: {options: {write: [-o --output]}}\n")
     repo.construct("init", "--profile", "minimal")
-    repo.commit("Set up the policy")
     (repo.root / "docs/hooks").symlink_to("../.git/hooks")
+    repo.commit("Set up the policy")
 
     def verdict(command, *options):
         done = repo.construct("explain", "--json", *options, "run", command, expect=None)

@@ -159,7 +159,7 @@ def test_a_corpus_file_is_linted_before_it_is_saved(repo):
 def test_the_textmate_grammar_knows_every_keyword_and_effect():
     grammar = json.loads((CHECKOUT / "editors/vscode/syntaxes/cx.tmLanguage.json").read_text())
     rules = (CHECKOUT / "compiler/construct_compiler/source/language/syntax/grammar.lark").read_text()
-    declared = {"let", "gate", "fence", "contract", "disable", "scenario", "final"}
+    declared = {"let", "gate", "fence", "contract", "disable", "adjust", "trigger", "scenario", "final"}
     for word in {*re.findall(r'"([a-z]+)"', rules), *SUBJECTS}:
         line = f"{word} x" if word in declared else f"  {word} "
         assert any(re.search(rule["match"], line) for rule in grammar["patterns"] if "match" in rule), word

@@ -99,6 +99,5 @@ def test_doctors_probe_is_not_counted_as_a_denial(session, repo):
     repo.construct("doctor")
     assert json.loads(repo.construct("status", "--json").stdout)["denials"] == []
     assert json.loads(repo.construct("audit", "log", "--json").stdout) == []
-    assert (
-        len(json.loads(repo.construct("audit", "log", "--json", "--session", "construct-doctor").stdout)) == 1
-    )
+    probes = json.loads(repo.construct("audit", "log", "--json", "--session", "construct-doctor").stdout)
+    assert {record["verdict"] for record in probes} == {"deny"}

@@ -7,7 +7,7 @@ from tests.evaluator.shell.support import judge
 
 
 def gates_on(path):
-    return {finding.rule for finding in judge(f"echo '{{}}' > {path}").findings}
+    return {finding.rule for finding in judge(f"echo '{{' > {path}").findings}
 
 
 @pytest.mark.parametrize("host", HOSTS)
