@@ -255,7 +255,7 @@ def service_model(key: str, table: dict[str, Any]) -> Any:
         return None
     lists = [name for name, value in table[key].items() if isinstance(value, list)]
     names = ["data", "nouns"] if key.startswith("area/") else lists
-    return dict[Annotated[str, _one_of(names)], list[Marker]]  # type: ignore[misc]
+    return dict[Annotated[str, _one_of(names)], list[Marker]]
 
 
 MODELS: dict[str, type[BaseModel]] = {

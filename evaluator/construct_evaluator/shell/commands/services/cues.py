@@ -36,7 +36,7 @@ def tool_of(call: Call) -> dict[str, Any] | None:
     tool = call.line.table.get(SERVICE + name)
     if tool is None and name[-1:].isdigit():
         tool = call.line.table.get(SERVICE + name.rstrip("0123456789."))
-    return tool  # type: ignore[no-any-return]
+    return tool
 
 
 def _has_cue(call: Call, tool: dict[str, Any] | None) -> bool:
