@@ -20,6 +20,7 @@ _SUMMARIES = {
         "check": "Enforce the policy on staged changes or a range of commits",
         "approve": "Let one action through that the policy asked about",
         "undo": "Take back what an agent deleted, discarded or overwrote",
+        "exec": "Run a command so that the kernel holds it to the policy",
         "audit": "Read, verify or export the log of decisions",
         "doctor": "Find whatever keeps the policy from being enforced",
         "contract": "Check a specialist's packet against its contracts",
@@ -84,6 +85,8 @@ def _load(name: str) -> click.Command:  # noqa: C901  # One case for each comman
             from construct_compiler.cli.commands.diff import command
         case "doctor":
             from construct_compiler.cli.commands.doctor import command
+        case "exec":
+            from construct_compiler.cli.commands.exec_ import command
         case "explain":
             from construct_compiler.cli.commands.explain import command
         case "fmt":
