@@ -117,3 +117,16 @@ def test_a_patch_rebuilds_any_change():
         rebuilt = patched(old, json.loads(json.dumps(patch_between(old, new))))
         assert json.dumps(rebuilt, sort_keys=True) == json.dumps(new, sort_keys=True)
         assert old == kept
+
+
+def test_a_projects_name_hides_a_newer_fact_from_its_own_rules_alone():
+    builtin = 'gate theirs { on write "a" when not tracked deny "No." }'
+    text = 'let tracked = ["b"]\ngate ours { on write when path in tracked ask "Sure?" }'
+    bundle = Bundle(document_of(text, builtin=builtin))
+    assert [Trial(Deed("write", path), None).judged(bundle).verdict for path in "abc"] == [
+        "deny",
+        "ask",
+        "pass",
+    ]
+    assert [one.severity for one in diagnostics_of(text)] == ["warning"]
+    assert [one.severity for one in diagnostics_of('let path = ["b"]')] == ["error"]

@@ -90,11 +90,12 @@ def _reference(expr: model.Reference, scope: Scope) -> Lowered:
     name, fact = expr.name, facts().get(expr.name)
     if name in scope.variables:
         return ["var", name], scope.variables[name]
-    if name in scope.outside:
-        return _outside(name, [], expr.span, scope)
-    if fact and fact.params is None and (_available(fact, scope) or name not in scope.lets.declared):
+    is_hidden = (name in scope.outside or name in scope.lets.declared) and not _is_built_in(expr.span)
+    if fact and fact.params is None and not is_hidden:
         _check_available(fact, expr.span, scope)
         return ["fact", name], fact.shape
+    if name in scope.outside:
+        return _outside(name, [], expr.span, scope)
     if name in scope.lets.declared or name in scope.lets.broken:
         value = scope.lets.lookup(name, expr.span)
         return ["const", value], shape_of(value)
@@ -107,6 +108,10 @@ def _reference(expr: model.Reference, scope: Scope) -> Lowered:
     visible = sorted([*names_to_offer(here), *scope.variables])
     advice = advice or f"put text in double quotes, or name one of {', '.join(visible)}"
     return scope.no_fact(name, "unknown-fact", f"there is no fact or `let` named `{name}`", expr.span, advice)
+
+
+def _is_built_in(span: Span) -> bool:
+    return span.path.startswith("builtin:")
 
 
 def _outside(name: str, given: list[Expr], span: Span, scope: Scope) -> Lowered:
@@ -207,7 +212,9 @@ def _expect(kind: str, shape: Shape, expr: Expr, user: str, scope: Scope, advice
 def _call(expr: model.Call, scope: Scope) -> Lowered:
     name, span = expr.function.text, expr.function.span
     function = facts().get(name)
-    if name in scope.outside and (function is None or scope.fact_data(name).get("takes")):
+    if name in scope.outside and (
+        function is None or (scope.fact_data(name).get("takes") and not _is_built_in(span))
+    ):
         for label, _ in expr.named:
             scope.fail("wrong-arguments", f"`{name}` takes its arguments in order", label.span, "remove this")
         return _outside(name, expr.arguments, expr.span, scope)

@@ -217,7 +217,7 @@ class RuleChecker:
 
     def _pin(self, pin: model.Pin) -> None:
         name, value = pin.name.text, self.scope.lets.constant(pin.value)
-        fact = facts().get(name)
+        fact = None if name in self.scope.outside else facts().get(name)
         if pin.name.quoted:
             return
         if fact and not _fits(value, fact.shape):

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, TypeVar
 
+from construct_compiler.base.caching import read_builtin
 from construct_compiler.base.diagnostics import Diagnostic, Span
+from construct_compiler.base.resources import POLICY
 from construct_compiler.base.spelling import suggest
 from construct_compiler.base.structs import Struct
 from construct_compiler.source.language import model
@@ -187,13 +189,17 @@ def _with_final_explained(diagnostic: Diagnostic, names: Namespace) -> Diagnosti
 
 
 def _check_shadowing(policy: Policy) -> None:
-    """Refuse a `let` or `fact` named like a built-in fact. The built-in one would silently win."""
+    """A `let` or `fact` named like a built-in fact hides it from all but the built-in rules."""
     declared = [*policy.merged.in_force(model.Let), *policy.merged.in_force(model.Record)]
     for one in declared:
         fact = facts().get(one.id)
         if fact and fact.params is None and one.kind in ("let", "fact"):
             message = f"`{one.id}` is already the name of a built-in fact"
-            policy.report("duplicate", message, one.name.span, "choose another name")
+            if one.id in read_builtin(POLICY / "reserved.yaml")["facts"]:
+                policy.report("duplicate", message, one.name.span, "choose another name")
+            else:
+                advice = "your rules get this one. To use the built-in one too, choose another name"
+                policy.diagnostics.append(Diagnostic("duplicate", message, one.name.span, advice, "warning"))
 
 
 def _read_records(policy: Policy, names: Namespace, specialists: Specialists) -> None:
