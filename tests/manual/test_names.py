@@ -17,6 +17,7 @@ FOREIGN_OPTIONS = {
     "--body",
     "--body-file",
     "--dangerously-bypass-hook-trust",
+    "--delete",
     "--exclude-dir",
     "--hidden",
     "--name",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from construct_evaluator.system.checkouts import find_checkout
+from construct_evaluator.system.checkouts import find_checkout, is_top
 from construct_evaluator.system.git import GitError
 from construct_evaluator.system.layout import CONFIG
 
@@ -28,7 +28,7 @@ class Repository:
 def project_root() -> str:
     """The nearest project at or above the working folder, else the top of the work tree."""
     folder = os.getcwd()
-    while not any(os.path.exists(f"{folder}/{mark}") for mark in (CONFIG, ".git")):
+    while not (os.path.exists(f"{folder}/{CONFIG}") or is_top(folder)):
         if folder == "/":
             return os.getcwd()
         folder = os.path.dirname(folder)

@@ -94,6 +94,11 @@ def project_folders(root: str) -> list[str]:
     return [top + root[len(checkout.top) :] for top in checkout.work_trees()]
 
 
+def is_top(folder: str) -> bool:
+    """Whether a work tree starts here."""
+    return _git_dir(folder) is not None
+
+
 def _git_dir(folder: str) -> str | None:
     marker = os.path.join(folder, ".git")
     # HEAD is required because a host's sandbox can leave an empty `.git` folder behind.

@@ -68,6 +68,8 @@ def test_it_works_outside_git(repo, tmp_path):
     folder = tmp_path / "agents"
     folder.mkdir()
     (folder / "a.md").write_text("No front matter.\n")
+    (tmp_path / ".git").mkdir()  # A host's sandbox leaves this, and it is no repository.
+    repo.write("construct.config.json", "{")
     for path in (folder, folder / "a.md"):
         assert "missing-front-matter" in repo.construct("lint", path, expect=1).stdout
 

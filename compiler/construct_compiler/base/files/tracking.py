@@ -9,7 +9,7 @@ from construct_compiler.base.files.disk import read_file
 from construct_compiler.base.files.writing import rewrite
 from construct_compiler.base.formats.blocks import HASH, Markers, with_block, without_block
 from construct_compiler.base.formats.text import decode, encode
-from construct_evaluator.system.checkouts import find_checkout
+from construct_evaluator.system.checkouts import find_checkout, is_top
 from construct_evaluator.system.git import GitError, batch_contents, git
 
 _MAX_PATHS_NAMED = 200
@@ -73,7 +73,7 @@ def ignored(root: str, paths: Collection[str]) -> set[str]:
         parent, name = os.path.split(folder)
         if os.path.islink(folder) and (real := os.path.realpath(folder)) != folder:
             return locate(real)
-        if not name or os.path.exists(f"{folder}/.git"):
+        if not name or is_top(folder):
             return folder, "./"
         top, way = locate(parent)
         return top, f"{way}{name}/"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from construct_compiler.source.discovery.places import host_roots
 from construct_compiler.source.discovery.quirks import conventions
+from construct_evaluator.system.checkouts import is_top
 
 _CLUTTER = frozenset({".git", "node_modules", ".venv", "venv", "__pycache__", ".tox", "site-packages"})
 _OWN_COPIES = (".construct/generated", ".construct/state", ".construct/adopted", ".construct/packs")
@@ -41,7 +42,7 @@ class Tree:
         """The top of the git work tree that holds a folder, or ""."""
         if folder == "/":
             return ""
-        return folder if os.path.exists(f"{folder}/.git") else self.repository(os.path.dirname(folder))
+        return folder if is_top(folder) else self.repository(os.path.dirname(folder))
 
     def is_in_absent_submodule(self, path: str) -> bool:
         """A submodule that is not checked out is an empty folder, and git makes no other."""

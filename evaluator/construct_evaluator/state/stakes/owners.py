@@ -14,6 +14,7 @@ from construct_evaluator.state.notes import journal_text, load, try_save
 from construct_evaluator.state.stakes.sightings import ABSENT, APPLIED, CARRIED, FOUND, JOURNAL, STASHED
 from construct_evaluator.state.stakes.windows import Windows
 from construct_evaluator.system import jsonio
+from construct_evaluator.system.checkouts import is_top
 from construct_evaluator.system.files import key_of
 
 TYPE_CHECKING = False
@@ -137,7 +138,7 @@ class Owners:
                     if entry := prompt["known"].get(key_of(place)):
                         return entry[0], entry[1]
                 return prompt["time"], False
-            if depth and os.path.lexists(top + "/.git"):
+            if depth and is_top(top):
                 break
         return 0.0, True
 

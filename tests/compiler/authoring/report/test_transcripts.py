@@ -64,7 +64,7 @@ def test_a_loss_depends_on_the_work_tree_unless_the_transcript_settles_it(replay
         ("rm -rf photos", "depends", "delete-work"),
         ("git reset --hard", "depends", "discard-changes"),
         ("echo x > notes.txt", "depends", "overwrite-work"),
-        ('rm -rf "$(cat list)"', "ask", "delete-other-files"),
+        ('rm -rf "$(cat list)"', "ask", "delete-outside-project"),
     ]
 
 

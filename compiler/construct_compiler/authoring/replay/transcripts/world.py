@@ -21,6 +21,7 @@ from construct_evaluator.model.losses import UNTRACKED, Losses
 from construct_evaluator.model.past import Past, files_shown
 from construct_evaluator.model.truth import Unknown
 from construct_evaluator.model.world import below, normalise
+from construct_evaluator.system.checkouts import is_top
 
 # For what cannot be guessed, since it is more than a yes or a no.
 NOT_RECORDED = Unknown("what the transcript does not show")
@@ -207,5 +208,5 @@ def _root_of(start: str) -> str:
     if not folder.is_dir() or str(folder.resolve()) != start:
         return start
     project = nearest_project(folder)
-    tops = (one for one in (folder, *folder.parents) if (one / ".git").exists() and one != Path.home())
+    tops = (one for one in (folder, *folder.parents) if is_top(str(one)) and one != Path.home())
     return str(project.root if project else next(tops, folder))
