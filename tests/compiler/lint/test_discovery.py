@@ -1,6 +1,8 @@
 import json
 
 from construct_compiler.lint.run import lint_text
+from construct_compiler.source.discovery.roles import top_of
+from construct_compiler.source.discovery.tree import Tree
 from tests.compiler.lint.planted import agent
 
 
@@ -69,7 +71,7 @@ def test_it_works_outside_git(repo, tmp_path):
     folder.mkdir()
     (folder / "a.md").write_text("No front matter.\n")
     (tmp_path / ".git").mkdir()  # A host's sandbox leaves this, and it is no repository.
-    repo.write("construct.config.json", "{")
+    assert top_of(str(folder), Tree()) == str(folder)
     for path in (folder, folder / "a.md"):
         assert "missing-front-matter" in repo.construct("lint", path, expect=1).stdout
 

@@ -90,7 +90,7 @@ def top_of(start: str, tree: Tree) -> str:
         parent, name = os.path.split(folder)
         if name in host_roots():
             return parent
-        if any(os.path.exists(f"{folder}/{mark}") for mark in _collection_marks()):
+        if any(os.path.exists(f"{folder}/{mark}") for mark in _collection_marks() - {".git"}):
             return folder
         folder = parent
     return start
