@@ -12,6 +12,8 @@ ENFORCED_RECORDS = ("fact",)
 KEYED_TABLES = ("commands", "hosts")
 # In the index of gates, where a mark's text must lie in a word or a name.
 STARTS, ENDS, HOLDS = range(3)
+# Each file of a sweep has its own value of these facts.
+OF_EACH_FILE = ("path", "absolute", "name")
 
 
 class BundleError(Exception):

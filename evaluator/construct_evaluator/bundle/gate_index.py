@@ -15,7 +15,7 @@ Gates are known by their number, which is their place in the bundle. All text is
 from __future__ import annotations
 
 from construct_evaluator.bundle.dates import versions_of
-from construct_evaluator.bundle.format import ENDS, HOLDS, STARTS, node_name
+from construct_evaluator.bundle.format import ENDS, HOLDS, OF_EACH_FILE, STARTS, node_name
 from construct_evaluator.model.effects import FILE_EFFECTS
 from construct_evaluator.model.globs import alternatives, expand_braces, is_literal, without_classes
 from construct_evaluator.model.names import split_url, tool_pattern
@@ -43,7 +43,10 @@ def file_gates(gates: list[dict[str, Any]], facts: Mapping[str, Any]) -> dict[st
         for trigger in gate["on"]:
             kind = trigger["effect"]
             if trigger["patterns"] is None:
-                nodes.setdefault(f"{kind} always", []).append((number, list(_needs(gate.get("when"), facts))))
+                needs = list(_needs(gate.get("when"), facts))
+                # By a fact that it needs, so that one look rules out all the gates on services.
+                first = next((name for name, _ in needs if name not in OF_EACH_FILE), "")
+                nodes.setdefault(f"{kind} always", {}).setdefault(first, []).append((number, needs))
             for pattern in trigger["patterns"] or ():
                 for place in _places(kind, pattern):
                     _file(nodes, kind, number, *place)

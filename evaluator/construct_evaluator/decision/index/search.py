@@ -5,6 +5,7 @@ It may name a gate that does not match. It never leaves out one that would objec
 
 from __future__ import annotations
 
+from construct_evaluator.bundle.format import OF_EACH_FILE
 from construct_evaluator.decision.index.tree import Search, everything, marked_gates
 from construct_evaluator.model.effects import FILE_EFFECTS, readings
 from construct_evaluator.model.globs import names_in
@@ -25,9 +26,9 @@ def candidate_gates(effect: Effect, world: World, bundle: Bundle) -> Iterator[tu
     """Each gate after the strictest verdict that it can give, as an index of VERDICTS. Strictest first."""
     search = Search(effect, world, bundle.filed)
     facts = {**effect.facts, **world.given} if world.given else effect.facts
-    for number, needs in bundle.filed(f"{effect.kind} always") or ():
-        if _may_hold(needs, facts):
-            search.found.add(number)
+    for name, gates in (bundle.filed(f"{effect.kind} always") or {}).items():
+        if not name or name in facts:
+            search.found.update(number for number, needs in gates if _may_hold(needs, facts))
     if effect.kind == "run":
         _by_command(search)
     elif effect.kind in FILE_EFFECTS:
@@ -45,8 +46,8 @@ def candidate_gates(effect: Effect, world: World, bundle: Bundle) -> Iterator[tu
 
 def _may_hold(needs: list[tuple[str, list[str] | None]], facts: Mapping[str, object]) -> bool:
     for name, values in needs:
-        if name in ("path", "absolute", "name") and facts.get("exact"):
-            continue  # Each file of a sweep has its own.
+        if name in OF_EACH_FILE and facts.get("exact"):
+            continue
         value = facts.get(name)
         if not isinstance(value, Unknown) and not (value if values is None else value in values):
             return False

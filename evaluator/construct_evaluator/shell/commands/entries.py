@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 # The entries that only say how a program's options and subcommands may be spelt start with this.
 SPELLINGS = "spellings/"
 _LONGEST_LIKE_CHAIN = 8
+_MOST_KEPT = 4096
+# By the identity of an entry's `options`, which is held here so that no other object takes it over.
+_listed: dict[int, tuple[object, Options]] = {}
 
 
 def find_entry(table: Mapping[str, Any], names: list[str]) -> tuple[Entry, list[str]] | None:
@@ -30,13 +33,16 @@ def find_entry(table: Mapping[str, Any], names: list[str]) -> tuple[Entry, list[
 
 
 def listed_options(entry: Entry) -> Options:
-    listed = {}
-    for role, groups in entry.get("options", {}).items():
-        for group in groups:
-            spellings = group.split()
-            for name in spellings:
-                listed[name] = (spellings, role)
-    return listed
+    """Callers share the result, so none may change it."""
+    options = entry.get("options")
+    if not options:
+        return {}
+    if id(options) not in _listed:
+        if len(_listed) > _MOST_KEPT:
+            _listed.clear()
+        groups = [(group.split(), role) for role, some in options.items() for group in some]
+        _listed[id(options)] = options, {name: group for group in groups for name in group[0]}
+    return _listed[id(options)][1]
 
 
 def known_options(
@@ -52,7 +58,7 @@ def known_options(
     meaning, as `docker compose logs` does to `-f`, unless the listed one has an effect.
     """
     entry, lineage = spellings
-    known = listed_options(entry)
+    known = dict(listed_options(entry))
     deeper: Options = {}
     for at, word in enumerate(leading):
         found = find_entry(table, [f"{name} {word}" for name in lineage])
@@ -64,6 +70,9 @@ def known_options(
     for name, (own, role) in listed.items():
         if name in deeper and role in ("flag", "value"):
             continue
-        others = [other for other in known.get(name, ([], ""))[0] if other not in listed]
+        if name not in known:
+            known[name] = own, role
+            continue
+        others = [other for other in known[name][0] if other not in listed]
         known.update(dict.fromkeys([name, *others], (list(dict.fromkeys(own + others)), role)))
     return known
