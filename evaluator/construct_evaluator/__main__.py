@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
 def main(argv: list[str]) -> int:
     name = argv[0] if argv else ""
-    if name != "hook":
-        gc.enable()  # The loader turns it off, and only a hook is short enough to do without.
+    if name not in ("hook", "exec"):
+        gc.enable()  # The loader turns it off, and only those two are short enough to do without.
     command: Callable[[list[str]], int]
     if name == "hook":
         from construct_evaluator.live.hook import main as command

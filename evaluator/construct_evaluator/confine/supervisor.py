@@ -6,6 +6,7 @@ If it dies, each call that would have waited fails. So nothing is ever let throu
 from __future__ import annotations
 
 import errno
+import gc
 import os
 import select
 
@@ -91,7 +92,11 @@ class Supervisor:
         from construct_evaluator.confine.judging.referee import Referee
         from construct_evaluator.confine.refusals import Refusals
 
-        return Referee(self._confinement), Refusals(self._confinement)
+        referee, refusals = Referee(self._confinement), Refusals(self._confinement)
+        # From here on this may run for hours. What is loaded stays, so no collection need look at it.
+        gc.freeze()
+        gc.enable()
+        return referee, refusals
 
     def _finish(self) -> None:
         if self._judges:
