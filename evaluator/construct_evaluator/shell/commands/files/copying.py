@@ -50,7 +50,8 @@ def _base_name(path: str) -> str:
 
 
 def _is_remote(path: str) -> bool:
-    return ":" in path.partition("/")[0]
+    """As `host:path` is, and `namespace/pod:/path`."""
+    return ":" in path.partition("/")[0] or ":/" in path
 
 
 def _transfer(call: Call, role: str, source: str, destination: str) -> None:

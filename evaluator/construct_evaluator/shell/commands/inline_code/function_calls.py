@@ -66,6 +66,10 @@ def _opens_to_write(mode: Value) -> bool:
 
 def follow_calls(call: Call, code: str, functions: dict[str, list[str]]) -> None:
     code = code[:_LONGEST_CODE]
+    of_modules = (key.rsplit("/", 1) for key in functions if "/" in key)
+    functions = functions | {
+        name: functions[f"{module}/{name}"] for module, name in of_modules if module in code
+    }
     reader = _Reader(call, functions, _aliases(code))
     tokens = _tokens(call, code)
     # A comprehension uses its variable before it says what that holds.
