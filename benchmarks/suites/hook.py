@@ -25,6 +25,7 @@ RUNS = 21
 # These hosts hand the line to bash, which starts more slowly than sh.
 BASH_HOSTS = ("codex", "copilot", "gemini")
 COMMAND = "cd src && grep -n 'def ' app.py | head -20"
+DENIED = "git push --force origin main"
 SOURCE = "".join(f"def step_{n}(value):\n    return value + {n}\n\n\n" for n in range(100))
 PEER = TOOLS / "cc-safety-net/node_modules/cc-safety-net/dist/bin/cc-safety-net.js"
 ALL_PACKS = "profile everything extends rnd { use discipline }\n"
@@ -50,7 +51,7 @@ def _against_peer(bench: Bench, root: Path) -> None:
         print("cc-safety-net is not installed: run scripts/install-hosts")
         return
     path = {"PATH": os.pathsep.join((str(TOOLS / "bin"), os.environ["PATH"]))}
-    for name, text, answer in (("a command", COMMAND, "! "), ("a denied command", "git reset --hard", "")):
+    for name, text, answer in (("a command", COMMAND, "! "), ("a denied command", DENIED, "")):
         ours = hook_command(root, "claude", shell_call("claude", str(root), text))
         line = f"node {shlex.quote(str(PEER))} hook --claude-code"
         peer = replace(ours, argv=["/bin/sh", "-c", line], env=path)
@@ -209,7 +210,7 @@ def _claude_events(root: Path) -> dict[str, dict[str, Any]]:
         "before an MCP call": tool("mcp__notes__find", query="hooks"),
         "before a test run": tool("Bash", command="python -m pytest -q tests"),
         "before a commit": tool("Bash", command="git add -A && git commit -m 'Add a step'"),
-        "a denied command": tool("Bash", command="git push --force origin main"),
+        "a denied command": tool("Bash", command=DENIED),
         "a fenced specialist's edit": tool("Edit", **edit) | {"agent_type": "cx-engineer", "agent_id": "1"},
         "after a command": tool("Bash", "after", command=COMMAND),
         "after an edit": tool("Edit", "after", **edit),

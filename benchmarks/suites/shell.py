@@ -20,7 +20,7 @@ COMMANDS = {
     "a five-line script": (SCRIPT, None),
     "a 1 MB heredoc": (f"cat > notes.md <<'EOF'\n{PROSE}EOF", 10),
     "a 1 MB heredoc with variables": (f"cat > notes.md <<EOF\n{PROSE}EOF", 10),
-    "a 1 MB heredoc, then a harmful command": (f"cat > notes.md <<'EOF'\n{PROSE}EOF\ngit reset --hard", 10),
+    "a 1 MB heredoc, then a harmful command": (f"cat > notes.md <<'EOF'\n{PROSE}EOF\nrm -rf ~", 10),
     "1,000 commands": ("".join(f"echo {n} > out-{n}.txt\n" for n in range(1000)), None),
     "refusing 5,000 levels of nesting": ("$(" * 5000, None),
 }

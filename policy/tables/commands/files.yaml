@@ -6,8 +6,8 @@ rm:
   recursive: [-r]
 unlink: {operands: [delete]}
 rmdir: {operands: [rmdir...]}
-rimraf: {operands: [delete...], recursive: true}
-del-cli: {like: rimraf}
+rimraf: {operands: [delete...], recursive: true, globs: true}
+del-cli: {like: rimraf, when: [{has: [-d, --dry-run], dry_run: true}]}
 trash: {like: rimraf}
 trash-put: {like: rimraf}
 gio: {subcommands: true, opaque: true}

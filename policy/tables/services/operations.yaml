@@ -31,6 +31,7 @@ gh|glab:
 
 # HTTP clients.
 curl|wget|http|https|xh|xhs|httpx|curlie|awscurl: {requests: [""]}
+http|https|xh|xhs: {dry_run: [--offline]}
 grpcurl: {destroys: {http: ["*/delete*|*.delete*|*/purge*|*/drop*|*/destroy*"]}, dry_run: [describe|list, "localhost:*|127.0.0.1:*"]}
 python|py|pypy:
   clients: [requests, httpx, urllib, aiohttp, boto3]

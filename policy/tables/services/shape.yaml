@@ -22,6 +22,8 @@
   confirmed: [-y|--yes|-f|--force|--confirm|--no-confirm|--auto-approve]
   # After one of these, a tool that is not listed may run one that is.
   launching: [run, exec, ssh, --]
+  # What follows is the name of a new migration.
+  spares: ["*migrat*:make|*migrat*:create|*migrat*:generate|*migrat*:new *"]
   help: [--help|-help|-h=|--usage, help $]
   dry_run:
     - --dry-run|-dry-run|--dryrun|--dry|--what-if|-whatif|--preview|--preview-only|--pretend|--simulate|--noop|--no-op

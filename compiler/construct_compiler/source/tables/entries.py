@@ -204,6 +204,7 @@ class CommandEntry(Behaviour):
     slash_means_contents: bool = False
     copies_contents: bool = False
     mirrors: bool = False
+    globs: bool = False
     pathspecs: bool = False
     skips_hidden: bool = False
     secret: SecretWords = []

@@ -43,6 +43,11 @@ class Rebuilt:
         found.update(map(self.condition, steps_of(inside or path, is_folder)))
         return ALWAYS in found and NEVER not in found
 
+    def may_be(self, file: str) -> bool:
+        """Whether the table lists a file or a folder above it, whatever git says of them."""
+        found = set(map(self.condition, steps_of(file, False)))
+        return found != {""} and NEVER not in found
+
     def is_all_of(self, effect: Effect) -> bool:
         """Whether all that a write may reach is rebuilt, by its path or by the names that it picks."""
         facts = effect.facts

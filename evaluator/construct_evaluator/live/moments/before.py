@@ -46,9 +46,7 @@ def _keep(history: History, decision: Decision) -> CallCheckpoint | None:
         from construct_evaluator.live.moments.keeping import CallCheckpoint
 
         return CallCheckpoint(history, losses, decision)
-    # What a program puts out, it mostly puts out again, and a copy of each build would crowd the store.
-    edits = [] if history.event.command else history.event.effects
-    written = (effect.known_path for effect in edits if effect.facts.get("replaces") is True)
+    written = (effect.known_path for effect in history.event.effects if effect.facts.get("replaces") is True)
     if replaced := list(filter(os.path.isfile, written)):
         from construct_evaluator.state.checkpoints.keeping.edits import keep_replaced
 

@@ -9,7 +9,7 @@ from construct_evaluator.model.effects import Effect
 from construct_evaluator.model.findings import Finding
 from construct_evaluator.state.checkpoints.checkpoint import CALL, OVERWRITE, Checkpoint
 from construct_evaluator.state.checkpoints.keeping.calls import keep_losses
-from construct_evaluator.state.checkpoints.keeping.keeper import cause_of
+from construct_evaluator.state.checkpoints.keeping.keeper import action_of, cause_of
 from construct_evaluator.state.checkpoints.store import Store
 from construct_evaluator.state.checkpoints.upkeep import tidy_if_due
 from construct_evaluator.state.notes import try_save
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from construct_evaluator.model.verdicts import Decision
     from construct_evaluator.state.session.history import History
 
-_SHOWN_CHARACTERS = 200
 _SHOWN_MISSES = 5
 _CAN_UNDO = "A copy is kept: the person can take this back with `construct undo {}`."
 _MAY_UNDO = "The project's uncommitted work is kept for `construct undo {}`. Any other loss cannot be undone."
@@ -35,7 +34,7 @@ class CallCheckpoint:
         self._asks = [one for one in decision.findings if "ask" in (one.verdict, one.withheld)]
         kind = CALL if self._asks or losses.refs or _discards(history) else OVERWRITE
         self._checkpoint = checkpoint = Checkpoint(
-            kind, history.world.root, _shown(history), history.call_key()
+            kind, history.world.root, action_of(history), history.call_key()
         )
         self._told = ""
         try:
@@ -73,11 +72,6 @@ class CallCheckpoint:
 def _discards(history: History) -> bool:
     facts = [effect.facts for effect in history.event.effects]
     return any(one.get("action") == "delete" or one.get("program") == "git" for one in facts)
-
-
-def _shown(history: History) -> str:
-    command = history.event.command
-    return history.bundle.redactor(command).text(command)[:_SHOWN_CHARACTERS] or history.event.tool
 
 
 def _cannot_be_undone(history: History, missed: dict[str, str]) -> Finding:

@@ -67,6 +67,7 @@ def _go_elsewhere(call: Call, mounts: list[str]) -> State:
     volumes = [mount.split(":") for mount in mounts if ":" in mount]
     # A source with no slash is a named volume.
     call.line.mounts = {normalise(to): call.absolute(of) for of, to, *_ in volumes if "/" in of or of == "."}
+    call.line.volumes = {normalise(to): of for of, to, *_ in volumes if normalise(to) not in call.line.mounts}
     call.line.on_another_machine = True
     folder = absolute(call.value("-w", "."), _FOLDER_ELSEWHERE)
     return call.state.at(folder).replaced({"HOME": "/root"}, frozenset(("HOME",)))

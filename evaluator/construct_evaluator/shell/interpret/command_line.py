@@ -87,6 +87,7 @@ class Line:
         # The facts of the latest run, and the folders that a container shares with this machine.
         self.latest_run: Facts = {}
         self.mounts: dict[str, str] = {}
+        self.volumes: dict[str, str] = {}  # The named volume at each such folder.
         self.trap_sets_status = False
         # Pending `exit`, `return`, `break` and `continue`, each with where it leaves the shell.
         self.jumps: list[tuple[str, Outcome]] = []

@@ -233,3 +233,12 @@ def test_a_call_that_loses_nothing_or_is_denied_keeps_nothing(work, main, agent,
     run(main, "rm -rf node_modules docs && echo more >> src/app.py")
     assert agent("codex").propose("rm -rf photos").verdict == "deny"
     assert listed() == []
+
+
+def test_what_an_output_option_replaces_is_kept_unless_it_is_a_build(work, main, run, listed):
+    work.write("build/out.txt", "built\n")
+    run(main, "sort docs/guide.md -o build/out.txt")
+    assert listed() == []
+    run(main, "sort docs/guide.md -o data/rows.csv")
+    work.construct("undo", "--last")
+    assert work.read("data/rows.csv") == "a,b\n1,2\n"

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from construct_evaluator.model.globs import expand_braces
 from construct_evaluator.shell.interpret.command_line import assumed_temp
 from construct_evaluator.shell.interpret.files.paths import emit
 from construct_evaluator.shell.interpret.files.writes import unfiltered, write_file
 from construct_evaluator.shell.interpret.unknown_text import MARK, VARIABLE, hole, shown
+from construct_evaluator.shell.syntax.tree import LimitError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +19,7 @@ def apply(call: Call, given: Given) -> None:
     line, world = call.line, call.line.world
     recursive = call.is_recursive()
     by_folder: dict[str, set[str]] = {}
-    for path in given["delete"]:
+    for path in _expanded(call, given["delete"]) if call.entry.get("globs") else given["delete"]:
         if call.entry.get("pathspecs") and "*" in path:
             from construct_evaluator.shell.commands.git.files import pathspec
 
@@ -42,6 +44,16 @@ def apply(call: Call, given: Given) -> None:
             call.run["empties-project"] = _is_everything(call, real, names)
         elif starred_outside and not recursive and _is_everything(call, real, names):
             emit(line, "write", real, "/", action="delete", extent="some", names=["[!.]*"])
+
+
+def _expanded(call: Call, patterns: list[str]) -> list[str]:
+    from construct_evaluator.shell.interpret.expansion.wildcards import match_files
+
+    try:
+        spellings = [one for pattern in patterns for one in expand_braces(pattern)]
+    except ValueError as error:
+        raise LimitError(str(error)) from None
+    return [path for one in spellings for path in match_files(call.line, [(one, False)], call.cwd)]
 
 
 def _is_broad_list(call: Call, path: str) -> bool:

@@ -50,7 +50,7 @@ def _loss(wording: Wording) -> tuple[str, int, list[str]] | None:
     if length > spared:
         # A phrase for a sync reaches over the places, which are its names.
         return area, 0 if area == "sync" else reach, wording.names(0 if area == "sync" else reach)
-    if spared or not has_shape:
+    if spared or not has_shape or wording.says(wording.shape["spares"]):
         return None
     if found := destroyed_by_shape(wording) or _step_back_in_production(wording):
         return found[0], found[1], wording.names(found[1])

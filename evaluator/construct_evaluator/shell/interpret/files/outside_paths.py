@@ -12,12 +12,18 @@ if TYPE_CHECKING:
     from construct_evaluator.model.facts import Facts
     from construct_evaluator.shell.interpret.command_line import Line
 
+# A named volume holds data wherever it is mounted, so a path in one is given from here.
+_VOLUMES = "/var/lib/docker/volumes"
+
 
 def on_this_machine(line: Line, kind: str, path: str, facts: Facts) -> str:
     """The local path of one in a mounted folder. Any other gives "", and may be noted on the run instead."""
     for inside, outside in line.mounts.items():
         if rest := below(inside, normalise(path)):
             return f"{outside}/{rest}"
+    for inside, name in line.volumes.items():
+        if below(inside, normalise(path)):
+            path = f"{_VOLUMES}/{name}{path}"
     if facts.get("action") == "delete" and (facts.get("extent") == "tree" or MARK + FILES in path):
         place = Unknown(shown(path)) if path[0] == MARK else normalise(shown(path))
         line.latest_run.setdefault("deleted-elsewhere", []).append(place)

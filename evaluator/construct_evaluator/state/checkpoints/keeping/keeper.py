@@ -17,8 +17,10 @@ if TYPE_CHECKING:
 
     from construct_evaluator.state.checkpoints.checkpoint import Checkpoint
     from construct_evaluator.state.checkpoints.store import Store
+    from construct_evaluator.state.session.history import History
 
 TOO_LARGE = "it is too large to keep"
+_SHOWN_CHARACTERS = 200
 
 
 class Keeper:
@@ -114,6 +116,12 @@ class Keeper:
             raise OSError("the disk is too full")
         if self.seconds_left() < 0:
             raise TimeoutError("time ran out")
+
+
+def action_of(history: History) -> str:
+    """The call, as the list of checkpoints shows it."""
+    command = history.event.command
+    return history.bundle.redactor(command).text(command)[:_SHOWN_CHARACTERS] or history.event.tool
 
 
 def cause_of(error: Exception) -> str:
