@@ -122,3 +122,13 @@ def test_a_project_outside_git_is_kept_too(work, agent, script):
         in work.run("sh", ".construct/generated/construct_evaluator/launcher.sh", "undo", "--last").stdout
     )
     assert "an_idea" in work.read("src/app.py")
+
+
+def test_calls_that_were_declined_do_not_split_a_scripts_damage(work, main, prompt, script, picture):
+    prompt()
+    before = picture(work.root)
+    for command in ("git reset --hard", "rm -r photos docs"):
+        assert main.propose(command).verdict == "ask"
+    script(main, "git checkout -q . && rm -r photos docs .env")
+    work.construct("undo", "--last")
+    assert picture(work.root) == before

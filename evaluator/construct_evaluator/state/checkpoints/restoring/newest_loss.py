@@ -8,9 +8,11 @@ or else the disk.
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from construct_evaluator.state.checkpoints.checkpoint import (
     ABSENT,
+    CALL,
     COMMITTED,
     EDIT,
     FILE,
@@ -107,12 +109,28 @@ class Loss:
         for later in self._later:
             if later.undoes == self._checkpoint.id and path in later.files:
                 return False
-        for later in self._later:
+        for later in self._next_keepers(path):
             if following := later.files.get(path):
                 return (following.kind, following.content) != (entry.kind, entry.content)
             if entry.kind == COMMITTED and (later.whole or path in later.modes):
                 return False
         return True
+
+    def _next_keepers(self, path: str) -> Iterator[Checkpoint]:
+        """The later checkpoints, but for those of declined calls whose file a script then took."""
+        entry = self._plan.files[path]
+        for later in self._later:
+            kept = later.files.get(path, Entry(COMMITTED) if path in later.modes else None)
+            is_same = kept is not None and (kept.kind, kept.content) == (entry.kind, entry.content)
+            if not (is_same and self._checkpoint.whole and self._was_overtaken(later, path)):
+                yield later
+
+    def _was_overtaken(self, later: Checkpoint, path: str) -> bool:
+        own = self._timeline.span_of(later.call, later.time)
+        if later.kind != CALL or (own and own.has_ended):
+            return False
+        scripts = (span for span in self._spans if span is not own and span.begin > later.time)
+        return any(span.holds(changed_at(path)) for span in scripts)
 
     def _lost_to_call(self, paths: list[str]) -> set[str]:
         own = self._own
@@ -153,6 +171,8 @@ class Loss:
         named = self._timeline.last_naming(path, self._checkpoint.root)
         if named is None or named is self._own:
             return False
+        if any(one.call == named.call and self._was_overtaken(one, path) for one in self._later):
+            return False
         is_in_git = self._plan.files[path].kind == COMMITTED and not os.path.lexists(path)
         return named.begin > (scripts[-1].begin if scripts and not is_in_git else self._checkpoint.time)
 
@@ -181,7 +201,7 @@ class Loss:
 
     def _is_damaged(self, path: str, share: float) -> bool:
         entry = self._plan.files[path]
-        following = next((one.files[path] for one in self._later if path in one.files), None)
+        following = next((one.files[path] for one in self._next_keepers(path) if path in one.files), None)
         try:
             if entry.kind not in (FILE, COMMITTED):
                 return True
