@@ -10,6 +10,7 @@ RUFF = "line-length = 99\n"
 PYPROJECT = '[project]\nversion = "11"\n[tool.ruff]\nline-length = 99\n'
 OURS = """
 gate built { on write "build/keep/**" deny "Built files are not edited." }
+gate held { on write "held/**", "*.held" deny "Git ignores these." }
 gate notes { on write "~/notes.txt" deny "These are private." }
 gate trial { on write "trial.txt" when contains(added, "88") unknown pass warn "Careful." }
 """
@@ -22,6 +23,7 @@ def policy():
 
 @pytest.fixture
 def main(project, agent):
+    project.write(".git/info/exclude", "held/\n*.held\n")
     project.write("ruff.toml", RUFF)
     project.write("pyproject.toml", PYPROJECT)
     project.write("vendor/x.c", "99\n")
@@ -52,6 +54,8 @@ def test_a_sweep_that_changes_a_lint_config_is_named(project, main):
         ("ruff.toml", "config-protection"),
         ("pyproject.toml", "config-protection"),
         ("build/keep/out.js", "built"),
+        ("held/deep/a.txt", "held"),
+        ("alone.held", "held"),
         ("~/notes.txt", "notes"),
         ("trial.txt", "trial"),
     ],

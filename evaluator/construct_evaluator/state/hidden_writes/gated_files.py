@@ -5,16 +5,19 @@ from __future__ import annotations
 import os
 
 from construct_evaluator.decision.matching.files import touched
+from construct_evaluator.decision.matching.folders import files_inside
 from construct_evaluator.model.globs import expand_braces, is_literal
 from construct_evaluator.model.paths import file_effect
 from construct_evaluator.model.world import below
 from construct_evaluator.state.folder.location import state_path
 from construct_evaluator.state.session.history import History
 from construct_evaluator.state.work_tree.snapshots import WorkTree
-from construct_evaluator.system.git import git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from construct_evaluator.model.world import World
     from construct_evaluator.state.work_tree.snapshots import Snapshot
 
 
@@ -27,25 +30,28 @@ def tree_with_gated_files(history: History, root: str, known: Snapshot | None = 
         if line["effect"] == "write"
         for glob in line["patterns"] or ()
     ]
-    unseen = _ignored(root, _named_inside(history, root, globs)) + _named_outside(history, root, globs)
-    return WorkTree(root, known, also=unseen)
+    outside = _named_outside(history, root, globs)
+    return WorkTree(root, known, lambda ignored: _named_among(history, root, globs, ignored) + outside)
 
 
-def _named_inside(history: History, root: str, globs: list[str]) -> list[str]:
-    some_files = file_effect("write", root, history.world, extent="some", action="change")
-    parts = (part for part, _ in touched(globs, some_files, history.world))
-    files = (part.known_path for part in parts if part.facts["extent"] == "file")
-    # Git and the hooks change their own folders all the time.
+def _named_among(history: History, root: str, globs: list[str], ignored: list[str]) -> list[str]:
+    """`ignored` are files, and folders that are ignored whole."""
     state = state_path(root)
+    files = (file for path in ignored for file in _named_at(f"{root}/{path}", globs, history.world))
+    # Git and the hooks change their own folders all the time.
     paths = (below(root, file) for file in files if not below(state, file))
     return [path for path in paths if path and ".git" not in path.split("/")]
 
 
-def _ignored(root: str, paths: list[str]) -> list[str]:
-    listing = os.fsencode("".join(f"./{path}\0" for path in paths))
-    # It exits 1 if none is ignored, and 128 at a path in a submodule.
-    printed = git(root, "check-ignore", "-z", "--stdin", stdin=listing, accept=(0, 1, 128))
-    return [path[2:] for path in os.fsdecode(printed).split("\0") if path]
+def _named_at(place: str, globs: list[str], world: World) -> Iterator[str]:
+    is_folder = os.path.isdir(place) and not os.path.islink(place)
+    effect = file_effect("write", place, world, extent="some" if is_folder else "file", action="change")
+    for part, is_touched in touched(globs, effect, world):
+        if part.facts["extent"] == "file":
+            yield part.known_path
+        elif part is effect and is_touched is True:
+            members = files_inside(effect, world, ["**"])
+            yield from (f"{place}/{member}" for member in members if isinstance(member, str))
 
 
 def _named_outside(history: History, root: str, globs: list[str]) -> list[str]:

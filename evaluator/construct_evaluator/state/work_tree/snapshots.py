@@ -17,7 +17,7 @@ from construct_evaluator.system.git import READ_ONLY, GitError, attempt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Callable, Collection
     from typing import TypedDict
 
     class Snapshot(TypedDict):
@@ -42,8 +42,8 @@ _PLAIN_FILE = "100"  # How its mode starts.
 class WorkTree:
     """The files under `folder`, as they are now. One `git status` serves every comparison. Raises GitError.
 
-    A file that is untouched since the `known` snapshot is not read again. `also` names files to
-    compare though git does not list them.
+    A file that is untouched since the `known` snapshot is not read again. `also` is given `ignored`, and
+    names files to compare though git does not list them.
 
     staged   The mode and blob id of each index entry that differs from HEAD. A deletion has zeros.
     ignored  With `list_ignored`, the ignored files. A folder that is ignored whole stands for its files.
@@ -53,7 +53,7 @@ class WorkTree:
         self,
         folder: str,
         known: Snapshot | None = None,
-        also: Collection[str] = (),
+        also: Callable[[list[str]], list[str]] | None = None,
         list_ignored: bool = False,
     ) -> None:
         checkout = find_checkout(folder)
@@ -67,8 +67,8 @@ class WorkTree:
         self._read: dict[str, tuple[int, str]] = {}
         self.staged: dict[str, tuple[str, str]] = {}
         self.ignored: list[str] = []
-        self._read_status(list_ignored)
-        for path in filter(_counts, also):
+        self._read_status(list_ignored or also is not None)
+        for path in filter(_counts, also(self.ignored) if also else ()):
             self._committed.setdefault(path, "")
         sample_id = self._head or self._git("hash-object", os.devnull)[0].strip()
         self._files = Files(folder, sample_id, _nested_repository)
