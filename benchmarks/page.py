@@ -8,7 +8,7 @@ from benchmarks.measure import Row, format_row
 
 HEADING = "| What | Against | Ratio | Goal | ms | Peak MB |\n|---|---|---|---|---|---|"
 _START, _END = "<!-- figures -->\n", "<!-- end -->"
-_PEERS = ("cc-safety-net", "rulesync", "ruler", "skillsaw", "agnix", "@geraldmaron")
+_PEERS = ("cc-safety-net", "rulesync", "ruler", "skillsaw", "agnix", "@geraldmaron", "sandbox-runtime")
 _LEFT, _DECADE, _LINE = 470, 150, 24
 _TICKS = (0.01, 0.1, 1)
 
