@@ -286,15 +286,18 @@ class LiveWorld(DiskWorld):
 
         return Stakes(self, self.bundle.table("rebuilt"), self.project, session)
 
-    def losses(self, effect: Effect) -> Losses | None:
-        # The effects of one command line share what git says.
+    def _stakes_of(self, effect: Effect) -> Stakes:
+        """The effects of one command line share what git says."""
         line = effect.call.line if effect.call else effect
         if self._looked_at is None or self._looked_at[0] is not line:
             self._looked_at = line, self.stakes()
-        return self._looked_at[1].of(effect)
+        return self._looked_at[1]
+
+    def losses(self, effect: Effect) -> Losses | None:
+        return self._stakes_of(effect).of(effect)
 
     def unwired_by(self, effect: Effect, names: Sequence[str]) -> list[str] | Unknown:
-        return self.stakes().unwired_by(effect, names)
+        return self._stakes_of(effect).unwired_by(effect, names)
 
     def changed(self) -> list[str] | Unknown:
         """The files that differ from HEAD."""

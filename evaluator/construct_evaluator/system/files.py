@@ -178,3 +178,8 @@ def sweep(folder: str, seconds: float, keep: int) -> None:
                 os.rmdir(path)
     except OSError:
         pass  # Another process is sweeping or writing here. A later sweep finishes the job.
+
+
+def is_real_folder(path: str) -> bool:
+    """Not a link to one."""
+    return os.path.isdir(path) and not os.path.islink(path)

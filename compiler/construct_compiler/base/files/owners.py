@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from construct_evaluator.system.checkouts import find_checkout
+from construct_evaluator.system.files import is_real_folder
 
 _IN_GIT_FOLDER = ("construct", "construct-kept", "hooks", "config", "info")
 
@@ -56,7 +57,7 @@ def _owned_by_root(root: str) -> Iterator[str]:
     for path in pending:
         with suppress(OSError):
             status = os.lstat(path)
-            is_folder = os.path.isdir(path) and not os.path.islink(path)
+            is_folder = is_real_folder(path)
             if status.st_uid == 0 and (is_folder or status.st_nlink == 1):
                 yield path
             if is_folder:

@@ -27,6 +27,7 @@ from construct_compiler.source.host_tables.raw import HOSTS, hook_table
 from construct_evaluator.git import install as git_hooks
 from construct_evaluator.state.folder.location import state_folders
 from construct_evaluator.system.checkouts import find_checkout, project_folders
+from construct_evaluator.system.files import is_real_folder
 from construct_evaluator.system.layout import IN_WORK_TREE, LAUNCHER
 
 # Records of what happened, which no sync could make again. Names are compared up to their first dot.
@@ -122,7 +123,7 @@ def _clear(disk: Disk, keep_originals: bool) -> dict[str, str]:
 
 
 def _remove(path: str) -> None:
-    if os.path.isdir(path) and not os.path.islink(path):
+    if is_real_folder(path):
         shutil.rmtree(path)
     else:
         remove_quietly(path)

@@ -8,7 +8,7 @@ from construct_evaluator.confine.judging.rules import PRIVATE_STATE
 from construct_evaluator.model.globs import expand_braces, is_literal, matches
 from construct_evaluator.model.world import below
 from construct_evaluator.state.folder.location import state_folders
-from construct_evaluator.system.files import names_in
+from construct_evaluator.system.files import is_real_folder, names_in
 from construct_evaluator.system.layout import STATE_OF, place_of
 
 TYPE_CHECKING = False
@@ -118,7 +118,7 @@ class Places:
         if not self._held.has_gate(PRIVATE_STATE):
             return []
         folders = (folder for folder in self._state_folders() if self.kind_of(folder) != GIVEN)
-        return [folder for folder in folders if os.path.isdir(folder) and not os.path.islink(folder)]
+        return list(filter(is_real_folder, folders))
 
     def _state_folders(self) -> Iterator[str]:
         yield from state_folders(self._world.project)

@@ -10,6 +10,7 @@ from construct_evaluator.confine.judging.paths import PathJudge, refusal
 from construct_evaluator.confine.judging.places import GIT, OUTSIDE
 from construct_evaluator.confine.kernel.calls import WRITING_FLAGS
 from construct_evaluator.confine.kernel.requests import mounted_device, program_of, seen_by
+from construct_evaluator.system.files import is_real_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -112,7 +113,7 @@ class Referee:
 
     def _of_moving(self, process: int, source: str, target: str) -> Iterator[list[Finding]]:
         """To move a folder is to move all in it."""
-        is_folder = os.path.isdir(source) and not os.path.islink(source)
+        is_folder = is_real_folder(source)
         names = os.listdir(source) if is_folder else []
         if not names:
             yield self.paths.write(process, source, "rename", is_folder)

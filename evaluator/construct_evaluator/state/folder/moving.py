@@ -9,7 +9,7 @@ from __future__ import annotations
 import errno
 import os
 
-from construct_evaluator.system.files import Lock, names_in, read_bytes, remove
+from construct_evaluator.system.files import Lock, is_real_folder, names_in, read_bytes, remove
 from construct_evaluator.system.layout import IN_WORK_TREE
 
 # The first release's evaluator. It reads state only in the work tree, so nothing moves while it is installed.
@@ -122,7 +122,7 @@ def _join(source: str, target: str, spare: str) -> None:
     """Of two different files of one name the newer wins, and the older goes to `spare`."""
     if not os.path.lexists(target):
         _rename(source, target)
-    elif _is_folder(source) and _is_folder(target):
+    elif is_real_folder(source) and is_real_folder(target):
         for name in os.listdir(source):
             _join(f"{source}/{name}", f"{target}/{name}", f"{spare}/{name}")
         os.rmdir(source)
@@ -135,12 +135,8 @@ def _join(source: str, target: str, spare: str) -> None:
         _rename(source, spare)
 
 
-def _is_folder(path: str) -> bool:
-    return os.path.isdir(path) and not os.path.islink(path)
-
-
 def _same(one: str, other: str) -> bool:
-    if _is_folder(one) and _is_folder(other):
+    if is_real_folder(one) and is_real_folder(other):
         names = sorted(os.listdir(one))
         return names == sorted(os.listdir(other)) and all(_same(f"{one}/{n}", f"{other}/{n}") for n in names)
     return os.path.isfile(one) and os.path.isfile(other) and read_bytes(one) == read_bytes(other)
@@ -157,7 +153,7 @@ def _rename(source: str, target: str) -> None:
             raise
     # Git's folder is on another file system. The source goes only once a whole copy has its name.
     partial = f"{target}.partial"
-    if _is_folder(source):
+    if is_real_folder(source):
         shutil.rmtree(partial, ignore_errors=True)
         shutil.copytree(source, partial, symlinks=True)
     else:

@@ -12,6 +12,7 @@ from construct_evaluator.model.world import below
 from construct_evaluator.state.folder.location import state_path
 from construct_evaluator.state.session.history import History
 from construct_evaluator.state.work_tree.snapshots import WorkTree
+from construct_evaluator.system.files import is_real_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,8 +45,9 @@ def _named_among(history: History, root: str, globs: list[str], ignored: list[st
 
 
 def _named_at(place: str, globs: list[str], world: World) -> Iterator[str]:
-    is_folder = os.path.isdir(place) and not os.path.islink(place)
-    effect = file_effect("write", place, world, extent="some" if is_folder else "file", action="change")
+    effect = file_effect(
+        "write", place, world, extent="some" if is_real_folder(place) else "file", action="change"
+    )
     for part, is_touched in touched(globs, effect, world):
         if part.facts["extent"] == "file":
             yield part.known_path

@@ -7,8 +7,8 @@ import os
 from construct_evaluator.model.losses import CHANGED, UNTRACKED, Losses
 from construct_evaluator.model.world import below, normalise
 from construct_evaluator.state.stakes import refs
-from construct_evaluator.state.stakes.files import is_folder
 from construct_evaluator.state.stakes.repository import ABSENT_MODE
+from construct_evaluator.system.files import is_real_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Discarding:
                 continue
             if entry.in_conflict and discard.get("takes_side"):
                 continue
-            if os.path.isdir(path) and not os.path.islink(path):
+            if is_real_folder(path):
                 losses.add(self._submodule(path))
             elif discard.get("submodules") != "only":
                 self.add_change(losses, path)
@@ -190,7 +190,7 @@ class Discarding:
             paths += [path for path, entry in self.repository.tracked_changes().items() if entry.is_new]
         for path in paths:
             losses.add(self.files.under(path, soon=paths))
-        losses.cleared += filter(is_folder, paths)
+        losses.cleared += filter(is_real_folder, paths)
         self._mark_saved(losses)
         return losses
 
@@ -220,12 +220,18 @@ class Discarding:
                 losses.copied.add(file)
         return losses
 
+    def _untracked_folders(self) -> list[str]:
+        listing = ("ls-files", "-z", "--others", "--exclude-standard", "--directory")
+        return [path.rstrip("/") for path in self.repository.paths(*listing) if path.endswith("/")]
+
     def _dropped(self) -> Losses:
         number, pending, losses = self.discard["drops"], self._pending(), Losses()
         applied = [step["applies"] for step in self.steps if "applies" in step and not step.get("pops")]
         for at, step in enumerate(reversed(pending)):
             if number in (at, "all") and at not in applied:
                 losses.add(stashed_by(step, self.files, self.repository, self.earlier))
+                if UNTRACKED in step["stashes"]:
+                    losses.cleared += self._untracked_folders()
         gone = sum(1 for step in self.steps if step.get("pops") or "drops" in step)
         made = sum(1 for step in self.steps if "stashes" in step)
         for at, ref in enumerate(refs.stashes(self.repository), made - gone):
@@ -244,8 +250,6 @@ def stashed_by(step: Discard, files: Files, repository: Repository, earlier: Ear
     if UNTRACKED in step["stashes"]:
         found = files.under(repository.top, lambda path: "/.git/" not in path)
         losses.files.update({path: kind for path, kind in found.files.items() if kind in step["stashes"]})
-        listing = ("ls-files", "-z", "--others", "--exclude-standard", "--directory")
-        losses.cleared += [path.rstrip("/") for path in repository.paths(*listing) if path.endswith("/")]
     return losses
 
 

@@ -16,6 +16,7 @@ from construct_evaluator.model.losses import CHANGED, IGNORED, UNVERSIONED, Loss
 from construct_evaluator.model.world import below
 from construct_evaluator.state.stakes.repository import Repository
 from construct_evaluator.system.checkouts import find_checkout
+from construct_evaluator.system.files import is_real_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ class Files:
         if not os.path.lexists(path) or self.rebuilt.is_always(path, os.path.isdir(path)):
             return losses
         repository = self.repository(os.path.dirname(path))
-        if repository is None or (is_folder(path) and os.path.lexists(path + "/.git")):
+        if repository is None or (is_real_folder(path) and os.path.lexists(path + "/.git")):
             self._walk(losses, path, UNVERSIONED, chosen)
         elif not below(repository.top + "/.git", path):  # Other gates keep git's own files.
             self._add_entries(losses, repository, path, chosen, soon)
@@ -83,7 +84,7 @@ class Files:
         """Whether a name on the way to what git does not track shows that a tool made it."""
         if entry.kind == CHANGED:
             return False
-        steps = steps_of(path[len(repository.top) :], is_folder(path))
+        steps = steps_of(path[len(repository.top) :], is_real_folder(path))
         conditions = list(map(self.rebuilt.condition, steps))
         if NEVER in conditions:
             return False
@@ -106,7 +107,7 @@ class Files:
         rebuilt_as = IGNORED if kind == UNVERSIONED and self.world.relative(start) else kind
         if rebuilt_as != kind and self._is_in_rebuilt_folder(start):
             return
-        pending = [(start, is_folder(start))]
+        pending = [(start, is_real_folder(start))]
         for path, holds_files in pending:
             if not holds_files:
                 if (chosen is None or chosen(path)) and (os.path.isfile(path) or os.path.islink(path)):
@@ -127,14 +128,14 @@ class Files:
                 ]
 
     def _is_in_rebuilt_folder(self, path: str) -> bool:
-        steps = steps_of(self.world.relative(path) or "", is_folder(path))
+        steps = steps_of(self.world.relative(path) or "", is_real_folder(path))
         return any(_holds(self.rebuilt.condition(step), IGNORED) for step in steps)
 
     def _add_repository(self, losses: Losses, repository: Repository, chosen: Choice | None) -> None:
         """A whole clone. Its history counts only if no remote has it."""
         self._add_entries(losses, repository, repository.top, chosen)
         git_folder = repository.top + "/.git"
-        goes = is_folder(git_folder) and (chosen is None or chosen(git_folder + "/HEAD"))
+        goes = is_real_folder(git_folder) and (chosen is None or chosen(git_folder + "/HEAD"))
         if goes and repository.lines(
             "rev-list", "-1", "--exclude=refs/tags/*", "--all", "--not", "--remotes"
         ):
@@ -146,7 +147,3 @@ def _holds(condition: str, kind: str) -> bool:
     if condition == IF_UNTRACKED:
         return kind not in ("", UNVERSIONED)
     return condition == ALWAYS or (condition == IF_IGNORED and kind == IGNORED)
-
-
-def is_folder(path: str) -> bool:
-    return os.path.isdir(path) and not os.path.islink(path)

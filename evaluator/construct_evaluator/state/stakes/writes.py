@@ -10,6 +10,7 @@ from construct_evaluator.model.losses import Losses, destroys, unknown_losses
 from construct_evaluator.model.paths import location
 from construct_evaluator.model.truth import Unknown
 from construct_evaluator.model.world import below
+from construct_evaluator.system.files import is_real_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def lost_by_write(effect: Effect, files: Files, earlier: Earlier, carried: list[
         return losses
     chosen = choice_of(facts, files.world)
     soon = [one.known_path for one in earlier.line if _is_target(one)]
-    is_one_file = facts["extent"] == "file" and os.path.isdir(path) and not os.path.islink(path)
+    is_one_file = facts["extent"] == "file" and is_real_folder(path)
     for place in carried if facts["zone"] == "temp" else [] if is_one_file else [path]:
         losses.add(files.under(place, chosen, soon))
     for source in earlier.sources(path):

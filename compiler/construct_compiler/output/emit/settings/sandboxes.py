@@ -44,6 +44,11 @@ class Denial(NamedTuple):
         return place if is_literal(place) else ""
 
     @property
+    def path(self) -> str:
+        """What a sandbox can be given. A pattern among the denied writes is ignored without a word."""
+        return self.place or (self.pattern if self.effect == "read" else "")
+
+    @property
     def is_outside(self) -> bool:
         return self.pattern.startswith(("/", "~/"))
 
@@ -91,8 +96,7 @@ def _as_lists(emission: Emission, host: Target, denials: list[Denial]) -> list[D
 def _list_item(denial: Denial) -> str:
     if denial.effect == "fetch":
         return denial.pattern if _DOMAIN.fullmatch(denial.pattern) else ""
-    # A pattern among the denied writes is ignored without a word.
-    path = denial.place or (denial.pattern if denial.effect == "read" else "")
+    path = denial.path
     return f"./{path}" if path and not denial.is_outside else path
 
 
@@ -113,7 +117,7 @@ def _as_profile(emission: Emission, host: Target, denials: list[Denial]) -> list
     file, profile, lost = host.sandbox.file, ("permissions", _PROFILE), []
     rights: dict[tuple[str, ...], str] = {}
     for denial in denials:
-        path = denial.place or (denial.pattern if denial.effect == "read" else "")
+        path = denial.path
         keys = (path,) if denial.is_outside else (":workspace_roots", path)
         if not path or denial.effect == "fetch":
             lost.append(denial)

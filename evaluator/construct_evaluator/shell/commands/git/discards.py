@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from construct_evaluator.shell.commands.calls import Analyses, Call
+from construct_evaluator.shell.commands.git.head import branch_of
 from construct_evaluator.shell.interpret.unknown_text import MARK, known, shown
 
 TYPE_CHECKING = False
@@ -53,8 +54,6 @@ def from_here(call: Call, revision: str) -> Text:
 
 
 def reset(call: Call) -> None:
-    from construct_evaluator.shell.commands.git.head import branch_of
-
     revision = call.operand(0) if call.dashes_at != 0 else ""
     is_commit = revision not in ("", "HEAD", "@") and len(call.operands) == 1 and not call.kind(revision)
     discard: Discard = {}

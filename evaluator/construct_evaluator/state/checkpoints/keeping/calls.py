@@ -9,9 +9,10 @@ from construct_evaluator.decision.matching.rebuilt import Rebuilt
 from construct_evaluator.state.checkpoints.checkpoint import PROMPT
 from construct_evaluator.state.checkpoints.keeping.git_state import keep_refs, keep_staged, keep_tree
 from construct_evaluator.state.checkpoints.keeping.keeper import TOO_LARGE, Keeper
-from construct_evaluator.state.checkpoints.keeping.walking import Walk, is_real_folder
+from construct_evaluator.state.checkpoints.keeping.walking import Walk
 from construct_evaluator.state.checkpoints.likeness import companions_of
 from construct_evaluator.system.checkouts import find_checkout
+from construct_evaluator.system.files import is_real_folder
 from construct_evaluator.system.git import GitError
 
 TYPE_CHECKING = False

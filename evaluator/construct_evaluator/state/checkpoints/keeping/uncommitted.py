@@ -8,12 +8,13 @@ from construct_evaluator.decision.matching.rebuilt import Rebuilt
 from construct_evaluator.state.checkpoints.checkpoint import DAMAGED, FILE, PROMPT, Checkpoint
 from construct_evaluator.state.checkpoints.keeping.git_state import keep_staged, keep_tree
 from construct_evaluator.state.checkpoints.keeping.keeper import Keeper
-from construct_evaluator.state.checkpoints.keeping.walking import Walk, is_real_folder
+from construct_evaluator.state.checkpoints.keeping.walking import Walk
 from construct_evaluator.state.checkpoints.likeness import kept_its_size
 from construct_evaluator.state.checkpoints.store import Store
 from construct_evaluator.state.checkpoints.upkeep import tidy_if_due
 from construct_evaluator.state.work_tree.snapshots import WorkTree
 from construct_evaluator.system.checkouts import find_checkout
+from construct_evaluator.system.files import is_real_folder
 from construct_evaluator.system.git import GitError
 from construct_evaluator.system.layout import IN_WORK_TREE
 

@@ -32,7 +32,3 @@ class Walk:
                             self.folders.append(entry.path)
             except OSError:
                 continue  # What cannot be listed cannot be deleted either.
-
-
-def is_real_folder(path: str) -> bool:
-    return os.path.isdir(path) and not os.path.islink(path)

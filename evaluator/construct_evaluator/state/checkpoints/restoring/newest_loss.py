@@ -151,10 +151,11 @@ class Loss:
         for path in paths:
             if self._plan.files[path].kind == ABSENT or is_companion(path):
                 continue
-            moment = min(changed_at(path), limit)
-            scripts = [span for span in self._spans if span.begin <= moment]
-            if os.path.lexists(path):
-                scripts = [span for span in self._spans if span.holds(changed_at(path))]
+            moment = changed_at(path)
+            if not os.path.lexists(path):
+                scripts = [span for span in self._spans if span.begin <= min(moment, limit)]
+            else:
+                scripts = [span for span in self._spans if span.holds(moment)]
                 # With no script on record, a replaced file counts only if git cannot bring it back.
                 if not scripts and (self._spans or self._plan.files[path].kind == COMMITTED):
                     continue
